@@ -1,0 +1,1 @@
+"""All analysis: no Qt, no printing, no global state."""

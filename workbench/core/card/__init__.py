@@ -1,0 +1,1 @@
+"""The model card: one content model and its formats."""

@@ -1,0 +1,1 @@
+"""Costs, capacity and the policies that turn probabilities into decisions."""

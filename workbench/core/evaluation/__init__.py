@@ -1,0 +1,1 @@
+"""How good are these probabilities, for whom, and how sure are we?"""

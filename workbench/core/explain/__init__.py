@@ -1,0 +1,1 @@
+"""What separates the classes, and why a model says what it says."""

@@ -1,0 +1,1 @@
+"""One module a model family, their shared encoding, and the catalogue."""

@@ -1,0 +1,26 @@
+"""Things the analyst should know, each with a remedy where there is one."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+Severity = Literal["info", "warning"]
+Action = Literal["set_role", "add_missing_mark", "drop_duplicates", "drop_class", "merge_classes", "set_test_size"]
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A one-click change, carried out by `Analysis.remedied`."""
+
+    label: str
+    action: Action
+    column: str | None = None
+    values: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Notice:
+    code: str
+    message: str
+    column: str | None = None
+    severity: Severity = "info"
+    remedies: tuple[Remedy, ...] = ()

@@ -1,0 +1,1 @@
+"""Splits, tuning, calibration, selection and the final test."""
