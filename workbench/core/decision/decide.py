@@ -1,0 +1,175 @@
+"""From scored rows and a policy to a decision and its figures."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core import formats
+from workbench.core.arrays import Floats, Ints
+from workbench.core.decision.assign import cost_table, decisions
+from workbench.core.decision.capacity import Usage, use_capacity, within_reach
+from workbench.core.decision.policy import Goal, Policy, Rule
+from workbench.core.decision.search import Search, class_weights, shift_odds
+from workbench.core.errors import InputError
+from workbench.core.evaluation.counts import RATES, Counts
+from workbench.core.evaluation.scored import Scored
+from workbench.core.notices import Notice
+
+AVERAGED = ("recall", "precision", "f1")  # with several classes, plain means over the classes
+
+
+@dataclass(frozen=True, eq=False)
+class Decision:
+    """`confusion` and `counts` are as observed. All else follows the policy's supposed prevalence and volume."""
+
+    rule: Rule
+    confusion: Ints  # [true class][decision]
+    usage: Usage | None = None
+    messages: tuple[Notice, ...] = ()
+
+    @property
+    def policy(self) -> Policy:
+        return self.rule.policy
+
+    @property
+    def is_binary(self) -> bool:
+        return len(self.confusion) == 2
+
+    @property
+    def threshold(self) -> float | None:
+        """The rule's threshold or, where only the capacity limits, the median cut-off."""
+        cutoffs = self.usage.cutoff_range if self.usage and self.rule.threshold is None else None
+        return cutoffs[1] if cutoffs else self.rule.threshold
+
+    @property
+    def counts(self) -> Counts:
+        return versus_rest(self.confusion, 1)
+
+    @property
+    def is_restated(self) -> bool:
+        return self.policy.volume is not None or (self.is_binary and self.policy.prevalence is not None)
+
+    @cached_property
+    def weights(self) -> Floats:
+        """What one case of each true class counts for."""
+        sizes = self.confusion.sum(axis=1)
+        scale = (self.policy.volume or sizes.sum()) / sizes.sum()
+        if not self.is_binary:
+            return np.full(len(sizes), scale)
+        return scale * np.array(class_weights(sizes[1], sizes[0], self.policy.prevalence))
+
+    @cached_property
+    def restated(self) -> Floats:
+        return self.confusion * self.weights[:, None]
+
+    @property
+    def restated_counts(self) -> Counts:
+        return versus_rest(self.restated, 1)
+
+    @cached_property
+    def class_counts(self) -> tuple[Counts, ...]:
+        return tuple(versus_rest(self.restated, index) for index in range(len(self.confusion)))
+
+    @cached_property
+    def rates(self) -> dict[str, float | None]:
+        if self.is_binary:
+            return {key: self.class_counts[1].rate(key) for key in RATES}
+        rates: dict[str, float | None] = {"accuracy": float(self.confusion.trace() / self.confusion.sum())}
+        for key in AVERAGED:
+            defined = [rate for counts in self.class_counts if (rate := counts.rate(key)) is not None]
+            rates[key] = sum(defined) / len(defined)
+        return rates
+
+    @cached_property
+    def prices(self) -> Floats | None:
+        """The cost of one case in each cell, where the policy has costs."""
+        if self.is_binary:
+            return np.reshape(self.policy.costs.cells, (2, 2)) if self.policy.costs else None
+        return cost_table(self.policy, len(self.confusion)) if self.policy.class_costs else None
+
+    @property
+    def cost(self) -> float | None:
+        return None if self.prices is None else float((self.restated * self.prices).sum())
+
+    @property
+    def blanket_costs(self) -> tuple[float, ...]:
+        """The cost of giving every case the same decision. With two classes: flag none, and flag all."""
+        return () if self.prices is None else tuple((self.restated.sum(axis=1) @ self.prices).tolist())
+
+    def as_observed(self) -> "Decision":
+        return replace(self, rule=replace(self.rule, policy=replace(self.policy, prevalence=None, volume=None)))
+
+
+def versus_rest(confusion: np.ndarray, index: int) -> Counts:
+    own = np.arange(len(confusion)) == index
+    rest, row = confusion[~own].sum(axis=0), confusion[index]
+    return Counts(rest[~own].sum().item(), rest[index].item(), row[~own].sum().item(), row[index].item())
+
+
+def decide(scored: Scored, policy: Policy) -> Decision:
+    """Fix the policy on these rows. Only development rows belong here."""
+    return judge(scored, Rule(policy, _threshold(scored, policy) if scored.is_binary else None))
+
+
+def judge(scored: Scored, rule: Rule) -> Decision:
+    """What a fixed rule does on these rows. Nothing is tuned on them."""
+    if not len(scored):
+        raise InputError("There are no rows with a known outcome to judge the decision on.")
+    if not scored.is_binary:
+        count = scored.class_count
+        cells = scored.truth.astype(int) * count + decisions(scored, rule)
+        return Decision(rule, np.bincount(cells, minlength=count * count).reshape(count, count))
+    ranking, policy, usage = scored.ranking, rule.policy, None
+    if policy.capacity:
+        usage = use_capacity(scored, policy.capacity, rule.threshold, policy.costs)
+        tp, fp = usage.caught.sum(), usage.flagged.sum() - usage.caught.sum()
+    else:
+        cut = ranking.cut(rule.threshold)
+        tp, fp = ranking.tp[cut], ranking.fp[cut]
+    decision = Decision(rule, np.array([[ranking.negatives - fp, fp], [ranking.positives - tp, tp]]), usage)
+    return replace(decision, messages=_messages(decision))
+
+
+def search(scored: Scored, policy: Policy) -> Search:
+    whole = scored.ranking
+    ranking = within_reach(scored, policy.capacity) if policy.capacity else whole
+    weights = class_weights(whole.positives, whole.negatives, policy.prevalence)
+    return Search(ranking, whole.positives, whole.negatives, weights)
+
+
+def _threshold(scored: Scored, policy: Policy) -> float | None:
+    if policy.goal == Goal.THRESHOLD:
+        return policy.threshold
+    if policy.goal == Goal.CAPACITY:
+        return None
+    if policy.goal == Goal.COST and policy.costs and scored.is_probability:
+        negative, positive = class_weights(scored.ranking.positives, scored.ranking.negatives, policy.prevalence)
+        return shift_odds(policy.costs.threshold, negative / positive)
+    among = search(scored, policy)
+    cut = among.cut_for(policy) if len(among.ranking.scores) else 0
+    return among.ranking.threshold(cut) if cut else scored.ranking.threshold(0)
+
+
+def _messages(decision: Decision) -> tuple[Notice, ...]:
+    policy, usage, messages = decision.policy, decision.usage, []
+    if policy.goal.has_floor and ((reached := decision.rates[policy.goal]) or 0) < policy.floor - 1e-9:
+        limit = f" within {policy.capacity}" if policy.capacity else ""
+        text = f"A {policy.goal} of {formats.percent(policy.floor)} is not met{limit}"
+        nearest = "." if reached is None else f": the nearest rule reaches {formats.percent(reached)}."
+        messages.append(Notice("floor_unmet", text + nearest, severity="warning"))
+    if policy.goal == Goal.COST and policy.costs and policy.costs.gain <= 0:
+        text = "At these costs flagging never pays: catching a case saves no more than it costs."
+        messages.append(Notice("flagging_never_pays", text, severity="warning"))
+    if usage and usage.lost_to_ties > 0.02 * usage.slots.sum():
+        text = (
+            f"Tied scores leave {usage.lost_to_ties:,} of {usage.slots.sum():,} slots empty, because equal cases are "
+            "flagged together or not at all. A model with finer scores would fill them."
+        )
+        messages.append(Notice("tied_at_capacity", text, severity="warning"))
+    if usage and usage.undated:
+        text = (
+            f"{formats.counted(usage.undated, 'case')} with no date cannot be given a slot, and count as not flagged."
+        )
+        messages.append(Notice("undated_cases", text, severity="warning"))
+    return tuple(messages)

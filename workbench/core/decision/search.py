@@ -1,0 +1,88 @@
+"""The threshold that each goal leads to, exact over every distinct score."""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.decision.policy import Costs, Goal, Policy
+from workbench.core.evaluation.counts import Counts
+from workbench.core.evaluation.ranking import Ranking
+
+_TIE = 1e-12  # figures this close are equal, and the cut that flags fewer wins
+
+
+@dataclass(frozen=True, eq=False)
+class Search:
+    """`ranking` holds the cases that may be flagged; under a capacity, the totals also count those that may not."""
+
+    ranking: Ranking
+    positives: int
+    negatives: int
+    weights: tuple[float, float]  # of a negative and of a positive case
+
+    def counts(self, cut: int) -> Counts:
+        tp, fp = int(self.ranking.tp[cut]), int(self.ranking.fp[cut])
+        return Counts(self.negatives - fp, fp, self.positives - tp, tp)
+
+    def cut_for(self, policy: Policy) -> int:
+        """Where a floor cannot be met, the cut that comes nearest."""
+        match policy.goal:
+            case Goal.RECALL:
+                return self._recall(policy.floor)
+            case Goal.PRECISION:
+                return self._precision(policy.floor)
+            case Goal.SPECIFICITY:
+                return self._specificity(policy.floor)
+            case Goal.F1:
+                return self._f1()
+            case Goal.YOUDEN:
+                return self._most(self.negatives, self.positives)
+        return self.cheapest(policy.costs or Costs())
+
+    def cheapest(self, costs: Costs) -> int:
+        return self._most(costs.gain * self.weights[1], costs.loss * self.weights[0])
+
+    def _most(self, per_tp: float, per_fp: float) -> int:
+        hull = self.ranking.hull
+        return self._best(per_tp * self.ranking.tp[hull] - per_fp * self.ranking.fp[hull])
+
+    def _f1(self) -> int:
+        tp, fp = self.ranking.tp[self.ranking.hull], self.ranking.fp[self.ranking.hull]
+        return self._best(tp / (tp + fp * self.weights[0] / self.weights[1] + max(self.positives, 1)))
+
+    def _best(self, along_hull: np.ndarray) -> int:
+        return int(self.ranking.hull[np.argmax(along_hull >= along_hull.max() * (1 - _TIE))])
+
+    def _recall(self, floor: float) -> int:
+        enough = bisect_left(self.ranking.tp, floor, key=lambda tp: tp / max(self.positives, 1))
+        return self._trimmed(min(enough, len(self.ranking.scores)))
+
+    def _specificity(self, floor: float) -> int:
+        negatives = max(self.negatives, 1)
+        return self._trimmed(
+            bisect_left(self.ranking.fp, True, key=lambda fp: (negatives - fp) / negatives < floor) - 1
+        )
+
+    def _precision(self, floor: float) -> int:
+        ahead = self.ranking.precision_ahead
+        observed = min(shift_odds(floor, self.weights[0] / self.weights[1]), ahead[0]) - _TIE
+        return max(self._trimmed(bisect_left(ahead, True, key=lambda best: best < observed)), 1)
+
+    def _trimmed(self, cut: int) -> int:
+        """Without the trailing false alarms, which catch nothing more."""
+        return int(np.searchsorted(self.ranking.tp, self.ranking.tp[cut]))
+
+
+def class_weights(positives: float, negatives: float, prevalence: float | None) -> tuple[float, float]:
+    """What a negative and a positive case must count for, for the same number of cases to have this prevalence."""
+    if prevalence is None or not positives or not negatives:
+        return 1.0, 1.0
+    total = positives + negatives
+    return (1 - prevalence) * total / negatives, prevalence * total / positives
+
+
+def shift_odds(probability: float, factor: float) -> float:
+    if factor == 1 or not 0 < probability < 1:
+        return probability
+    return probability * factor / (probability * factor + 1 - probability)
