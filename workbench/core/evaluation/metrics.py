@@ -65,15 +65,14 @@ def _roc_auc(ranking: Ranking, outcome: Bools) -> Estimate:
     positives, negatives = ranking.positives, ranking.negatives
     of_positive = 1 - (ranking.fp[:-1] + ranking.fp[1:]) / (2 * negatives)
     of_negative = (ranking.tp[:-1] + ranking.tp[1:]) / (2 * positives)
-    area = float(np.diff(ranking.tp) @ of_positive / positives)
+    area = ranking.roc_auc
     if_positive = (of_positive - area) / max(positives * (positives - 1), 1) ** 0.5
     if_negative = (of_negative - area) / max(negatives * (negatives - 1), 1) ** 0.5
     return Estimate(area, np.where(outcome, if_positive[ranking.places], if_negative[ranking.places]))
 
 
 def _average_precision(ranking: Ranking, outcome: Bools) -> Estimate:
-    precision, found = ranking.precision, np.diff(ranking.tp)
-    average = min(float(found @ precision / ranking.positives), 1.0)
+    precision, found, average = ranking.precision, np.diff(ranking.tp), ranking.average_precision
     # A case counts in the precision of every positive at or below its score; a positive also adds its own.
     weight = found / (ranking.tp[1:] + ranking.fp[1:])
     if_negative = -np.cumsum((weight * precision)[::-1])[::-1]
@@ -93,8 +92,7 @@ def _ranked(measure: Callable[[Ranking, Bools], Estimate]) -> Estimator:
             return measure(scored.ranking, scored.outcome)
         value, influence = 0.0, np.zeros(len(scored))
         for index in present:
-            outcome = scored.truth == index
-            part = measure(Ranking.of(np.ascontiguousarray(scored.probabilities[:, index]), outcome), outcome)
+            part = measure(scored.class_ranking(index), scored.truth == index)
             value += part.value
             influence += part.influence
         return Estimate(value / len(present), influence / len(present))

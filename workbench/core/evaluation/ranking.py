@@ -70,6 +70,14 @@ class Ranking:
         return self.tp[1:] / (self.tp[1:] + self.fp[1:])
 
     @cached_property
+    def roc_auc(self) -> float:
+        return float(np.diff(self.fp) @ (self.tp[:-1] + self.tp[1:]) / (2 * self.positives * self.negatives))
+
+    @cached_property
+    def average_precision(self) -> float:
+        return min(float(np.diff(self.tp) @ self.precision / self.positives), 1.0)
+
+    @cached_property
     def precision_ahead(self) -> Floats:
         """The best precision of each cut from 1 up and of all that flag more. It never rises, so it can be searched."""
         return np.maximum.accumulate(self.precision[::-1])[::-1]

@@ -40,7 +40,10 @@ class Scored:
 
     @cached_property
     def ranking(self) -> Ranking:
-        return Ranking.of(self.score, self.outcome)
+        return self.class_ranking(1)
+
+    def class_ranking(self, index: int) -> Ranking:
+        return Ranking.of(np.ascontiguousarray(self.probabilities[:, index]), self.truth == index)
 
     @cached_property
     def clusters(self) -> Ints | None:
@@ -65,6 +68,8 @@ class Scored:
         """Do the sorting now, so that each later threshold, cost or capacity `per` period is only a search."""
         if self.is_binary:
             _ = self.ranking.hull, self.ranking.outline, self.ranking.precision_ahead
+            if self.ranking.has_both_classes:
+                _ = self.ranking.roc_auc, self.ranking.average_precision
             if per == "cases" or (per and self.time is not None):
                 _ = self.queue(per).by_capacity.outline
 
