@@ -27,6 +27,10 @@ class Usage:
     slot_worth: float | None  # what one more slot is expected to save, each time that it is there
 
     @property
+    def is_held_back_by_ties(self) -> bool:
+        return bool(self.lost_to_ties > 0.02 * self.slots.sum())
+
+    @property
     def cutoff_range(self) -> tuple[float, float, float] | None:
         """The lowest, the median and the highest cut-off."""
         known = np.sort(self.cutoffs[self.flagged > 0])

@@ -97,6 +97,10 @@ class Decision:
         """The cost of giving every case the same decision. With two classes: flag none, and flag all."""
         return () if self.prices is None else tuple((self.restated.sum(axis=1) @ self.prices).tolist())
 
+    def restated_probability(self, probability: float) -> float:
+        """What one of the model's probabilities stands for at the supposed prevalence."""
+        return shift_odds(probability, self.weights[1] / self.weights[0])
+
     def as_observed(self) -> "Decision":
         return replace(self, rule=replace(self.rule, policy=replace(self.policy, prevalence=None, volume=None)))
 
@@ -144,8 +148,7 @@ def _threshold(scored: Scored, policy: Policy) -> float | None:
     if policy.goal == Goal.CAPACITY:
         return None
     if policy.goal == Goal.COST and policy.costs and scored.is_probability:
-        negative, positive = class_weights(scored.ranking.positives, scored.ranking.negatives, policy.prevalence)
-        return shift_odds(policy.costs.threshold, negative / positive)
+        return search(scored, replace(policy, capacity=None)).on_model_scale(policy.costs.threshold)
     among = search(scored, policy)
     cut = among.cut_for(policy) if len(among.ranking.scores) else 0
     return among.ranking.threshold(cut) if cut else scored.ranking.threshold(0)
@@ -161,7 +164,7 @@ def _messages(decision: Decision) -> tuple[Notice, ...]:
     if policy.goal == Goal.COST and policy.costs and policy.costs.gain <= 0:
         text = "At these costs flagging never pays: catching a case saves no more than it costs."
         messages.append(Notice("flagging_never_pays", text, severity="warning"))
-    if usage and usage.lost_to_ties > 0.02 * usage.slots.sum():
+    if usage and usage.is_held_back_by_ties:
         text = (
             f"Tied scores leave {usage.lost_to_ties:,} of {usage.slots.sum():,} slots empty, because equal cases are "
             "flagged together or not at all. A model with finer scores would fill them."

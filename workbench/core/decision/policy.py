@@ -137,6 +137,7 @@ class Rule:
 class Scenario:
     name: str
     policy: Policy
+    model: str = ""  # the leaderboard row that it was pinned with; empty follows the chosen one
 
 
 def _check_costs(costs: tuple[float, ...]) -> None:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.core.arrays import Floats, Ints
 from workbench.core.decision.policy import Costs, Goal, Policy
-from workbench.core.evaluation.counts import Counts
 from workbench.core.evaluation.ranking import Ranking
 
 _TIE = 1e-12  # figures this close are equal, and the cut that flags fewer wins
@@ -21,9 +21,22 @@ class Search:
     negatives: int
     weights: tuple[float, float]  # of a negative and of a positive case
 
-    def counts(self, cut: int) -> Counts:
-        tp, fp = int(self.ranking.tp[cut]), int(self.ranking.fp[cut])
-        return Counts(self.negatives - fp, fp, self.positives - tp, tp)
+    def shares(self, cuts: Ints) -> tuple[Floats, Floats]:
+        """The false alarms and the caught cases of each cut, as shares of all cases."""
+        total = self.positives + self.negatives
+        return self.ranking.fp[cuts] * self.weights[0] / total, self.ranking.tp[cuts] * self.weights[1] / total
+
+    @property
+    def prevalence(self) -> float:
+        return self.positives * self.weights[1] / (self.positives + self.negatives)
+
+    def cost_per_case(self, cuts: Ints, costs: Costs) -> Floats:
+        fp, tp = self.shares(cuts)
+        return costs.tn * (1 - self.prevalence) + costs.fn * self.prevalence + costs.loss * fp - costs.gain * tp
+
+    def on_model_scale(self, probability: float) -> float:
+        """The model's probability that stands for this one at the supposed prevalence."""
+        return shift_odds(probability, self.weights[0] / self.weights[1])
 
     def cut_for(self, policy: Policy) -> int:
         """Where a floor cannot be met, the cut that comes nearest."""
@@ -66,7 +79,7 @@ class Search:
 
     def _precision(self, floor: float) -> int:
         ahead = self.ranking.precision_ahead
-        observed = min(shift_odds(floor, self.weights[0] / self.weights[1]), ahead[0]) - _TIE
+        observed = min(self.on_model_scale(floor), ahead[0]) - _TIE
         return max(self._trimmed(bisect_left(ahead, True, key=lambda best: best < observed)), 1)
 
     def _trimmed(self, cut: int) -> int:

@@ -21,6 +21,7 @@ class Cheapest:
     cost: float
     low: float
     high: float
+    covers_rule: bool  # whether the decision's own threshold is among them
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def _restating(decision: Decision) -> Floats:
 def _refilling(scored: Scored, decision: Decision) -> Floats:
     """Where a capacity binds, one more high-scoring case pushes out the case at the cut-off."""
     usage, capacity = decision.usage, decision.policy.capacity
-    if usage is None or capacity is None or not usage.binding or usage.lost_to_ties > 0.02 * usage.slots.sum():
+    if usage is None or capacity is None or not usage.binding or usage.is_held_back_by_ties:
         return np.eye(4)
     queue = scored.queue(capacity.per)
     ends, near = queue.starts + usage.flagged, usage.flagged // 4 + 1
@@ -90,7 +91,9 @@ def _cheapest(scored: Scored, decision: Decision, costs: Costs, design_effect: f
     variance = design_effect * (gain**2 * np.abs(tp) + loss**2 * np.abs(fp))
     alike = np.flatnonzero(loss * fp - gain * tp <= Z * np.sqrt(variance))
     cost = decision.blanket_costs[0] - gain * ranking.tp[best] + loss * ranking.fp[best]
-    return Cheapest(ranking.threshold(best), float(cost), ranking.threshold(alike[-1]), ranking.threshold(alike[0]))
+    covers_rule = bool(alike[0] <= ranking.cut(decision.rule.threshold) <= alike[-1])
+    low, high = ranking.threshold(alike[-1]), ranking.threshold(alike[0])
+    return Cheapest(ranking.threshold(best), float(cost), low, high, covers_rule)
 
 
 def _for_classes(scored: Scored, decision: Decision, decided: Ints) -> Uncertainty:

@@ -27,12 +27,12 @@ class Comparison:
     clearly_worse: bool
 
 
-def summarise(scored: Scored, seed: int = 0) -> Summary:
+def summarise(scored: Scored) -> Summary:
     figures = {key: metric.measure(scored) for key, metric in METRICS.items()} | calibration_figures(scored)
     return Summary({key: pair[0] for key, pair in figures.items()}, {key: pair[1] for key, pair in figures.items()})
 
 
-def compare(scored: Scored, leader: Scored, metric_key: str, seed: int = 0) -> Comparison:
+def compare(scored: Scored, leader: Scored, metric_key: str) -> Comparison:
     """Both must hold the same rows. For ROC AUC this is DeLong's paired test."""
     metric = METRICS[metric_key]
     own, leading = metric.estimate(scored), metric.estimate(leader)

@@ -1,0 +1,180 @@
+"""A decision in plain sentences, the same in the window and on the card."""
+
+from collections.abc import Sequence
+
+from workbench.core import formats
+from workbench.core.decision.capacity import Usage
+from workbench.core.decision.decide import Decision
+from workbench.core.decision.policy import Capacity, Goal, Policy
+from workbench.core.decision.uncertainty import Cheapest, Uncertainty
+from workbench.core.evaluation.scored import Scored
+from workbench.core.formats import amount, counted, percent
+
+_TYPICAL_VOLUME = 1000
+
+
+def rule_sentence(decision: Decision, classes: Sequence[str], is_probability: bool = True) -> str:
+    policy, threshold = decision.policy, decision.rule.threshold
+    if not decision.is_binary:
+        choice = "class with the least expected cost" if policy.class_costs else "likeliest class"
+        return f"Give each case the {choice}."
+    measure = f"probability of “{classes[1]}”" if is_probability else "score"
+    if is_probability and threshold is not None and threshold > 1:
+        return "Flag no case."
+    if policy.capacity is None:
+        return f"Flag a case when its {measure} is at least {formats.threshold(threshold)}."
+    capacity = policy.capacity
+    when = f"In every {capacity.cases:,} cases" if capacity.per == "cases" else f"Each {capacity.per}"
+    top = f"{when}, flag the {counted(capacity.slots, 'case')} with the highest {measure}"
+    return f"{top}." if threshold is None else f"{top}, but none below {formats.threshold(threshold)}."
+
+
+def goal_sentence(policy: Policy) -> str:
+    floor = percent(policy.floor)
+    return {
+        Goal.THRESHOLD: "The threshold is a fixed number, not tuned on the data.",
+        Goal.COST: "The aim is the lowest cost: a case is flagged when flagging is expected to pay.",
+        Goal.CAPACITY: "The aim is to use every slot on the cases most at risk.",
+        Goal.RECALL: f"The aim is a recall of at least {floor}, with as few flags as possible.",
+        Goal.PRECISION: f"The aim is a precision of at least {floor}, with as many cases caught as possible.",
+        Goal.SPECIFICITY: f"The aim is a specificity of at least {floor}, with as many cases caught as possible.",
+        Goal.F1: "The aim is the best F1, which balances precision and recall.",
+        Goal.YOUDEN: "The aim is the best Youden index: recall plus specificity, less one.",
+    }[policy.goal]
+
+
+def cost_sentence(policy: Policy) -> str:
+    if (costs := policy.costs) is None:
+        return ""
+    text = f"A false alarm costs {amount(costs.fp)} and a miss {amount(costs.fn)}."
+    for cost, outcome in ((costs.tp, "A caught case"), (costs.tn, "A case rightly left alone")):
+        if cost:
+            text += f" {outcome} {'costs' if cost > 0 else 'earns'} {amount(abs(cost))}."
+    if costs.intervention:
+        text += f" Acting on a flag costs {amount(costs.intervention)}."
+    return text + (f" Acting works {percent(costs.success)} of the time." if costs.success < 1 else "")
+
+
+def outcome_sentence(decision: Decision, classes: Sequence[str]) -> str:
+    volume = decision.policy.volume or _TYPICAL_VOLUME
+    cells = decision.restated * volume / decision.restated.sum()
+    # Whole cases read best, unless that would round a rare outcome away.
+    cells = cells.round() if not decision.is_binary or cells[1].sum() >= 20 else cells.round(1)
+    opening = f"Of every {counted(volume, 'case')}"
+    if not decision.is_binary:
+        right = round(volume * (decision.rates["accuracy"] or 0))
+        return f"{opening}, {right:,} get the right class and {volume - right:,} a wrong one."
+    (_, fp), (fn, tp) = cells.tolist()
+    return (
+        f"{opening}, {amount(tp + fn)} are “{classes[1]}”. The rule flags {amount(tp + fp)}: it catches {amount(tp)} "
+        f"and misses {amount(fn)}, with {counted(fp, 'false alarm')}."
+    )
+
+
+def findings(scored: Scored, decision: Decision, classes: Sequence[str], sure: Uncertainty | None = None) -> list[str]:
+    """Whatever else applies to this decision. Without `sure`, all that needs no interval."""
+    sure, policy = sure or Uncertainty({}), decision.policy
+    sentences = [_saving(decision, classes)]
+    if policy.capacity and decision.usage:
+        sentences += [
+            _among_flagged(decision, classes, sure),
+            _binding(decision, policy.capacity, decision.usage),
+            _cutoffs(policy.capacity, decision.usage),
+            _share_of_slots(scored, policy.capacity),
+        ]
+    if decision.is_binary and policy.prevalence is not None:
+        sentences.append(_supposed(scored, decision, classes))
+    if sure.cheapest:
+        sentences.append(_cheapest(scored, decision, sure.cheapest))
+    return [sentence for sentence in sentences if sentence]
+
+
+def _saving(decision: Decision, classes: Sequence[str]) -> str:
+    if (cost := decision.cost) is None:
+        return ""
+    blanket = decision.blanket_costs
+    saved = min(blanket) - cost
+    if decision.is_binary:
+        others = f"Flagging none would cost {amount(blanket[0])} and flagging all {amount(blanket[1])}"
+        better = "the cheaper of the two"
+    else:
+        others = f"Calling every case “{classes[blanket.index(min(blanket))]}” would cost {amount(min(blanket))}"
+        better = "that"
+    if abs(saved) <= 1e-9 * abs(cost):
+        return f"{others}; this rule does no better than {better}."
+    return f"{others}; this rule costs {amount(abs(saved))} {'less' if saved > 0 else 'more'} than {better}."
+
+
+def _among_flagged(decision: Decision, classes: Sequence[str], sure: Uncertainty) -> str:
+    if decision.rates["precision"] is None or decision.rates["recall"] is None:
+        return ""
+    precision, recall = (
+        formats.with_interval(decision.rates[key], sure.intervals.get(key), percent) for key in ("precision", "recall")
+    )
+    return f"Those flagged include {recall} of all “{classes[1]}” cases, and {precision} of them are “{classes[1]}”."
+
+
+def _binding(decision: Decision, capacity: Capacity, usage: Usage) -> str:
+    periods = len(usage.slots)
+    if not usage.binding:
+        limit = "every case fits" if decision.rule.threshold is None else "the threshold is the limit that binds"
+        return f"The capacity is never reached: {limit}, so one more slot is worth nothing."
+    where = "" if capacity.per == "cases" else f" in {usage.binding:,} of {counted(periods, capacity.per)}"
+    rest = ", and the threshold in the rest" if usage.binding < periods and decision.rule.threshold is not None else ""
+    text = f"The capacity is the limit that binds{where}{rest}."
+    if (worth := usage.slot_worth) is None:
+        return text
+    effect = f"save about {amount(worth)}" if worth >= 0 else f"cost about {amount(-worth)} more than it saves"
+    return f"{text} One more slot would {effect} {capacity.period}."
+
+
+def _cutoffs(capacity: Capacity, usage: Usage) -> str:
+    if not usage.cutoff_range:
+        return ""
+    low, middle, high = map(formats.threshold, usage.cutoff_range)
+    if low == high:
+        return f"The lowest score flagged is {low}."
+    return f"The lowest score flagged varies by {capacity.per} from {low} to {high}, and is typically {middle}."
+
+
+def _share_of_slots(scored: Scored, capacity: Capacity) -> str:
+    if capacity.per == "cases" or scored.coverage > 0.995:
+        return ""
+    return (
+        f"These rows are {percent(scored.coverage)} of each {capacity.per}’s cases, so they are given that share of "
+        f"the slots: about {amount(round(capacity.slots * scored.coverage, 1))} {capacity.period}."
+    )
+
+
+def _supposed(scored: Scored, decision: Decision, classes: Sequence[str]) -> str:
+    text = (
+        f"The figures suppose that {percent(decision.policy.prevalence)} of cases are “{classes[1]}”, not the "
+        f"{percent(decision.counts.rate('prevalence'))} observed, and that each class is otherwise unchanged."
+    )
+    threshold = decision.rule.threshold
+    if not scored.is_probability or threshold is None or not 0 < threshold < 1:
+        return text
+    real = formats.threshold(decision.restated_probability(threshold))
+    return f"{text} The model’s probability of {formats.threshold(threshold)} then stands for {real}."
+
+
+def _cheapest(scored: Scored, decision: Decision, cheapest: Cheapest) -> str:
+    best, implied = formats.threshold(cheapest.threshold), decision.rule.threshold
+    alike = formats.interval((cheapest.low, cheapest.high), formats.threshold)
+    if not scored.is_probability or implied is None:
+        return (
+            f"A score is no probability, so the costs imply no threshold: {best} is the one that cost least on these "
+            f"rows, which cannot tell apart those from {alike}."
+        )
+    if implied > 1:
+        return ""
+    text = (
+        f"The costs imply a threshold of {formats.threshold(implied)}. On these rows {best} cost least "
+        f"({amount(cheapest.cost)}), and they cannot tell apart those from {alike}."
+    )
+    if cheapest.covers_rule and decision.usage and decision.usage.binding == len(decision.usage.slots):
+        return f"{text} They differ because the capacity runs out before the implied threshold is reached."
+    if cheapest.covers_rule:
+        return f"{text} The two differ only by the luck of the sample, so the implied one is the safer for new cases."
+    direction = "high" if implied < cheapest.threshold else "low"
+    return f"{text} That is more than luck: the probabilities run too {direction} here, so check their calibration."

@@ -1,0 +1,1 @@
+"""For whom a decision works worse: its figures group by group."""
