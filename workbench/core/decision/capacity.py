@@ -8,7 +8,6 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.decision.policy import Capacity, Costs
 from workbench.core.errors import InputError
 from workbench.core.evaluation.periods import Queue
-from workbench.core.evaluation.ranking import Ranking, running_total
 from workbench.core.evaluation.scored import Scored
 
 
@@ -25,6 +24,10 @@ class Usage:
     lost_to_ties: int  # slots left empty because tied cases did not all fit
     undated: int
     slot_worth: float | None  # what one more slot is expected to save, each time that it is there
+
+    @property
+    def always_binds(self) -> bool:
+        return self.binding == len(self.slots)
 
     @property
     def is_held_back_by_ties(self) -> bool:
@@ -50,14 +53,6 @@ def line_up(scored: Scored, capacity: Capacity) -> tuple[Queue, Ints]:
     require_dates(capacity, scored.time)
     queue = scored.queue(capacity.per)
     return queue, queue.reach(capacity.slots * capacity.scale(len(scored)))
-
-
-def within_reach(scored: Scored, capacity: Capacity) -> Ranking:
-    """The ranking of just those cases that the capacity reaches."""
-    queue, reach = line_up(scored, capacity)
-    sizes = reach - queue.starts
-    positions = np.arange(sizes.sum()) + np.repeat(queue.starts - running_total(sizes)[:-1], sizes)
-    return Ranking.of(queue.scores_at(positions), queue.hits[positions + 1] > queue.hits[positions])
 
 
 def use_capacity(scored: Scored, capacity: Capacity, threshold: float | None, costs: Costs | None) -> Usage:

@@ -4,7 +4,6 @@ Each chart's `*_marks` are the few that follow the decision, so that a drag need
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -13,10 +12,10 @@ from workbench.core import formats
 from workbench.core.arrays import Floats
 from workbench.core.charts.chart import Axis, Bars, Chart, Line, Mark, Points, Rule, Span, diagonal
 from workbench.core.decision.capacity import line_up
-from workbench.core.decision.decide import Decision, search
+from workbench.core.decision.decide import Decision
 from workbench.core.decision.plots import dot, score_axis, score_range, threshold_marks
-from workbench.core.decision.policy import Costs, Goal
-from workbench.core.decision.search import Search
+from workbench.core.decision.policy import Costs
+from workbench.core.decision.search import Search, open_search, search
 from workbench.core.decision.uncertainty import Uncertainty
 from workbench.core.evaluation.plots import Series, drawable, share_axis
 
@@ -68,7 +67,7 @@ def gains_marks(decision: Decision) -> tuple[Mark, ...]:
 
 
 def lift_chart(series: Sequence[Series], decision: Decision) -> Chart:
-    marks: list[Mark] = [Rule(y=1, text="at random", color="muted")]
+    marks: list[Mark] = [Rule(y=1, color="muted", label="At random")]
     for each in drawable(series):
         flagged, recall = _gains(each, decision)
         steady = flagged >= 0.005  # the first few cases give only noise
@@ -87,22 +86,23 @@ def net_benefit_chart(series: Sequence[Series], decision: Decision) -> Chart:
     thresholds = np.linspace(0, min(max(6 * prevalence, 0.05), 0.99), _POINTS)
     odds = thresholds / (1 - thresholds)
     marks: list[Mark] = [
-        Rule(y=0, text="flag none", color="muted"),
+        Rule(y=0, color="muted", label="Flag none"),
         Line(thresholds, prevalence - (1 - prevalence) * odds, dash="dotted", color="muted", label="Flag all"),
     ]
     for each in drawable(series):
         if each.scored.is_probability:
-            among = search(each.scored, decision.policy)
+            among = open_search(each.scored, decision.policy)
             fp, tp = among.shares(among.ranking.cuts(np.array([among.on_model_scale(t) for t in thresholds])))
             marks.append(each.line(thresholds, tp - fp * odds))
     x = Axis("Risk at which acting is worthwhile", "percent", (0, thresholds[-1]))
     y = Axis("Net benefit per case", limits=(-0.12 * prevalence, 1.05 * prevalence))
     subtitle = "Caught cases less false alarms, weighed as each risk implies. A useful model is above both grey lines."
+    subtitle += _unlimited(decision)
     return Chart("Net benefit", x, y, tuple(marks), net_benefit_marks(decision), subtitle)
 
 
 def net_benefit_marks(decision: Decision) -> tuple[Mark, ...]:
-    if (threshold := decision.rule.threshold) is None or not 0 <= threshold < 1:
+    if (threshold := decision.rule.threshold) is None or not 0 <= threshold < 1 or decision.usage:
         return ()
     risk, counts = decision.restated_probability(threshold), decision.restated_counts
     return dot(risk, (counts.tp - counts.fp * risk / (1 - risk)) / counts.total)
@@ -110,9 +110,9 @@ def net_benefit_marks(decision: Decision) -> tuple[Mark, ...]:
 
 def cost_ratio_chart(series: Sequence[Series], decision: Decision) -> Chart:
     shown = drawable(series)
-    savings = np.array([_savings(each, search(each.scored, decision.policy)) for each in shown])
+    savings = np.array([_savings(each, open_search(each.scored, decision.policy)) for each in shown])
     marks: list[Mark] = [Rule(y=0, color="muted"), *map(Series.line, shown, [_RATIOS] * len(shown), savings)]
-    winners = np.where(savings.max(axis=0) > 0.001, savings.argmax(axis=0), -1) if shown else []
+    winners = np.where(savings.max(axis=0) > 0.001, savings.argmax(axis=0), -1) if shown else np.empty(0, int)
     half_step = (_RATIOS[1] / _RATIOS[0]) ** 0.5
     for winner, run in groupby(range(len(winners)), lambda index: winners[index]):
         if winner >= 0:
@@ -124,6 +124,7 @@ def cost_ratio_chart(series: Sequence[Series], decision: Decision) -> Chart:
     x = Axis("False alarms that one miss is worth", "log", (_RATIOS[0], _RATIOS[-1]))
     y = Axis("Cost saved", "percent", (_STRIP[0], min(savings.max(initial=0.1) * 1.1, 1.02)))
     subtitle = "The saving on the cheaper of flagging none and flagging all. The strip names the cheapest model."
+    subtitle += _unlimited(decision)
     return Chart("Cheapest model by cost ratio", x, y, tuple(marks), cost_ratio_marks(decision), subtitle)
 
 
@@ -160,8 +161,12 @@ def _chosen(series: Sequence[Series]) -> Series:
     return max(series, key=lambda each: each.chosen)
 
 
+def _unlimited(decision: Decision) -> str:
+    return " The capacity is left out." if decision.usage else ""
+
+
 def _gains(series: Series, decision: Decision) -> tuple[Floats, Floats]:
-    among = search(series.scored, replace(decision.policy, goal=Goal.THRESHOLD, capacity=None))
+    among = open_search(series.scored, decision.policy)
     fp, tp = among.shares(among.ranking.outline)
     return fp + tp, tp / among.prevalence
 

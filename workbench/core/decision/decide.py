@@ -8,9 +8,9 @@ import numpy as np
 from workbench.core import formats
 from workbench.core.arrays import Floats, Ints
 from workbench.core.decision.assign import cost_table, decisions
-from workbench.core.decision.capacity import Usage, use_capacity, within_reach
+from workbench.core.decision.capacity import Usage, use_capacity
 from workbench.core.decision.policy import Goal, Policy, Rule
-from workbench.core.decision.search import Search, class_weights, shift_odds
+from workbench.core.decision.search import class_weights, open_search, search, shift_odds
 from workbench.core.errors import InputError
 from workbench.core.evaluation.counts import RATES, Counts
 from workbench.core.evaluation.scored import Scored
@@ -135,20 +135,13 @@ def judge(scored: Scored, rule: Rule) -> Decision:
     return replace(decision, messages=_messages(decision))
 
 
-def search(scored: Scored, policy: Policy) -> Search:
-    whole = scored.ranking
-    ranking = within_reach(scored, policy.capacity) if policy.capacity else whole
-    weights = class_weights(whole.positives, whole.negatives, policy.prevalence)
-    return Search(ranking, whole.positives, whole.negatives, weights)
-
-
 def _threshold(scored: Scored, policy: Policy) -> float | None:
     if policy.goal == Goal.THRESHOLD:
         return policy.threshold
     if policy.goal == Goal.CAPACITY:
         return None
     if policy.goal == Goal.COST and policy.costs and scored.is_probability:
-        return search(scored, replace(policy, capacity=None)).on_model_scale(policy.costs.threshold)
+        return open_search(scored, policy).on_model_scale(policy.costs.threshold)
     among = search(scored, policy)
     cut = among.cut_for(policy) if len(among.ranking.scores) else 0
     return among.ranking.threshold(cut) if cut else scored.ranking.threshold(0)

@@ -7,8 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from workbench.core import formats
-from workbench.core.arrays import Floats
-from workbench.core.charts.chart import Axis, Bars, Cells, Chart, Line, Mark, Points, Rule, Span, Text
+from workbench.core.charts.chart import Axis, Bars, Cells, Chart, Line, Mark, Points, Rule, Span
 from workbench.core.charts.palette import class_color
 from workbench.core.decision.decide import Decision
 from workbench.core.evaluation.periods import date_text
@@ -16,7 +15,7 @@ from workbench.core.evaluation.scored import Scored
 
 OUTCOMES = (("Rightly left alone", "False alarms"), ("Missed", "Caught"))  # [true class][flagged]
 _BINS = 50
-_HEADROOM = 1.32  # above the tallest bar, for the counts
+_HEADROOM = 1.3  # above the tallest bar, for the threshold's label
 _MOST_CLASSES_WITH_SHARES = 6
 
 
@@ -33,7 +32,7 @@ def confusion_chart(decision: Decision, classes: Sequence[str]) -> Chart:
 
     texts = tuple(tuple(text(truth, decided) for decided in range(len(classes))) for truth in range(len(classes)))
     # Errors are usually few; the root keeps them in sight beside the diagonal.
-    strength = np.where(np.eye(len(classes), dtype=bool), shares, -np.sqrt(shares))
+    strength = 0.6 * np.where(np.eye(len(classes), dtype=bool), shares, -np.sqrt(shares))
     x = Axis("Decision", categories=("Not flagged", "Flagged") if decision.is_binary else tuple(classes))
     y = Axis("True class", categories=tuple(classes))
     subtitle = "Right decisions lie on the diagonal. Shading follows the share of each true class."
@@ -78,26 +77,21 @@ def score_chart(scored: Scored, decision: Decision, classes: Sequence[str]) -> C
                 label=classes[index],
             )
         )
-    y = Axis("Height within the class", limits=(-_HEADROOM, _HEADROOM), visible=False)
-    subtitle = "Cases right of the line are flagged. Each class is drawn to its own height."
+    y = Axis("Height within the class", limits=(-1.04, _HEADROOM), visible=False)
+    subtitle = "Cases in the shade are " + ("typically flagged." if decision.usage else "flagged.")
+    subtitle += " Each class is drawn to its own height."
     return Chart("Scores by class", x, y, tuple(bars), score_marks(scored, decision), subtitle)
 
 
 def score_marks(scored: Scored, decision: Decision) -> tuple[Mark, ...]:
-    low, high = score_range(scored, decision.rule.threshold)
-    inset = (high - low) * 0.01
-    corners = [
-        Text(
-            high - inset if flagged else low + inset,
-            1.1 if truth else -1.14,
-            f"{OUTCOMES[truth][flagged]}: {formats.amount(decision.restated[truth, flagged])}",
-            "end" if flagged else "start",
-        )
-        for truth in (0, 1)
-        for flagged in (0, 1)
-    ]
-    shade = [] if decision.threshold is None else [Span(x=(min(decision.threshold, high), high))]
-    return (*shade, *threshold_marks(decision), *corners)
+    high, edge, marks = score_range(scored, decision.rule.threshold)[1], decision.threshold, list[Mark]()
+    if decision.usage and decision.usage.binding and (cutoffs := decision.usage.cutoff_range):
+        edge = cutoffs[1]
+        if decision.rule.threshold is not None:
+            marks.append(Rule(x=edge, text=f"typical cut-off {formats.threshold(edge)}", color="muted"))
+    if edge is not None and edge < high:
+        marks.insert(0, Span(x=(edge, high), color="muted"))
+    return (*marks, *threshold_marks(decision))
 
 
 def threshold_marks(decision: Decision) -> tuple[Mark, ...]:
@@ -133,7 +127,7 @@ def cutoff_chart(decision: Decision) -> Chart:
             usage.first_days, usage.cutoffs, usage.flagged, usage.slots, usage.caught, strict=True
         )
     )
-    days: Floats = usage.first_days
+    days = usage.first_days
     marks: list[Mark] = [Line(days, usage.cutoffs, width=1.25), Points(days, usage.cutoffs, size=5, hover=hover)]
     if decision.threshold is not None:
         name = "typical" if decision.rule.threshold is None else "threshold"

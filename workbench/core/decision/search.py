@@ -1,13 +1,15 @@
 """The threshold that each goal leads to, exact over every distinct score."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
+from workbench.core.decision.capacity import line_up
 from workbench.core.decision.policy import Costs, Goal, Policy
-from workbench.core.evaluation.ranking import Ranking
+from workbench.core.evaluation.ranking import Cuts
+from workbench.core.evaluation.scored import Scored
 
 _TIE = 1e-12  # figures this close are equal, and the cut that flags fewer wins
 
@@ -16,7 +18,7 @@ _TIE = 1e-12  # figures this close are equal, and the cut that flags fewer wins
 class Search:
     """`ranking` holds the cases that may be flagged; under a capacity, the totals also count those that may not."""
 
-    ranking: Ranking
+    ranking: Cuts
     positives: int
     negatives: int
     weights: tuple[float, float]  # of a negative and of a positive case
@@ -78,13 +80,28 @@ class Search:
         )
 
     def _precision(self, floor: float) -> int:
-        ahead = self.ranking.precision_ahead
-        observed = min(self.on_model_scale(floor), ahead[0]) - _TIE
-        return max(self._trimmed(bisect_left(ahead, True, key=lambda best: best < observed)), 1)
+        precision = self.ranking.precision
+        reaches = precision >= min(self.on_model_scale(floor), precision.max()) - _TIE
+        return max(self._trimmed(len(reaches) - int(reaches[::-1].argmax())), 1)
 
     def _trimmed(self, cut: int) -> int:
         """Without the trailing false alarms, which catch nothing more."""
         return int(np.searchsorted(self.ranking.tp, self.ranking.tp[cut]))
+
+
+def open_search(scored: Scored, policy: Policy) -> Search:
+    """Among all cases, whatever the capacity."""
+    whole = scored.ranking
+    weights = class_weights(whole.positives, whole.negatives, policy.prevalence)
+    return Search(whole, whole.positives, whole.negatives, weights)
+
+
+def search(scored: Scored, policy: Policy) -> Search:
+    among = open_search(scored, policy)
+    if policy.capacity is None:
+        return among
+    queue, reach = line_up(scored, policy.capacity)
+    return replace(among, ranking=queue.cuts_before(reach))
 
 
 def class_weights(positives: float, negatives: float, prevalence: float | None) -> tuple[float, float]:

@@ -6,8 +6,9 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.decision.assign import decisions
-from workbench.core.decision.decide import AVERAGED, Decision, search
+from workbench.core.decision.decide import AVERAGED, Decision
 from workbench.core.decision.policy import Costs, Goal
+from workbench.core.decision.search import search
 from workbench.core.evaluation.counts import RATES, cell_covariance
 from workbench.core.evaluation.intervals import Estimate, Interval, Z, mean_of, normal, wilson
 from workbench.core.evaluation.scored import Scored
@@ -42,6 +43,8 @@ def uncertainty(scored: Scored, decision: Decision) -> Uncertainty:
     intervals = {key: counts.interval(key, restated, counts.total / len(scored)) for key in RATES}
     if decision.policy.prevalence is not None:
         intervals["prevalence"] = None
+    if decision.usage and decision.usage.always_binds:
+        intervals["selection_rate"] = None
     costs, cheapest = decision.policy.costs, None
     if costs:
         for key, prices in (("cost", costs.cells), ("saving", (0, -costs.loss, 0, costs.gain))):
@@ -92,7 +95,11 @@ def _cheapest(scored: Scored, decision: Decision, costs: Costs, design_effect: f
     alike = np.flatnonzero(loss * fp - gain * tp <= Z * np.sqrt(variance))
     cost = decision.blanket_costs[0] - gain * ranking.tp[best] + loss * ranking.fp[best]
     covers_rule = bool(alike[0] <= ranking.cut(decision.rule.threshold) <= alike[-1])
-    low, high = ranking.threshold(alike[-1]), ranking.threshold(alike[0])
+    if alike[-1] < len(ranking.scores):
+        low = float(np.nextafter(ranking.scores[alike[-1]], np.inf))
+    else:
+        low = 0.0 if scored.is_probability else float(scored.ranking.scores[-1])
+    high = ranking.threshold(alike[0])
     return Cheapest(ranking.threshold(best), float(cost), low, high, covers_rule)
 
 

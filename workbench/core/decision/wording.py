@@ -94,7 +94,9 @@ def _saving(decision: Decision, classes: Sequence[str]) -> str:
         return ""
     blanket = decision.blanket_costs
     saved = min(blanket) - cost
-    if decision.is_binary:
+    if decision.usage:
+        saved, others, better = blanket[0] - cost, f"Flagging none would cost {amount(blanket[0])}", "that"
+    elif decision.is_binary:
         others = f"Flagging none would cost {amount(blanket[0])} and flagging all {amount(blanket[1])}"
         better = "the cheaper of the two"
     else:
@@ -120,7 +122,7 @@ def _binding(decision: Decision, capacity: Capacity, usage: Usage) -> str:
         limit = "every case fits" if decision.rule.threshold is None else "the threshold is the limit that binds"
         return f"The capacity is never reached: {limit}, so one more slot is worth nothing."
     where = "" if capacity.per == "cases" else f" in {usage.binding:,} of {counted(periods, capacity.per)}"
-    rest = ", and the threshold in the rest" if usage.binding < periods and decision.rule.threshold is not None else ""
+    rest = ", and the threshold in the rest" if not usage.always_binds and decision.rule.threshold is not None else ""
     text = f"The capacity is the limit that binds{where}{rest}."
     if (worth := usage.slot_worth) is None:
         return text
@@ -168,11 +170,12 @@ def _cheapest(scored: Scored, decision: Decision, cheapest: Cheapest) -> str:
         )
     if implied > 1:
         return ""
+    scale = " on the model’s scale" if decision.policy.prevalence else ""
     text = (
-        f"The costs imply a threshold of {formats.threshold(implied)}. On these rows {best} cost least "
+        f"The costs imply a threshold of {formats.threshold(implied)}{scale}. On these rows {best} cost least "
         f"({amount(cheapest.cost)}), and they cannot tell apart those from {alike}."
     )
-    if cheapest.covers_rule and decision.usage and decision.usage.binding == len(decision.usage.slots):
+    if cheapest.covers_rule and decision.usage and decision.usage.always_binds:
         return f"{text} They differ because the capacity runs out before the implied threshold is reached."
     if cheapest.covers_rule:
         return f"{text} The two differ only by the luck of the sample, so the implied one is the safer for new cases."

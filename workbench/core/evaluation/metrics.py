@@ -85,7 +85,7 @@ def _ranked(measure: Callable[[Ranking, Bools], Estimate]) -> Estimator:
     """With several classes, the plain mean of each class against the rest, over the classes present."""
 
     def estimator(scored: Scored) -> Estimate | None:
-        present = np.flatnonzero(np.bincount(scored.truth))
+        present = np.flatnonzero(np.bincount(scored.truth)).tolist()
         if len(present) < 2:
             return None
         if scored.is_binary:

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints
-from workbench.core.evaluation.ranking import Ranking, running_total
+from workbench.core.evaluation.ranking import Cuts, Ranking, running_total
 
 Per = Literal["day", "week", "month", "cases"]
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
@@ -85,8 +85,24 @@ class Queue:
     def flags(self, ends: Ints) -> Bools:
         """Which cases stand before their period's end."""
         flags = np.zeros(len(self.ranking.places), bool)
-        flags[self.rows] = np.arange(len(self.rows)) < np.repeat(ends, np.diff(self.edges))
+        flags[self.rows] = self._before(ends)
         return flags
+
+    def cuts_before(self, ends: Ints) -> Cuts:
+        """What each threshold would flag among the cases that stand before their period's end."""
+        positions, scores, outcomes = self.by_score
+        kept = self._before(ends).take(positions)
+        return Cuts.along(scores[kept], outcomes[kept])
+
+    def _before(self, ends: Ints) -> Bools:
+        stretches = np.column_stack((ends - self.starts, self.edges[1:] - ends)).ravel()
+        return np.repeat(np.tile((True, False), len(ends)), stretches)
+
+    @cached_property
+    def by_score(self) -> tuple[Ints, Floats, Bools]:
+        """The positions in order of score, whatever their period, with their scores and outcomes."""
+        positions = np.argsort(self.keys % len(self.ranking.tp))
+        return positions, self.scores_at(positions), np.diff(self.hits)[positions] > 0
 
     @cached_property
     def needs(self) -> Floats:

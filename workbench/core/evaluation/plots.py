@@ -74,7 +74,7 @@ def pr_chart(series: Sequence[Series]) -> Chart:
         else:
             average, precision = _mean_curve(each.scored, lambda r: (r.average_precision, _precision_on_grid(r)))
             lines.append(each.line(_GRID, precision, average))
-    guessing = [Rule(y=prevalences.pop(), text="guessing", color="muted")] if len(prevalences) == 1 else []
+    guessing = [Rule(y=prevalences.pop(), label="Guessing", color="muted")] if len(prevalences) == 1 else []
     subtitle = "Nearer the top right is better. The figure is the average precision." + _averaging(series)
     x, y = share_axis("Recall"), share_axis("Precision")
     return Chart("Precision and recall", x, y, (*guessing, *lines), subtitle=subtitle)

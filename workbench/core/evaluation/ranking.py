@@ -9,25 +9,22 @@ from workbench.core.arrays import Bools, Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
-class Ranking:
+class Cuts:
     """Cut k flags the cases with the k highest distinct scores, so tied cases always move together."""
 
     scores: Floats  # distinct, highest first
     tp: Ints  # positives flagged by each cut; cut 0 flags none
     fp: Ints
-    places: Ints  # each case's index into `scores`
 
-    @classmethod
-    def of(cls, score: Floats, outcome: Bools) -> "Ranking":
-        order = np.argsort(score)[::-1]
-        ordered = score[order]
-        opens = np.ones(len(score), bool)
-        opens[1:] = ordered[1:] != ordered[:-1]
-        places = np.empty(len(score), np.int32)
-        places[order] = np.cumsum(opens, dtype=np.int32) - 1
-        flagged = np.append(np.flatnonzero(opens), len(score))
-        tp = running_total(outcome[order])[flagged]
-        return cls(ordered[opens], tp, flagged - tp, places)
+    @staticmethod
+    def along(score: Floats, outcome: Bools) -> "Cuts":
+        """Of cases that are already in order, highest score first."""
+        edges = np.ones(len(score) + 1, bool)
+        edges[1:-1] = score[1:] != score[:-1]
+        flagged, caught = np.flatnonzero(edges), running_total(outcome)
+        if len(flagged) < len(edges):
+            score, caught = score[flagged[:-1]], caught[flagged]
+        return Cuts(score, caught, flagged - caught)
 
     @property
     def positives(self) -> int:
@@ -55,7 +52,9 @@ class Ranking:
     @cached_property
     def hull(self) -> Ints:
         """The corners of the ROC curve's convex hull. The best cost, F1 and Youden index always lie on one."""
-        cuts = np.arange(len(self.tp))
+        turns = np.ones(len(self.tp), bool)
+        turns[1:-1] = (self.tp[1:-1] > self.tp[:-2]) & (self.fp[2:] > self.fp[1:-1])
+        cuts = np.flatnonzero(turns)
         while len(cuts) > 2:
             rise, run = np.diff(self.tp[cuts]), np.diff(self.fp[cuts])
             corner = rise[:-1] * run[1:] > rise[1:] * run[:-1]
@@ -78,11 +77,6 @@ class Ranking:
         return min(float(np.diff(self.tp) @ self.precision / self.positives), 1.0)
 
     @cached_property
-    def precision_ahead(self) -> Floats:
-        """The best precision of each cut from 1 up and of all that flag more. It never rises, so it can be searched."""
-        return np.maximum.accumulate(self.precision[::-1])[::-1]
-
-    @cached_property
     def outline(self) -> Ints:
         """Enough cuts to draw any curve: between two of them, neither rate moves by more than a pixel or so."""
         if len(self.tp) <= 600:
@@ -96,6 +90,21 @@ class Ranking:
         return np.union1d(after, before[long])
 
 
-def running_total(values: np.ndarray) -> np.ndarray:
-    """Sums of the first 0, 1, … n values."""
-    return np.concatenate(([0], np.cumsum(values)))
+@dataclass(frozen=True, eq=False)
+class Ranking(Cuts):
+    places: Ints  # each case's index into `scores`
+
+    @classmethod
+    def of(cls, score: Floats, outcome: Bools) -> "Ranking":
+        order = np.argsort(score)[::-1]
+        cuts = Cuts.along(score[order], outcome[order])
+        places = np.empty(len(score), np.int32)
+        places[order] = np.repeat(np.arange(len(cuts.scores), dtype=np.int32), np.diff(cuts.tp + cuts.fp))
+        return cls(cuts.scores, cuts.tp, cuts.fp, places)
+
+
+def running_total(flags: Bools) -> Ints:
+    """How many are true among the first 0, 1, … n."""
+    totals = np.zeros(len(flags) + 1, int)
+    totals[1:] = flags
+    return np.cumsum(totals, out=totals)

@@ -67,11 +67,11 @@ class Scored:
     def warm(self, per: Per | None = None) -> None:
         """Do the sorting now, so that each later threshold, cost or capacity `per` period is only a search."""
         if self.is_binary:
-            _ = self.ranking.hull, self.ranking.outline, self.ranking.precision_ahead
+            _ = self.ranking.hull, self.ranking.outline, self.ranking.precision
             if self.ranking.has_both_classes:
                 _ = self.ranking.roc_auc, self.ranking.average_precision
             if per == "cases" or (per and self.time is not None):
-                _ = self.queue(per).by_capacity.outline
+                _ = self.queue(per).by_score
 
     def take(self, rows: Ints) -> "Scored":
         return replace(

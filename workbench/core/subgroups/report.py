@@ -57,7 +57,7 @@ def gap_sentences(report: GroupReport, key: str = "") -> list[str]:
     unit = " points" if measure.write_gap is formats.points else ""
     for sign, direction in ((-1, "lower"), (1, "higher")):
         clear = [each for each in known if min(sign * end for end in each[2]) > 0]
-        clear.sort(key=lambda each: -abs(each[1]))
+        clear.sort(key=lambda each: -min(map(abs, each[2])))
         named = [
             f"{group.name} ({measure.write_gap(gap)}{unit}, {formats.interval(bounds, measure.write_gap)})"
             for group, gap, bounds in clear[:_MOST_NAMED]
