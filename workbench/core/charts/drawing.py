@@ -53,9 +53,9 @@ class Drawing:
             self.canvas.text(lettering._replace(color=self.palette[lettering.color]))
         for key in self.layout.keys:
             self._key(*key)
-        self.marks(chart.marks)
+        self.draw(chart.marks)
 
-    def marks(self, listed: Iterable[Mark]) -> None:
+    def draw(self, listed: Iterable[Mark]) -> None:
         for mark in listed:
             # A point on the plot's edge is drawn whole.
             overhang = mark.size if isinstance(mark, marks.Points) else 1.0

@@ -61,10 +61,12 @@ class Ruler:
     def pixel(self, value: float) -> float:
         return float(self.pixels(value))
 
+    def position(self, pixel: float) -> float:
+        """Where in the range a pixel lies, kept within the axis."""
+        return min(max(self.range[0] + (pixel - self.start) / self.unit, self.range[0]), self.range[1])
+
     def value(self, pixel: float) -> float:
-        """The value under a pixel, kept within the axis."""
-        position = min(max(self.range[0] + (pixel - self.start) / self.unit, self.range[0]), self.range[1])
-        return 10**position if self.axis.scale == "log" else position
+        return 10 ** self.position(pixel) if self.axis.scale == "log" else self.position(pixel)
 
     def ticks(self, spacing: float) -> list[Tick]:
         """Round values at least `spacing` pixels apart; every category in view."""

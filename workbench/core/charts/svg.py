@@ -30,7 +30,7 @@ def to_svg(
     canvas.rectangle(Rectangle(0, 0, width, height), palette.surface)
     drawing = Drawing(canvas, lay_out(chart, width, height, view), palette)
     drawing.still(chart)
-    drawing.marks(chart.moving)
+    drawing.draw(chart.moving)
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
         f'role="img" aria-label="{escape(one_line(chart.title or chart.y.title))}" font-family="{_FONTS}" '
