@@ -7,6 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Bools, Ints
+from workbench.core.data.cells import Cells
+from workbench.core.data.options import ReadOptions, SkippedRow
 from workbench.core.errors import InputError
 from workbench.core.notices import Notice
 
@@ -29,6 +31,10 @@ class ColumnType(StrEnum):
     def has_levels(self) -> bool:
         return not self.is_numeric and self is not ColumnType.DATE
 
+    @property
+    def is_categorical(self) -> bool:
+        return self in (ColumnType.BINARY, ColumnType.CATEGORY, ColumnType.ORDERED)
+
 
 class Role(StrEnum):
     FEATURE = "feature"
@@ -49,7 +55,23 @@ class ColumnSpec:
     role: Role = Role.FEATURE
     reason: str = ""  # why it was given this role by default
     confirmed: bool = False  # the analyst chose the role, so no check overrides it
-    missing_marks: tuple[str, ...] = ()
+    missing_marks: tuple[str, ...] = ()  # besides an empty cell
+    levels: tuple[str, ...] = ()  # of a categorical column, in order; other spellings are read as these
+    kept_apart: tuple[str, ...] = ()  # spellings that are levels of their own
+    decimal: str = ""  # empty if no cell has shown it
+    date_order: str = ""  # empty if no cell needs one
+    unsettled: tuple[str, ...] = ()  # the decimal marks or date orders among which the analyst has yet to choose
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file was read, before the analyst changed any column."""
+
+    asked: ReadOptions
+    found: ReadOptions  # with None only for what does not apply to this file
+    proposed: tuple[ColumnSpec, ...]
+    sheets: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()  # about the file as a whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +81,8 @@ class Column:
     spec: ColumnSpec
     values: np.ndarray
     levels: tuple[str, ...] = ()
+    cells: Cells | None = None  # the text that the values were read from
+    notices: tuple[Notice, ...] = ()  # what reading it changed, or left open
 
     @property
     def name(self) -> str:
@@ -77,7 +101,7 @@ class Column:
         return self.values < 0 if self.type.has_levels else np.isnan(self.values)
 
     def take(self, rows: Ints | slice) -> "Column":
-        return replace(self, values=self.values[rows])
+        return replace(self, values=self.values[rows], cells=None, notices=())
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,6 +110,8 @@ class Table:
     name: str = ""  # the file's name, without its folder
     checksum: str = ""  # SHA-256 of the file
     notices: tuple[Notice, ...] = ()
+    reading: Reading | None = None
+    skipped: tuple[SkippedRow, ...] = ()
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -114,7 +140,7 @@ class Table:
         return next(iter(self.having(role)), None)
 
     def take(self, rows: Ints | slice) -> "Table":
-        return replace(self, columns=tuple(column.take(rows) for column in self.columns))
+        return replace(self, columns=tuple(column.take(rows) for column in self.columns), skipped=())
 
     def with_column(self, new: Column) -> "Table":
         return replace(self, columns=tuple(new if old.name == new.name else old for old in self.columns))

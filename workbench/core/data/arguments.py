@@ -1,0 +1,67 @@
+"""The command-line options that read a table again exactly as it now stands."""
+
+import csv
+import io
+from collections.abc import Iterator, Sequence
+
+from workbench.core.data.options import DATE_ORDERS, DECIMALS, SEPARATORS, ReadOptions, name_of
+from workbench.core.data.table import ColumnSpec, ColumnType, Role, Table
+
+
+def reading_arguments(table: Table) -> list[str]:
+    """Only what differs from the defaults. The target and the other special roles are options of `run`."""
+    if table.reading is None:
+        return []
+    options = list(_file_options(table.reading.asked))
+    for spec, proposed in zip(table.schema, table.reading.proposed, strict=True):
+        options += _column_options(spec, proposed)
+    words = []
+    for option, value in options:
+        words += [option] if value is None else [f"{option}={value}"] if value.startswith("-") else [option, value]
+    return words
+
+
+def write_list(items: Sequence[str]) -> str:
+    """Separated by commas, and quoted as in a CSV file where an item holds one."""
+    text = io.StringIO()
+    csv.writer(text).writerow(items)
+    return text.getvalue().removesuffix("\r\n")
+
+
+def read_list(text: str) -> list[str]:
+    return [item for row in csv.reader(io.StringIO(text, newline="")) for item in row]
+
+
+def _file_options(asked: ReadOptions) -> Iterator[tuple[str, str | None]]:
+    words = {"separator": SEPARATORS, "decimal": DECIMALS, "date_order": DATE_ORDERS}
+    for field, value in vars(asked).items():
+        option = "--" + field.replace("_", "-")
+        if field == "missing_marks":
+            yield from (("--missing", mark) for mark in value)
+        elif value is True:
+            yield option, None
+        elif value is not None and value is not False:
+            yield option, name_of(str(value), words.get(field, {}))
+
+
+def _column_options(spec: ColumnSpec, proposed: ColumnSpec) -> Iterator[tuple[str, str]]:
+    name, is_retyped = spec.name, spec.type is not proposed.type
+    has_own_marks = spec.missing_marks != proposed.missing_marks
+    if is_retyped or has_own_marks:
+        yield "--type", f"{name}={spec.type}"
+    if spec.type is ColumnType.DATE and spec.date_order and not spec.unsettled:
+        if is_retyped or proposed.unsettled or spec.date_order != proposed.date_order:
+            yield "--format", f"{name}={name_of(spec.date_order, DATE_ORDERS)}"
+    elif spec.type.is_numeric and spec.decimal and not spec.unsettled:
+        if proposed.unsettled or spec.decimal != proposed.decimal:
+            yield "--format", f"{name}={name_of(spec.decimal, DECIMALS)}"
+    if has_own_marks:
+        yield "--marks", f"{name}={write_list(spec.missing_marks)}"
+    if spec.kept_apart:
+        yield "--keep-apart", f"{name}={write_list(spec.kept_apart)}"
+    if spec.type is ColumnType.ORDERED:
+        yield "--order", f"{name}={write_list(spec.levels)}"
+    if spec.role is Role.IGNORED and (proposed.role is not Role.IGNORED or is_retyped or has_own_marks):
+        yield "--ignore", name
+    if spec.role is Role.FEATURE and (spec.confirmed or proposed.role is not Role.FEATURE):
+        yield "--use", name

@@ -1,0 +1,84 @@
+"""Turns a column's cells into values, as its spec says."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.arrays import Floats
+from workbench.core.data.cells import Cells, in_words, slices
+from workbench.core.data.dates import from_excel, parse_dates, write_dates
+from workbench.core.data.levels import find_identifiers, find_levels, level_key
+from workbench.core.data.numbers import parse_numbers
+from workbench.core.data.shapes import Shapes
+from workbench.core.data.table import Column, ColumnSpec, ColumnType
+
+
+class Parser:
+    """Reads one column's cells, and keeps what it has worked out: typing and building ask the same questions."""
+
+    def __init__(self, cells: Cells) -> None:
+        self.cells = cells
+        self._numbers: dict[str, Floats] = {}
+
+    @cached_property
+    def shapes(self) -> Shapes:
+        return Shapes.of(self.cells)
+
+    @cached_property
+    def distinct(self) -> Cells:
+        return self.cells.distinct()
+
+    def numbers(self, decimal: str, marks: tuple[str, ...] = ()) -> Floats:
+        """One value for each of the cells' texts. A mark such as -999 also stands for -999.0."""
+        decimal = decimal or "."
+        if decimal not in self._numbers:
+            self._numbers[decimal] = parse_numbers(self.shapes, decimal)
+        return _without(self._numbers[decimal], marks, decimal)
+
+    def dates(self, order: str, marks: tuple[str, ...] = ()) -> Floats:
+        days = parse_dates(self.shapes, order or "dmy")
+        if np.isnan(days).any():
+            days = np.where(np.isnan(days), from_excel(self.numbers(".")), days)
+        if marks:
+            days[np.isin(np.strings.strip(self.cells.texts), [mark.encode() for mark in marks])] = np.nan
+        return days
+
+
+def _without(values: Floats, marks: tuple[str, ...], decimal: str) -> Floats:
+    numeric = [mark for mark in marks if any(map(str.isdigit, mark))]
+    if not numeric:
+        return values
+    shapes = Shapes.of(Cells.of(numeric))
+    as_written, with_point = parse_numbers(shapes, decimal), parse_numbers(shapes, ".")
+    return np.where(np.isin(values, np.where(np.isnan(as_written), with_point, as_written)), np.nan, values)
+
+
+def build_column(spec: ColumnSpec, parser: Parser) -> Column:
+    """The levels in the spec come first, whether or not the cells hold them."""
+    cells = parser.cells
+    if spec.type.is_numeric:
+        return Column(spec, cells.by_row(parser.numbers(spec.decimal, spec.missing_marks)), (), cells)
+    if spec.type is ColumnType.DATE:
+        return Column(spec, cells.by_row(parser.dates(spec.date_order, spec.missing_marks)), (), cells)
+    cells = parser.distinct
+    if not spec.type.is_categorical:
+        levels, codes = find_identifiers(cells, spec.missing_marks)
+        return Column(spec, cells.by_row(codes), levels, cells)
+    missing = {"", *map(level_key, spec.missing_marks)}
+    levels, codes = find_levels(cells, missing, spec.levels, spec.kept_apart)
+    return Column(replace(spec, levels=levels), cells.by_row(codes), levels, cells)
+
+
+def cells_of(column: Column) -> Cells:
+    """The text that the column was read from or, where it has none, its values written out."""
+    if column.cells is not None:
+        return column.cells
+    if column.type.has_levels:
+        return Cells.of(("", *column.levels), column.values + 1)
+    write = write_dates if column.type is ColumnType.DATE else write_numbers
+    return Cells.joined([in_words(write(column.values[part]).astype("S")) for part in slices(len(column.values) or 1)])
+
+
+def write_numbers(values: Floats) -> np.ndarray:
+    return np.array(["" if value != value else repr(value).removesuffix(".0") for value in values.tolist()], "S")

@@ -1,0 +1,183 @@
+"""Reads another file with saved column specs, a bounded number of rows at a time."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from workbench.core.arrays import Ints
+from workbench.core.data.building import Parser, build_column, cells_of
+from workbench.core.data.cells import Cells
+from workbench.core.data.changes import find_changes
+from workbench.core.data.findings import ask
+from workbench.core.data.frames import Frame, frame_names, series_cells
+from workbench.core.data.inference import find_marks, with_format
+from workbench.core.data.layout import Layout, find_layout
+from workbench.core.data.levels import level_key
+from workbench.core.data.missing import marks_among_levels
+from workbench.core.data.options import AUTOMATIC, ReadOptions, SkippedRow
+from workbench.core.data.reading import proven_decimals, settle_decimal
+from workbench.core.data.rows import read_batches
+from workbench.core.data.sources import Source, open_source
+from workbench.core.data.table import Column, ColumnSpec, ColumnType, Table
+from workbench.core.errors import InputError
+from workbench.core.progress import Progress
+
+BLOCKS_A_CHUNK = 4
+FRAME_ROWS = 100_000
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk:
+    names: tuple[str, ...]  # of all the file's columns
+    cells: tuple[Cells, ...]  # their exact text
+    lines: Ints
+    skipped: tuple[SkippedRow, ...] = ()
+    table: Table = Table(())  # the columns that were asked for and are there
+
+    @property
+    def unreadable(self) -> dict[str, int]:
+        """How many cells of each column were no number or date, and so became missing."""
+        counts = {
+            column.name: sum(len(change.rows) for change in find_changes(column) if change.kind == "unreadable")
+            for column in self.table.columns
+            if not column.type.has_levels
+        }
+        return {name: count for name, count in counts.items() if count}
+
+
+Passes = Callable[[Progress], Iterator[Chunk]]
+
+
+def read_chunks(
+    path: str | Path, specs: Sequence[ColumnSpec], options: ReadOptions = AUTOMATIC, progress: Progress | None = None
+) -> Iterator[Chunk]:
+    progress = progress or Progress()
+    source = open_source(Path(path), options, progress, math.inf)
+    layout = find_layout(source, options)
+    reader = _Reader(lambda told: _text_chunks(source, layout, options, told), options, layout.separator, progress)
+    return reader.chunks(specs)
+
+
+def frame_chunks(frame: Frame, specs: Sequence[ColumnSpec]) -> Iterator[Chunk]:
+    def passes(_: Progress) -> Iterator[Chunk]:
+        for start in range(0, len(frame), FRAME_ROWS):
+            part = frame.iloc[start : start + FRAME_ROWS]
+            cells = tuple(series_cells(part.iloc[:, place]) for place in range(part.shape[1]))
+            yield Chunk(frame_names(frame), cells, np.arange(start, start + len(part)) + 1)
+
+    return _Reader(passes, AUTOMATIC, ",", Progress()).chunks(specs)
+
+
+def _text_chunks(source: Source, layout: Layout, options: ReadOptions, progress: Progress) -> Iterator[Chunk]:
+    batches, has_rows = read_batches(source, layout, options, progress), False
+    while group := list(islice(batches, BLOCKS_A_CHUNK)):
+        cells = []
+        for column in range(len(layout.header)):
+            long: dict[str, int] = {}
+            cells.append(Cells.joined([batch.texts(column, long) for batch in group], long))
+        lines = np.concatenate([batch.lines for batch in group])
+        has_rows |= bool(len(lines))
+        yield Chunk(layout.names, tuple(cells), lines, tuple(row for batch in group for row in batch.skipped))
+    if not has_rows:
+        raise InputError("No row of the file fits its header. Check the separator (--separator) and the header.")
+
+
+def match_names(wanted: Sequence[str], names: Sequence[str]) -> dict[str, int]:
+    """Where each wanted column is: under its own name or, failing that, in other case or spacing."""
+
+    def key(name: str) -> str:
+        return level_key(name.replace("_", " "))
+
+    exact, taken = {name: place for place, name in enumerate(names)}, set(wanted)
+    loose = {key(name): place for name, place in reversed(exact.items()) if name not in taken}
+    places = {name: exact.get(name, loose.get(key(name))) for name in wanted}
+    return {name: place for name, place in places.items() if place is not None}
+
+
+class _Reader:
+    """Keeps each column's decimal mark and date order the same from chunk to chunk."""
+
+    def __init__(self, passes: Passes, options: ReadOptions, separator: str, progress: Progress) -> None:
+        self.passes, self.options, self.separator, self.progress = passes, options, separator, progress
+        self.settled: dict[str, ColumnSpec] = {}
+
+    def chunks(self, specs: Sequence[ColumnSpec]) -> Iterator[Chunk]:
+        for chunk in self.passes(self.progress):
+            places = match_names([spec.name for spec in specs], chunk.names)
+            saved = [spec for spec in specs if spec.name in places]
+            columns = [self._column(spec, places[spec.name], Parser(chunk.cells[places[spec.name]])) for spec in saved]
+            proven = proven_decimals(columns)
+            settled = (self._settle(column, spec, proven) for column, spec in zip(columns, saved, strict=True))
+            yield replace(chunk, table=Table(tuple(settled)))
+
+    def _column(self, saved: ColumnSpec, place: int, parser: Parser) -> Column:
+        spec = self.settled.get(saved.name) or self._formatted(saved, parser)
+        if spec.unsettled:
+            ahead = self.passes(Progress(lambda *_: self.progress.check()))
+            later = (self._formatted(saved, Parser(chunk.cells[place])) for chunk in ahead)
+            spec = next((each for each in later if _is_proven(each)), spec)
+        marks = (*spec.missing_marks, *self.options.missing_marks, *_new_marks(spec, parser))
+        return build_column(replace(spec, missing_marks=tuple(dict.fromkeys(marks))), parser)
+
+    def _formatted(self, saved: ColumnSpec, parser: Parser) -> ColumnSpec:
+        return with_format(replace(saved, decimal="", date_order=""), parser, self.options)
+
+    def _settle(self, column: Column, saved: ColumnSpec, proven: set[str]) -> Column:
+        """What the whole file leaves open is read as in the training file, if that can explain it."""
+        column = settle_decimal(column, proven, self.separator)
+        if choices := column.spec.unsettled:
+            cells = cells_of(column)
+            if column.type is ColumnType.DATE:
+                explains = saved.date_order in choices
+            else:
+                explains = bool(saved.decimal) and (np.strings.find(cells.texts, saved.decimal.encode()) >= 0).any()
+            if not explains:
+                question = ask(column)
+                raise InputError(f"{question.text} Say which with {question.options}.")
+            spec = replace(column.spec, decimal=saved.decimal, date_order=saved.date_order, unsettled=())
+            column = build_column(spec, Parser(cells))
+        if _is_proven(column.spec):
+            self.settled[saved.name] = replace(
+                saved, decimal=column.spec.decimal, date_order=column.spec.date_order, unsettled=()
+            )
+        return column
+
+
+def _is_proven(spec: ColumnSpec) -> bool:
+    return not spec.unsettled and bool(spec.decimal or spec.date_order)
+
+
+def _new_marks(spec: ColumnSpec, parser: Parser) -> Sequence[str]:
+    """Another file may have other missing marks, but a known level is never one."""
+    marks = find_marks(spec, parser)
+    if not spec.levels:
+        return marks
+    known, cells = set(map(level_key, spec.levels)), parser.distinct
+    marks = marks_among_levels(spec.name, [*spec.levels, *cells.decode(cells.texts)])
+    return [mark for mark in marks if level_key(mark) not in known]
+
+
+def read_like(
+    path: str | Path, specs: Sequence[ColumnSpec], options: ReadOptions = AUTOMATIC, progress: Progress | None = None
+) -> Table:
+    """The typed columns of all the chunks, as one table."""
+    chunks = [
+        (chunk.table.take(slice(None)).columns, chunk.skipped) for chunk in read_chunks(path, specs, options, progress)
+    ]
+    columns = tuple(_joined(parts) for parts in zip(*(columns for columns, _ in chunks), strict=True))
+    return Table(columns, Path(path).name, skipped=tuple(row for _, skipped in chunks for row in skipped))
+
+
+def _joined(parts: Sequence[Column]) -> Column:
+    if not parts[0].type.has_levels:
+        return replace(parts[0], values=np.concatenate([part.values for part in parts]))
+    places: dict[str, int] = {}
+    values = [
+        np.array([*(places.setdefault(level, len(places)) for level in part.levels), -1], np.int32)[part.values]
+        for part in parts
+    ]
+    return replace(parts[0], values=np.concatenate(values), levels=tuple(places))

@@ -1,0 +1,140 @@
+"""Dates and times as people write them, with day and month settled for a whole column."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+import numpy as np
+
+from workbench.core.arrays import Floats, Ints
+from workbench.core.data.shapes import Shapes
+
+_SECONDS_A_DAY = 86_400
+_EXCEL_1970 = 25_569
+_CENTURY_TURNS = 50  # 49 is 2049, and 50 is 1950
+_MONTH_NAMES = (
+    "january januar janvier enero gennaio janeiro januari janner",
+    "february februar fevrier febrero febbraio fevereiro februari",
+    "march marz mrz mars marzo marco maart mrt",
+    "april avril abril aprile",
+    "may mai mayo maggio maio mei",
+    "june juni juin junio giugno junho",
+    "july juli juillet julio luglio julho",
+    "august aout agosto augustus",
+    "september septembre septiembre settembre setembro",
+    "october oktober octobre octubre ottobre outubro",
+    "november novembre noviembre novembro",
+    "december dezember decembre diciembre dicembre dezembro",
+)
+_ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9}
+_ZONES |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
+_TIME = (
+    r"(?:(?:T|,?\s+(?:at\s)?)(?P<hour>00?)[:.](?P<minute>00)(?:[:.](?P<second>00)(?:[.,](?P<fraction>0{1,9}))?)?"
+    rf"\s*(?:(?P<half>[ap])\.?m\.?)?\s*(?P<zone>{'|'.join(_ZONES)})?"
+    r"(?:(?P<side>[-+])(?P<zone_hour>00):?(?P<zone_minute>00)?)?)?"
+)
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?"
+_DAY, _NAME, _YEAR = r"(?P<day>00?)(?:st|nd|rd|th|er)?", r"(?P<name>[^\W\d_]{3,})", r"(?P<year>0000|00)"
+_GAP = r"(?:[-/.,\s]*|\sde\s)"
+_PATTERNS = [
+    re.compile(rf"\s*{_WEEKDAY}{date}{_TIME}\s*", re.IGNORECASE)
+    for date in (
+        r"(?P<year>0000)[-/.年]\s?(?P<month>00?)[-/.月]\s?(?P<day>00?)日?",
+        r"(?P<first>00?)(?P<mark>[-/.])\s?(?P<middle>00?)(?P=mark)\s?(?P<last>0000|00)",
+        rf"{_DAY}{_GAP}{_NAME}{_GAP}{_YEAR}",
+        rf"{_NAME}[-/.\s]+{_DAY}[-/,\s]+{_YEAR}",
+        rf"(?P<year>0000)[-/\s]{_NAME}[-/\s]{_DAY}",
+        rf"{_NAME}[-/.\s]+(?P<year>0000)",
+        r"(?P<year>0000)-(?P<month>00)",
+        r"(?P<month>00?)/(?P<year>0000)",
+        r"(?P<year>0000)(?P<month>00)(?P<day>00)",
+    )
+]
+_FIELDS = {"d": "day", "m": "month", "y": "year"}
+
+
+@lru_cache(maxsize=4096)
+def date_form(shape: str) -> re.Match[str] | None:
+    for pattern in _PATTERNS:
+        if (match := pattern.fullmatch(shape)) and ("name" not in pattern.groupindex or _month(match["name"])):
+            return match
+    return None
+
+
+def _month(name: str) -> int | None:
+    plain = unicodedata.normalize("NFD", name.lower()).encode("ascii", "ignore").decode()
+    months = [month for month, names in enumerate(_MONTH_NAMES, 1) if f" {plain}" in f" {names}"]
+    return months[0] if len(months) == 1 and len(plain) >= 3 else None
+
+
+def possible_orders(shapes: Shapes) -> tuple[str, ...]:
+    """The orders that read the most cells and differ in their result; none if no cell needs an order."""
+    open_forms = [form for shape in shapes.forms if (form := date_form(shape)) and "first" in form.re.groupindex]
+    if not open_forms:
+        return ()
+    orders = ["dmy", "mdy"]
+    if all(len(form["first"]) == len(form["last"]) == 2 for form in open_forms):
+        orders.append("ymd")
+    readings = {order: parse_dates(shapes, order) for order in orders}
+    read = {order: np.isfinite(days).sum() for order, days in readings.items()}
+    best = [order for order in orders if read[order] == max(read.values())]
+    if best[0] == "dmy" and all(form["mark"] == "." for form in open_forms):
+        return ("dmy",)  # nobody writes the month first with full stops
+    if len(best) == 2 and "ymd" in best and open_forms[0]["mark"] == "/":
+        best.remove("ymd")  # 25/03/21 is hardly ever the year 2025
+    first = readings[best[0]]
+    return (best[0], *(order for order in best[1:] if not np.array_equal(readings[order], first, equal_nan=True)))
+
+
+def parse_dates(shapes: Shapes, order: str) -> Floats:
+    """Days since 1970 for each of the cells' texts, or NaN. A time with a zone is moved to UTC."""
+    days = np.full(len(shapes.codes), np.nan)
+    for index, shape in enumerate(shapes.forms):
+        if form := date_form(shape):
+            days[shapes.members[index]] = _parse_form(shapes, index, form, order)
+    return days
+
+
+def from_excel(serials: Floats) -> Floats:
+    """A spreadsheet counts days from 1900; dates from 1910 to 2199 are believed."""
+    return np.where((serials >= 3654) & (serials < 109_575), serials - _EXCEL_1970, np.nan)
+
+
+def write_dates(days: Floats) -> np.ndarray:
+    """ISO text, with the time only if some date has one."""
+    known = ~np.isnan(days)
+    seconds = np.round(np.where(known, days, 0) * _SECONDS_A_DAY).astype(np.int64)
+    moments = seconds.astype("datetime64[s]")
+    texts = np.datetime_as_string(moments, unit="s" if (seconds % _SECONDS_A_DAY).any() else "D")
+    return np.where(known, texts, "")
+
+
+def _parse_form(shapes: Shapes, index: int, form: re.Match[str], order: str) -> Floats:
+    written = {name: text for name, text in form.groupdict().items() if text}
+    spans = {name: form.span(name) for name, text in written.items() if text.isdigit()}
+    if "first" in spans:
+        spans |= {_FIELDS[key]: spans.pop(name) for key, name in zip(order, ("first", "middle", "last"), strict=True)}
+    field = {name: shapes.digits(index, *span) for name, span in spans.items()}
+    year, day = field["year"], field.get("day", 1)
+    month = np.asarray(_month(written["name"]) if "name" in written else field["month"])
+    if spans["year"][1] - spans["year"][0] <= 2:
+        year = year + np.where(year < _CENTURY_TURNS, 2000, 1900)
+    months = 12 * (year - 1970) + month - 1
+    days = _first_day(months) + day - 1
+    valid = (year >= 1000) & (month >= 1) & (month <= 12) & (day >= 1) & (days < _first_day(months + 1))
+    if "hour" not in field:
+        return np.where(valid, days, np.nan)
+    hour, minute, second = field["hour"], field["minute"], field.get("second", 0)
+    valid &= (hour <= 24) & (minute < 60) & (second <= 60)
+    if "half" in written:
+        hour = hour % 12 + 12 * (written["half"].lower() == "p")
+    ahead = (60 * field.get("zone_hour", 0) + field.get("zone_minute", 0)) * (-1 if written.get("side") == "-" else 1)
+    minutes = 60 * (hour - _ZONES[written.get("zone", "Z").upper()]) + minute - ahead
+    fraction = field.get("fraction", 0) / 10 ** len(written.get("fraction", ""))
+    return np.where(valid, (days * _SECONDS_A_DAY + 60 * minutes + second + fraction) / _SECONDS_A_DAY, np.nan)
+
+
+def _first_day(months: Ints) -> Ints:
+    first = months.min()
+    starts = np.arange(first, months.max() + 1).astype("datetime64[M]").astype("datetime64[D]").astype(np.int64)
+    return starts[months - first]

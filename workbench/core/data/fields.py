@@ -1,0 +1,146 @@
+"""Splits delimited text into rows and fields, a block at a time, without a Python step for each cell."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.arrays import Bools, Ints
+from workbench.core.data import limits
+from workbench.core.data.cells import WIDEST, WORD, as_matrix, in_words, pack
+from workbench.core.errors import InputError
+
+_QUOTE, _NEWLINE = ord('"'), ord("\n")
+_KEEP = np.tril(np.full((WIDEST + 1, WIDEST), 255, np.uint8), -1).view(np.uint64)  # row n keeps the first n bytes
+_SCRAP = 4096
+_SPACES = re.compile(rb'("[^"\n]*")|[ \t]+')
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """Whole rows. Their fields are numbered straight through."""
+
+    data: bytes  # with room after the last row to read a cell of any width
+    starts: Ints
+    stops: Ints
+    escaped: Bools | None  # the fields that hold a doubled quote
+    first: Ints  # each row's first field
+    widths: Ints
+    lines: Ints
+
+    def field(self, index: int) -> str:
+        text = self.data[self.starts[index] : self.stops[index]].decode()
+        return text.replace('""', '"') if self.escaped is not None and self.escaped[index] else text
+
+    def row(self, row: int) -> list[str]:
+        return [self.field(index) for index in range(self.first[row], self.first[row] + self.widths[row])]
+
+    def texts(self, fields: Ints, long: dict[str, int]) -> np.ndarray:
+        """The given fields, packed as `Cells` holds them."""
+        starts = self.starts.take(fields)
+        lengths = self.stops.take(fields) - starts
+        awkward = lengths > WIDEST
+        if self.escaped is not None:
+            awkward |= self.escaped.take(fields)
+        lengths[awkward] = 0
+        words = max(1, -(-int(lengths.max(initial=0)) // WORD))
+        texts = np.ndarray(len(self.data) - WIDEST, f"S{words * WORD}", self.data, strides=(1,))[starts]
+        as_matrix(texts, "u8")[:] &= _KEEP[:, :words].take(lengths, axis=0)
+        if awkward.any():
+            packed = in_words(np.array([pack(self.field(index), long) for index in fields[awkward].tolist()]))
+            texts = texts.astype(np.promote_types(texts.dtype, packed.dtype))
+            texts[awkward] = packed
+        return texts
+
+
+def split_blocks(pieces: Iterable[bytes], separator: str, lines_are_rows: bool = False) -> Iterator[Block]:
+    """`pieces` are UTF-8 with plain line ends, cut anywhere. In a sheet, a break inside a cell starts no new line."""
+    pieces, rest, line = iter(pieces), b"", 1
+    piece = next(pieces, None)
+    while piece is not None:
+        data, piece = rest + piece, next(pieces, None)
+        if piece is not None and len(piece) < _SCRAP:  # keeps the last rows together, where totals are looked for
+            rest = data
+            continue
+        if piece is None and not data.endswith(b"\n"):
+            data += b"\n"
+        cut = data.rfind(b"\n") + 1
+        data, rest = data[:cut], data[cut:]
+        if separator == " ":
+            data = _SPACES.sub(lambda match: match[1] or b" ", data).replace(b"\n ", b"\n").replace(b" \n", b"\n")
+            data = data.removeprefix(b" ")
+        block, used, line = _split(data, ord(separator), line, piece is None, lines_are_rows)
+        rest = data[used:] + rest
+        if len(rest) > limits.MAX_ROW_BYTES:
+            raise InputError(
+                f"Line {line:,} runs on for more than {limits.MAX_ROW_BYTES / 1e6:.0f} MB. "
+                "Either a quotation mark there is never closed, or the file is not a table."
+            )
+        if block:
+            yield block
+
+
+def _split(
+    data: bytes, separator: int, line: int, is_last: bool, lines_are_rows: bool
+) -> tuple[Block | None, int, int]:
+    """The whole rows in the data, the number of bytes they take, and the next line's number."""
+    characters = np.frombuffer(data, np.uint8)
+    stops = np.flatnonzero((characters == separator) | (characters == _NEWLINE))
+    if b'"' in data:
+        return _split_quoted(data, separator, stops, line, is_last, lines_are_rows)
+    return _block(data, stops, line, True)
+
+
+def _block(data: bytes, stops: Ints, line: int, lines_are_rows: bool) -> tuple[Block | None, int, int]:
+    characters = np.frombuffer(data, np.uint8)
+    last = np.flatnonzero(characters.take(stops) == _NEWLINE)
+    if not len(last):
+        return None, 0, line
+    stops = stops[: last[-1] + 1]
+    starts, first = np.concatenate([[0], stops[:-1] + 1]), np.concatenate([[0], last[:-1] + 1])
+    breaks = np.arange(len(last) + 1)
+    if not lines_are_rows:
+        breaks[1:] = np.searchsorted(np.flatnonzero(characters == _NEWLINE), stops[last]) + 1
+    block = Block(data + bytes(WIDEST), starts, stops, None, first, last - first + 1, line + breaks[:-1])
+    return block, int(stops[-1]) + 1, line + int(breaks[-1])
+
+
+def _split_quoted(
+    data: bytes, separator: int, stops: Ints, line: int, is_last: bool, lines_are_rows: bool
+) -> tuple[Block | None, int, int]:
+    opens, closes, doubled = _regular_quotes(data, separator) or _irregular_quotes(data, separator, is_last)
+    depth = np.bincount(np.searchsorted(stops, opens), minlength=len(stops) + 1)
+    depth -= np.bincount(np.searchsorted(stops, closes), minlength=len(stops) + 1)
+    block, used, line = _block(data, stops[np.cumsum(depth)[:-1] == 0], line, lines_are_rows)
+    if not block:
+        return None, used, line
+    opens, closes = opens[opens < used], closes[opens < used]
+    quoted, escaped = np.searchsorted(block.stops, opens), np.zeros(len(block.stops), bool)
+    escaped[np.searchsorted(block.stops, doubled[doubled < used])] = True
+    block.starts[quoted], block.stops[quoted] = opens + 1, closes
+    return Block(block.data, block.starts, block.stops, escaped, block.first, block.widths, block.lines), used, line
+
+
+def _regular_quotes(data: bytes, separator: int) -> tuple[Ints, Ints, Ints] | None:
+    """Where quoted fields open and close and where quotes are doubled, if every quote is one of those."""
+    characters = np.frombuffer(data, np.uint8)
+    quotes = np.flatnonzero(characters == _QUOTE)
+    if len(quotes) % 2:
+        return None
+    opens, closes = quotes[::2], quotes[1::2]
+    before, after = characters[opens - 1], characters[closes + 1]  # the data ends in a line break
+    if not all(((side == separator) | (side == _NEWLINE) | (side == _QUOTE)).all() for side in (before, after)):
+        return None
+    return opens[before != _QUOTE], closes[after != _QUOTE], closes[after == _QUOTE]
+
+
+def _irregular_quotes(data: bytes, separator: int, is_last: bool) -> tuple[Ints, Ints, Ints]:
+    """The same where quotes are padded or stray, as in 5" nail. A field that is still open closes past the end."""
+    end = re.escape(bytes([separator])) + b"\n"
+    unfinished = b"" if is_last else rb"|\Z"
+    quoted = re.compile(rb'(?<![^%s]) *(")(?:[^"]++|"")*+(?:(")(?= *[%s])%s)' % (end, end, unfinished))
+    spans = [(match.start(1), match.start(2) if match[2] else len(data)) for match in quoted.finditer(data)]
+    doubled = [start for start, stop in spans if data.find(b'"', start + 1, stop) >= 0]
+    opens, closes = np.array(spans, np.intp).reshape(-1, 2).T
+    return opens, closes, np.array(doubled, np.intp)

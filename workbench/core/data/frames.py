@@ -1,0 +1,59 @@
+"""From a pandas DataFrame to a typed table, by the same rules as for a file."""
+
+import hashlib
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from workbench.core.data import limits
+from workbench.core.data.building import write_numbers
+from workbench.core.data.cells import Cells, in_words
+from workbench.core.data.editing import in_order
+from workbench.core.data.layout import distinct_names
+from workbench.core.data.options import ReadOptions
+from workbench.core.data.reading import finished_table, read_column, settle_decimal
+from workbench.core.data.table import Column, ColumnSpec, ColumnType, Reading, Table
+from workbench.core.errors import InputError
+
+Frame = Any  # pandas is not imported just to name its types
+Series = Any
+
+
+def table_from_frame(frame: Frame, name: str = "") -> Table:
+    from pandas.util import hash_pandas_object
+
+    if not frame.size:
+        raise InputError("The table is empty. It needs a row for each case.")
+    limits.check_size(*frame.shape)
+    columns = [_column(name, frame.iloc[:, place]) for place, name in enumerate(frame_names(frame))]
+    table = finished_table(columns, Reading(ReadOptions(), ReadOptions(), ()))
+    digest = hashlib.sha256(hash_pandas_object(frame, index=False).to_numpy().tobytes())
+    return replace(table, name=name, checksum=digest.hexdigest())
+
+
+def frame_names(frame: Frame) -> tuple[str, ...]:
+    return distinct_names([str(name) for name in frame.columns])
+
+
+def series_numbers(series: Series) -> np.ndarray:
+    values = series.to_numpy(float, na_value=np.nan)
+    return np.where(np.isfinite(values), values, np.nan)
+
+
+def series_cells(series: Series) -> Cells:
+    codes, distinct = series.factorize()
+    if series.dtype.kind == "f":
+        return Cells(in_words(write_numbers(np.append(np.nan, distinct.to_numpy(float)))), codes + 1)
+    return Cells.of(("", *distinct.astype(str)), codes + 1)
+
+
+def _column(name: str, series: Series) -> Column:
+    if series.dtype.kind == "f":
+        values = series_numbers(series)
+        if (values % 1 > 0).any():  # a measurement: writing it out to read it back would only take time
+            return Column(ColumnSpec(name, ColumnType.NUMBER, decimal="."), values)
+    column = settle_decimal(read_column(name, series_cells(series), ReadOptions()), set(), ",")
+    if series.dtype.name == "category" and series.cat.ordered and column.type.is_categorical:
+        return in_order(column, [level for level in map(str, series.cat.categories) if level in column.levels])
+    return column

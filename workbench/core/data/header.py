@@ -1,0 +1,136 @@
+"""Finds the row of names among the first rows, by how unlike the rows below it is."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from workbench.core.data.dates import date_form
+from workbench.core.data.missing import is_mark
+from workbench.core.data.numbers import is_number
+from workbench.core.data.shapes import shape_of
+
+Row = Sequence[str]
+
+_COLUMNS_JUDGED = 60
+_ROWS_JUDGED = 60
+_UNIT = re.compile(
+    r"[\[({].*[\])}]|[-–%#$€£°]|°\s?[CF]|[mckµμn]?(?:m|g|l|s|mol|Pa|W|Wh|V|Hz)[²³23]?(?:/\S{1,6})?|\S{1,5}/[dm]?[lL]"
+    r"|(?:year|yr|day|hour|month|week|minute|second|unit|point|dollar|lb)s|mmHg|bpm|min|sec|ppm|pct|percent|USD|EUR|GBP"
+    r"|yes/no|y/n|0/1|n/a|units?|text|string|numeric|integer|int|float|boolean|continuous|discrete|nominal|categorical",
+    re.IGNORECASE,
+)
+_CODE = re.compile(r"(?:[a-z]{0,3}|column|field)[_ ]?\d+[a-z]?|[a-z]", re.IGNORECASE)
+
+
+class Votes(NamedTuple):
+    words: int  # where the column holds numbers or dates
+    numbers: int
+    novel: int  # where the column holds a few levels
+    familiar: int
+
+    @property
+    def for_names(self) -> int:
+        return self.words + self.novel
+
+    @property
+    def for_data(self) -> int:
+        return self.numbers + self.familiar
+
+
+def filled(row: Row) -> list[str]:
+    return [cell.strip() for cell in row if cell.strip()]
+
+
+def is_figure(text: str) -> bool:
+    shape = shape_of(text)
+    return "0" in shape and bool(is_number(shape) or date_form(shape))
+
+
+def find_header(rows: Sequence[Row], width: int) -> tuple[int | None, int]:
+    """The place of the names among these non-empty rows, if there are any, and of the first row of data."""
+    body = _Body(rows, width)
+    headings: list[int] = []
+    for place, row in enumerate(rows[:_ROWS_JUDGED]):
+        votes = body.votes(place)
+        if body.is_full(row) and _could_be_names(row, votes, is_first=not any(map(body.could_name, headings))):
+            if headings and row == rows[headings[-1]]:
+                break
+            headings.append(place)
+        elif body.is_full(row) and len(row) >= width and (votes.familiar or votes.numbers > 1 or headings):
+            break
+        elif votes.words and not votes.for_data and headings and any(map(_UNIT.fullmatch, filled(row))):
+            headings.append(place)
+    if headings:
+        return max(headings, key=lambda place: (_merit(rows[place]), place)), headings[-1] + 1
+    start = next((place for place, row in enumerate(rows) if len(row) == width and body.votes(place).for_data), None)
+    return (0, 1) if start is None else (None, start)
+
+
+def _could_be_names(row: Row, votes: Votes, is_first: bool) -> bool:
+    if not votes.familiar and _counts_up(row, votes):
+        return is_first or votes.for_names > 0
+    if is_first:
+        return votes.for_names > votes.for_data or not votes.for_data
+    return not votes.familiar and votes.for_names > max(1, 2 * votes.numbers) and (votes.words > 0 or votes.novel > 2)
+
+
+def _counts_up(row: Row, votes: Votes) -> bool:
+    """Whether the numbers in the row are names, such as years, wavelengths or 0, 1, 2."""
+    numbers = [float(cell) for cell in filled(row) if re.fullmatch(r"\d+(\.\d+)?", cell)]
+    steps = {later - earlier for earlier, later in pairwise(numbers)}
+    if not steps or min(steps) <= 0:
+        return False
+    if steps == {1} and (len(numbers) > 3 or (numbers[0] == 0 and len(numbers) > 2)):
+        return True
+    return votes.for_names > 0 and (len(numbers) > 4 or 1900 <= numbers[0] < numbers[-1] <= 2100)
+
+
+def _merit(row: Row) -> float:
+    """Good names are all different, and are not units, codes or whole sentences."""
+    cells = filled(row)
+    if 3 * sum(len(cell) > 1 and bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells):
+        return 0
+    return sum(0.6 if _CODE.fullmatch(cell) else 0.9 if len(cell) > 40 else 1 for cell in set(cells))
+
+
+class _Body:
+    """What the columns hold, judged on the rows of the usual width."""
+
+    def __init__(self, rows: Sequence[Row], width: int) -> None:
+        self.rows, self.width = rows, width
+        usual = [row for row in rows if len(row) == width]
+        later = usual[min(len(usual) // 2, _ROWS_JUDGED) :]
+        self.usually_filled = sorted(len(filled(row)) for row in later)[len(later) // 2]
+        self.figures: list[int] = []
+        self.levels: dict[int, Counter[str]] = {}
+        for column in {*range(0, width, 1 + width // _COLUMNS_JUDGED), width - 1}:
+            cells = [row[column] for row in later[:_ROWS_JUDGED] if not is_mark(row[column])]
+            seen = Counter(row[column].strip().casefold() for row in usual)
+            if 2 * sum(map(is_figure, cells)) > len(cells):
+                self.figures.append(column)
+            elif cells and len(seen) <= 1 + len(usual) / 2:
+                self.levels[column] = seen
+
+    def is_full(self, row: Row) -> bool:
+        return 2 * len(filled(row)) > self.usually_filled
+
+    def could_name(self, place: int) -> bool:
+        return len(filled(self.rows[place])) >= self.usually_filled - 1
+
+    def votes(self, place: int) -> Votes:
+        row = self.rows[place]
+        cells = {column: cell.strip() for column, cell in enumerate(row) if not is_mark(cell)}
+        figures = [is_figure(cells[column]) for column in self.figures if column in cells]
+        # A heading may be repeated in the row above or below, which does not make it a level.
+        copies = [other for other in self.rows[max(0, place - 1) : place + 2] if len(other) == self.width]
+        copies = copies if figures and not any(figures) else [row]
+        levels = [
+            seen[cells[column].casefold()] > max(1, sum(other[column].strip() == cells[column] for other in copies))
+            for column, seen in self.levels.items()
+            if column in cells
+        ]
+        if len(figures) > 1 and not any(figures) and self.rows.count(row) > 1:
+            levels = [False] * len(levels)  # nor does a header that is repeated on every page
+        return Votes(figures.count(False), figures.count(True), levels.count(False), levels.count(True))

@@ -1,0 +1,79 @@
+"""Spellings that are one level, and the order of levels."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from workbench.core.arrays import Ints
+from workbench.core.data.cells import Cells, as_matrix, factorise
+
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
+_WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))[.,](?:00?|0{4,})|(-?\d)\.000")
+_GUARDED = re.compile(r"""="(.*)"|'(\d+)""")  # how spreadsheets are told to keep leading zeros
+_NUMBERS = re.compile(r"((?:^-)?\d{1,15}(?:\.\d+)?)")
+
+
+def tidy_spaces(text: str) -> str:
+    """The text with single plain spaces, no invisible marks and one Unicode spelling of each accent."""
+    return " ".join((text if text.isascii() else unicodedata.normalize("NFC", text).translate(_INVISIBLE)).split())
+
+
+def tidy(text: str) -> str:
+    """As `tidy_spaces`, and with 1.0 as 1."""
+    text = tidy_spaces(text)
+    match = _WHOLE.fullmatch(text) or _GUARDED.fullmatch(text)
+    return match[1] or match[2] or "" if match else text
+
+
+def level_key(text: str) -> str:
+    """Spellings with the same key are the same level."""
+    return tidy(text).casefold()
+
+
+def natural_key(level: str) -> tuple[list[str | float], str]:
+    """Sorts 2 before 10, and a band such as <18 before 18-39."""
+    parts = _NUMBERS.split(level.casefold().lstrip("<>=≤≥[( "))
+    side = "0" if level.startswith(("<", "≤")) else "1"
+    return [float(part) if place % 2 else part for place, part in enumerate(parts)], side + level
+
+
+def find_levels(
+    cells: Cells, missing: set[str], known: Sequence[str], kept_apart: Iterable[str]
+) -> tuple[tuple[str, ...], Ints]:
+    """The levels, known ones first, and the level of each of the cells' distinct texts."""
+    texts, apart = cells.decode(cells.texts), set(kept_apart)
+    names = {"\0" + level if level in apart else level_key(level): level for level in known}
+    spellings: dict[str, Counter[str]] = {}
+    keys = []
+    for text, count in zip(texts, cells.counts.tolist(), strict=True):
+        spelling = text if text in apart else tidy(text)
+        key = "\0" + text if text in apart else spelling.casefold()
+        if key not in names and key.removesuffix(".") in names:
+            key = key.removesuffix(".")
+        keys.append(key)
+        if key not in missing:
+            spellings.setdefault(key, Counter())[spelling] += count
+    unseen = {key: min(seen, key=lambda s: (-seen[s], s)) for key, seen in spellings.items() if key not in names}
+    names |= sorted(unseen.items(), key=lambda item: natural_key(item[1]))
+    levels = {level: place for place, level in enumerate(dict.fromkeys(names.values()))}
+    places = {key: levels[level] for key, level in names.items() if key not in missing}
+    return tuple(levels), np.array([places.get(key, -1) for key in keys], np.int32)
+
+
+def find_identifiers(cells: Cells, missing: Iterable[str]) -> tuple[tuple[str, ...], Ints]:
+    """As `find_levels`, for what may be a million different texts: only padding is dropped, and short comes first."""
+    texts, codes = cells.texts, np.arange(len(cells.texts))
+    if ((stripped := np.strings.strip(texts)) != texts).any():
+        texts, codes = factorise(stripped)
+    order = np.lexsort([*as_matrix(texts, ">u8").astype(np.uint64).T[::-1], np.strings.str_len(texts)])
+    order = order[~np.isin(texts[order], [mark.encode() for mark in ("", *missing)])]
+    levels = cells.decode(texts[order])
+    if cells.long:  # these were sorted by their place in the file
+        by_text = sorted(range(len(levels)), key=lambda place: (len(levels[place]), levels[place]))
+        order, levels = order[by_text], [levels[place] for place in by_text]
+    places = np.full(len(texts), -1, np.int32)
+    places[order] = np.arange(len(order))
+    return tuple(levels), places[codes]

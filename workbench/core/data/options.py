@@ -1,0 +1,39 @@
+"""The decisions that reading a file takes."""
+
+from dataclasses import dataclass
+
+SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}
+DECIMALS = {"point": ".", "comma": ","}
+DATE_ORDERS = {"day-first": "dmy", "month-first": "mdy", "year-first": "ymd"}
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Whatever is None is found from the file."""
+
+    encoding: str | None = None
+    separator: str | None = None
+    header_row: int | None = None  # the line with the names, from 1; 0 if there is none
+    data_row: int | None = None  # the first line of data
+    decimal: str | None = None
+    date_order: str | None = None  # for dates such as 01/02/03
+    sheet: str | None = None  # of a workbook, or the file in an archive
+    missing_marks: tuple[str, ...] = ()  # missing in every column, besides those found
+    pad_short_rows: bool = False  # read a row with too few fields as if the last were empty
+    keep_last_rows: bool = False  # even if they look like totals or notes
+
+
+AUTOMATIC = ReadOptions()
+
+
+@dataclass(frozen=True)
+class SkippedRow:
+    line: int
+    reason: str
+    text: str
+    is_fault: bool = False  # it may have been a case, as a title or a total cannot
+
+
+def name_of(value: str, names: dict[str, str]) -> str:
+    """The word for a separator, a decimal mark or a date order."""
+    return next((name for name, meaning in names.items() if meaning == value), value)

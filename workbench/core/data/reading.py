@@ -1,0 +1,160 @@
+"""From a file, or pasted text, to a typed table."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from workbench.core.data import limits
+from workbench.core.data.building import Parser, build_column, cells_of
+from workbench.core.data.cells import Cells
+from workbench.core.data.findings import examined, with_notices
+from workbench.core.data.inference import propose_spec
+from workbench.core.data.layout import Layout, find_layout
+from workbench.core.data.options import AUTOMATIC, ReadOptions, SkippedRow
+from workbench.core.data.roles import with_default_roles
+from workbench.core.data.rows import read_batches
+from workbench.core.data.sources import Source, open_source, pasted_source
+from workbench.core.data.table import Column, Reading, Table
+from workbench.core.errors import InputError
+from workbench.core.formats import counted
+from workbench.core.notices import Notice
+from workbench.core.progress import Progress
+
+PASTED = "Pasted table"
+_EMPTY_ROWS_LISTED = 1000
+_MOST_FAULTS = 0.25
+
+
+def read_table(path: str | Path, options: ReadOptions = AUTOMATIC, progress: Progress | None = None) -> Table:
+    path, progress = Path(path), progress or Progress()
+    table = _read(open_source(path, options, progress, limits.MAX_BYTES), options, progress)
+    return replace(table, name=path.name, checksum=checksum(path))
+
+
+def read_pasted(text: str, options: ReadOptions = AUTOMATIC, progress: Progress | None = None) -> Table:
+    progress = progress or Progress()
+    table = _read(pasted_source(text, progress), options, progress)
+    return replace(table, name=PASTED, checksum=hashlib.sha256(text.encode(errors="replace")).hexdigest())
+
+
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def read_column(name: str, cells: Cells, options: ReadOptions) -> Column:
+    parser = Parser(cells)
+    return build_column(propose_spec(name, parser, options), parser)
+
+
+def finished_table(columns: Iterable[Column], reading: Reading, skipped: Sequence[SkippedRow] = ()) -> Table:
+    table = Table(with_default_roles([examined(column) for column in columns]), skipped=tuple(skipped))
+    return with_notices(replace(table, reading=replace(reading, proposed=table.schema)))
+
+
+def settle_decimal(column: Column, proven: set[str], separator: str) -> Column:
+    """1,234 follows the file's other columns; failing those, a comma-separated file has decimal points."""
+    if not column.type.is_numeric or not column.spec.unsettled:
+        return column
+    cells = cells_of(column)
+    if len(proven) == 1:
+        (decimal,) = proven
+    elif separator == "," or (separator != ";" and _all_have_points(column, cells)):
+        decimal = "."
+    else:
+        return column
+    return build_column(replace(column.spec, decimal=decimal, unsettled=()), Parser(cells))
+
+
+def _all_have_points(column: Column, cells: Cells) -> bool:
+    return all("." in text for text in cells.strings((~column.missing).nonzero()[0][:1000]))
+
+
+def proven_decimals(columns: Iterable[Column]) -> set[str]:
+    return {column.spec.decimal for column in columns if column.type.is_numeric and not column.spec.unsettled} - {""}
+
+
+def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
+    layout = find_layout(source, options)
+    if len(layout.header) == 1 and options.separator is None:
+        raise InputError(
+            "Only one column was found, and a table needs a target and at least one feature. If the file is a table, "
+            "choose its separator (--separator)."
+        )
+    limits.check_size(source.lines // 2, len(layout.header))  # at once, where even empty lines cannot explain it
+    first_part = Progress(lambda done, doing: progress.report(0.4 * done, doing))
+    cells, skipped, empty = _gather(source, layout, options, first_part)
+    columns = []
+    for place, (name, written, each) in enumerate(zip(layout.names, layout.header, cells, strict=True)):
+        progress.report(0.4 + 0.55 * place / len(layout.names), "Finding each column's type")
+        column = read_column(name, each, options)
+        if written.strip() or not layout.header_row or not column.missing.all():
+            columns.append(column)
+    proven = proven_decimals(columns)
+    columns = [settle_decimal(column, proven, layout.separator) for column in columns]
+    progress.report(0.95, "Checking the columns")
+    decimals = sorted(proven_decimals(columns))
+    found = replace(
+        options,
+        encoding=source.encoding,
+        separator=layout.separator if source.encoding else None,
+        header_row=layout.header_row,
+        data_row=layout.data_row,
+        decimal=decimals[0] if len(decimals) == 1 else None,
+        sheet=source.sheet,
+    )
+    notices = tuple(_file_notices(source, layout, skipped, empty))
+    return finished_table(columns, Reading(options, found, (), source.sheets, notices), skipped)
+
+
+def _gather(
+    source: Source, layout: Layout, options: ReadOptions, progress: Progress
+) -> tuple[Iterator[Cells], list[SkippedRow], int]:
+    """Each column's cells, the rows that were left out, and how many of those were empty."""
+    parts: list[tuple[list, dict[str, int]]] = [([], {}) for _ in layout.header]
+    skipped, rows, empty, faults = list(layout.skipped), 0, 0, 0
+    for batch in read_batches(source, layout, options, progress):
+        listed = batch.empty_lines[: max(0, _EMPTY_ROWS_LISTED - empty)].tolist()
+        skipped += batch.skipped + [SkippedRow(line, "Empty", "") for line in listed]
+        rows, empty = rows + len(batch.rows), empty + len(batch.empty_lines)
+        faults += sum(row.is_fault for row in batch.skipped)
+        limits.check_size(rows, len(parts))
+        if faults > min(rows, max(10, _MOST_FAULTS * (rows + faults))):
+            first = next(row for row in skipped if row.is_fault)
+            raise InputError(
+                f"Too many rows do not fit the table: line {first.line:,} has {first.reason}. Check the separator "
+                "(--separator) and the row of names (--header-row). If rows just leave out their last empty cells, "
+                "fill short rows (--pad-short-rows)."
+            )
+        for column, (texts, long) in enumerate(parts):
+            texts.append(batch.texts(column, long))
+    if not rows:
+        raise InputError("The file has a header but no rows of data. Open one with a row for each case.")
+    cells = (Cells.joined(*parts.pop(0)) for _ in layout.header)  # one at a time, so that no text is held twice
+    return cells, sorted(skipped, key=lambda row: row.line), empty
+
+
+def _file_notices(source: Source, layout: Layout, skipped: Sequence[SkippedRow], empty: int) -> Iterator[Notice]:
+    if faults := [row for row in skipped if row.is_fault]:
+        shown = "; ".join(f"line {row.line:,} has {row.reason}" for row in faults[:5])
+        more = "; and more" * (len(faults) > 5)
+        message = f"Left out {counted(len(faults), 'row')} with too many or too few fields: {shown}{more}."
+        yield Notice("misshapen_rows", message, severity="warning")
+    if others := [row for row in skipped if row.text and not row.is_fault]:
+        shown = ", ".join(f"line {row.line:,} ({row.reason.lower()})" for row in others[:5])
+        more = " and more" * (len(others) > 5)
+        yield Notice("skipped_rows", f"Skipped {counted(len(others), 'row')} without data: {shown}{more}.")
+    if empty:
+        yield Notice("empty_rows", f"Skipped {counted(empty, 'empty row')}.")
+    if not layout.header_row:
+        yield Notice(
+            "no_header", "The file has no row of names, so the columns are called column_1, column_2 and so on."
+        )
+    elif renamed := [
+        new for new, old in zip(layout.names, layout.header, strict=True) if new[-1].isdigit() and new not in old
+    ]:
+        yield Notice("renamed_columns", f"Blank or repeated names became {', '.join(renamed[:10])}.")
+    if len(source.sheets) > 1:
+        others_named = ", ".join(f"“{sheet}”" for sheet in source.sheets if sheet != source.sheet)
+        yield Notice("sheet", f"Read “{source.sheet}”. The file also holds {others_named}.")

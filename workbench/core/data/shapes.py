@@ -1,0 +1,64 @@
+"""A cell's shape is its text with every digit written as 0.
+
+A million numbers or dates have only a few shapes, so each shape is understood once, in plain Python, and the digits
+are then read in bulk.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.arrays import Bools, Ints
+from workbench.core.data.cells import Cells, as_matrix, factorise, slices
+
+ZERO = np.uint8(ord("0"))
+_ZEROS = str.maketrans("123456789", "0" * 9)
+
+
+def shape_of(text: str) -> str:
+    return text.translate(_ZEROS)
+
+
+@dataclass(frozen=True, eq=False)
+class Shapes:
+    cells: Cells
+    forms: list[str]
+    codes: Ints  # for each of the cells' texts, its place in `forms`
+
+    @classmethod
+    def of(cls, cells: Cells) -> "Shapes":
+        forms: dict[bytes, int] = {}
+        codes = np.empty(len(cells.texts), np.intp)
+        for part in slices(len(codes)):
+            characters = as_matrix(cells.texts[part])
+            digits = characters - ZERO
+            digits *= digits < 10
+            distinct, local = factorise((characters - digits).view(cells.texts.dtype).ravel())
+            codes[part] = np.array([forms.setdefault(form, len(forms)) for form in distinct.tolist()]).take(local)
+        return cls(cells, [form.decode(errors="replace") for form in forms], codes)
+
+    @cached_property
+    def counts(self) -> Ints:
+        """How many rows have each form."""
+        weights = None if self.cells.codes is None else self.cells.counts
+        return np.bincount(self.codes, weights, len(self.forms)).astype(int)
+
+    @cached_property
+    def members(self) -> list[Ints]:
+        """For each form, the places of its texts."""
+        order = np.argsort(self.codes.astype(np.min_scalar_type(len(self.forms))), kind="stable")
+        return np.split(order, np.cumsum(np.bincount(self.codes))[:-1])
+
+    def digits(self, form: int, start: int, stop: int) -> Ints:
+        """The whole number between two characters, in each text of a form."""
+        offset = len(self.forms[form][:start].encode())
+        characters = as_matrix(self.cells.texts)
+        number = np.zeros(len(self.members[form]), int)
+        for place in range(offset, offset + stop - start):
+            number = 10 * number + (characters[:, place][self.members[form]] - ZERO)
+        return number
+
+    def starts_with_zero(self, form: int) -> Bools:
+        first = self.forms[form].index("0")
+        return self.digits(form, first, first + 1) == 0

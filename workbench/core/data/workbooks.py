@@ -1,0 +1,83 @@
+"""Excel sheets and Parquet files, written out as text so that one reader serves every container."""
+
+import csv
+import io
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from workbench.core.data import limits
+from workbench.core.data.sources import PIECE, Source, choose_sheet
+from workbench.core.errors import InputError
+from workbench.core.progress import Progress
+
+_BYTES_A_CELL = 8
+
+
+def workbook_source(path: Path, asked: str | None, progress: Progress) -> Source:
+    try:
+        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+            listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+            names = tuple(each.name for each in listed)
+            shown = [each.name for each in listed if each.visible == SheetVisibleEnum.Visible]
+            sheet = None
+            for name in [choose_sheet(asked, names)] if asked else shown or names:
+                progress.check()
+                candidate = book.get_sheet_by_name(name, load_merged_cells=False)
+                # A cover or a page of notes often comes first.
+                if sheet is None or candidate.height * candidate.width > 2 * sheet.height * sheet.width:
+                    sheet = candidate
+    except CalamineError as error:
+        raise InputError(
+            "The workbook is damaged or locked with a password. Save it again as .xlsx or CSV, and open that."
+        ) from error
+    if sheet is None or not sheet.height:
+        raise InputError("The sheet is empty. Choose one that holds a table (--sheet).")
+    limits.check_size(sheet.height, sheet.width)
+
+    def pieces() -> Iterator[bytes]:
+        rows = iter(sheet.iter_rows(preserve_errors=True))
+        while batch := list(islice(rows, PIECE // _BYTES_A_CELL // sheet.width)):
+            text = io.StringIO()
+            csv.writer(text, lineterminator="\n").writerows([_cell_text(cell) for cell in row] for row in batch)
+            yield text.getvalue().encode()
+
+    return Source(pieces, sheet.height * sheet.width * _BYTES_A_CELL, sheet.height, None, sheet.name, names)
+
+
+def _cell_text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e20:
+        return str(int(cell))
+    return str(cell).upper() if isinstance(cell, bool) else str(cell).replace("\r\n", "\n")
+
+
+def parquet_source(path: Path, max_bytes: float) -> Source:
+    try:
+        import pyarrow
+        from pyarrow import csv as arrow_csv
+        from pyarrow import parquet
+    except ImportError:
+        raise InputError(
+            "Parquet files need an extra: pip install 'classifier-workbench[parquet]'. Or save the table as CSV."
+        ) from None
+    unreadable = InputError("The Parquet file is damaged or has nested columns. Save it as a flat table.")
+    try:
+        metadata = parquet.read_metadata(path)
+    except (pyarrow.ArrowException, OSError) as error:
+        raise unreadable from error
+    size = metadata.num_rows * metadata.num_columns * _BYTES_A_CELL
+    limits.check_bytes(sum(metadata.row_group(i).total_byte_size for i in range(metadata.num_row_groups)), max_bytes)
+
+    def pieces() -> Iterator[bytes]:
+        try:
+            with parquet.ParquetFile(path) as file:
+                for index, batch in enumerate(file.iter_batches(1 + PIECE // _BYTES_A_CELL // metadata.num_columns)):
+                    text = io.BytesIO()
+                    arrow_csv.write_csv(batch, text, arrow_csv.WriteOptions(include_header=not index))
+                    yield text.getvalue()
+        except (pyarrow.ArrowException, OSError) as error:
+            raise unreadable from error
+
+    return Source(pieces, size, metadata.num_rows, has_names=True)
