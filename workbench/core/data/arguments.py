@@ -49,12 +49,8 @@ def _column_options(spec: ColumnSpec, proposed: ColumnSpec) -> Iterator[tuple[st
     has_own_marks = spec.missing_marks != proposed.missing_marks
     if is_retyped or has_own_marks:
         yield "--type", f"{name}={spec.type}"
-    if spec.type is ColumnType.DATE and spec.date_order and not spec.unsettled:
-        if is_retyped or proposed.unsettled or spec.date_order != proposed.date_order:
-            yield "--format", f"{name}={name_of(spec.date_order, DATE_ORDERS)}"
-    elif spec.type.is_numeric and spec.decimal and not spec.unsettled:
-        if proposed.unsettled or spec.decimal != proposed.decimal:
-            yield "--format", f"{name}={name_of(spec.decimal, DECIMALS)}"
+    if spec.format and not spec.unsettled and (proposed.unsettled or spec.format != proposed.format):
+        yield "--format", f"{name}={name_of(spec.format, DECIMALS | DATE_ORDERS)}"
     if has_own_marks:
         yield "--marks", f"{name}={write_list(spec.missing_marks)}"
     if spec.kept_apart:

@@ -76,8 +76,9 @@ def cells_of(column: Column) -> Cells:
         return column.cells
     if column.type.has_levels:
         return Cells.of(("", *column.levels), column.values + 1)
+    parts = slices(len(column.values) or 1)
     write = write_dates if column.type is ColumnType.DATE else write_numbers
-    return Cells.joined([in_words(write(column.values[part]).astype("S")) for part in slices(len(column.values) or 1)])
+    return Cells.packed(in_words(np.concatenate([write(column.values[part]).astype("S") for part in parts])))
 
 
 def write_numbers(values: Floats) -> np.ndarray:

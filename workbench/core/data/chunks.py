@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.core.arrays import Ints
 from workbench.core.data.building import Parser, build_column, cells_of
-from workbench.core.data.cells import Cells
+from workbench.core.data.cells import Cells, CellsBuilder
 from workbench.core.data.changes import find_changes
 from workbench.core.data.findings import ask
 from workbench.core.data.frames import Frame, frame_names, series_cells
@@ -36,7 +36,7 @@ class Chunk:
     cells: tuple[Cells, ...]  # their exact text
     lines: Ints
     skipped: tuple[SkippedRow, ...] = ()
-    table: Table = Table(())  # the columns that were asked for and are there
+    table: Table = field(default_factory=lambda: Table(()))  # the columns that were asked for and are there
 
     @property
     def unreadable(self) -> dict[str, int]:
@@ -75,10 +75,10 @@ def frame_chunks(frame: Frame, specs: Sequence[ColumnSpec]) -> Iterator[Chunk]:
 def _text_chunks(source: Source, layout: Layout, options: ReadOptions, progress: Progress) -> Iterator[Chunk]:
     batches, has_rows = read_batches(source, layout, options, progress), False
     while group := list(islice(batches, BLOCKS_A_CHUNK)):
-        cells = []
-        for column in range(len(layout.header)):
-            long: dict[str, int] = {}
-            cells.append(Cells.joined([batch.texts(column, long) for batch in group], long))
+        builders = [CellsBuilder(sum(len(batch.rows) for batch in group)) for _ in layout.header]
+        for batch in group:
+            batch.add_to(builders)
+        cells = [builder.finish() for builder in builders]
         lines = np.concatenate([batch.lines for batch in group])
         has_rows |= bool(len(lines))
         yield Chunk(layout.names, tuple(cells), lines, tuple(row for batch in group for row in batch.skipped))

@@ -1,7 +1,7 @@
 """Splits delimited text into rows and fields, a block at a time, without a Python step for each cell."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,22 +36,34 @@ class Block:
     def row(self, row: int) -> list[str]:
         return [self.field(index) for index in range(self.first[row], self.first[row] + self.widths[row])]
 
-    def texts(self, fields: Ints, long: dict[str, int]) -> np.ndarray:
-        """The given fields, packed as `Cells` holds them."""
-        starts = self.starts.take(fields)
-        lengths = self.stops.take(fields) - starts
+    def texts(self, fields: Ints) -> np.ndarray:
+        """The given fields, packed as `Cells` holds them, for a look at those that are short."""
+        return next(self.columns(fields[None], [{}]))
+
+    def columns(self, fields: Ints, longs: Sequence[dict[str, int]]) -> Iterator[np.ndarray]:
+        """Each row of `fields`, packed as `Cells` holds it."""
+        starts, lengths = self.starts.take(fields), self.stops.take(fields)
+        lengths -= starts
         awkward = lengths > WIDEST
         if self.escaped is not None:
             awkward |= self.escaped.take(fields)
-        lengths[awkward] = 0
-        words = max(1, -(-int(lengths.max(initial=0)) // WORD))
-        texts = np.ndarray(len(self.data) - WIDEST, f"S{words * WORD}", self.data, strides=(1,))[starts]
-        as_matrix(texts, "u8")[:] &= _KEEP[:, :words].take(lengths, axis=0)
         if awkward.any():
-            packed = in_words(np.array([pack(self.field(index), long) for index in fields[awkward].tolist()]))
-            texts = texts.astype(np.promote_types(texts.dtype, packed.dtype))
-            texts[awkward] = packed
-        return texts
+            lengths[awkward] = 0
+        sizes, is_awkward = -(-lengths.max(axis=1, initial=1) // WORD), awkward.any(axis=1)
+        columns = {}
+        for words in set(sizes.tolist()):
+            chosen = np.flatnonzero(sizes == words)
+            alike = chosen if len(chosen) < len(sizes) else slice(None)
+            texts = np.ndarray(len(self.data) - WIDEST, f"S{words * WORD}", self.data, strides=(1,))[starts[alike]]
+            as_matrix(texts.ravel(), "u8")[:] &= _KEEP[:, :words].take(lengths[alike].ravel(), axis=0)
+            columns |= dict(zip(chosen.tolist(), texts, strict=True))
+        for column, long in enumerate(longs):
+            texts = columns[column]
+            if is_awkward[column]:
+                packed = np.array([pack(self.field(index), long) for index in fields[column, awkward[column]].tolist()])
+                texts = texts.astype(np.promote_types(texts.dtype, in_words(packed).dtype))
+                texts[awkward[column]] = packed
+            yield texts
 
 
 def split_blocks(pieces: Iterable[bytes], separator: str, lines_are_rows: bool = False) -> Iterator[Block]:
@@ -98,7 +110,7 @@ def _block(data: bytes, stops: Ints, line: int, lines_are_rows: bool) -> tuple[B
     if not len(last):
         return None, 0, line
     stops = stops[: last[-1] + 1]
-    starts, first = np.concatenate([[0], stops[:-1] + 1]), np.concatenate([[0], last[:-1] + 1])
+    starts, first = _following(stops), _following(last)
     breaks = np.arange(len(last) + 1)
     if not lines_are_rows:
         breaks[1:] = np.searchsorted(np.flatnonzero(characters == _NEWLINE), stops[last]) + 1
@@ -106,9 +118,18 @@ def _block(data: bytes, stops: Ints, line: int, lines_are_rows: bool) -> tuple[B
     return block, int(stops[-1]) + 1, line + int(breaks[-1])
 
 
+def _following(ends: Ints) -> Ints:
+    beginnings = np.empty_like(ends)
+    beginnings[0] = 0
+    np.add(ends[:-1], 1, out=beginnings[1:])
+    return beginnings
+
+
 def _split_quoted(
     data: bytes, separator: int, stops: Ints, line: int, is_last: bool, lines_are_rows: bool
 ) -> tuple[Block | None, int, int]:
+    if enclosed := _enclosed(data, stops.copy(), line):
+        return enclosed
     opens, closes, doubled = _regular_quotes(data, separator) or _irregular_quotes(data, separator, is_last)
     depth = np.bincount(np.searchsorted(stops, opens), minlength=len(stops) + 1)
     depth -= np.bincount(np.searchsorted(stops, closes), minlength=len(stops) + 1)
@@ -120,6 +141,19 @@ def _split_quoted(
     escaped[np.searchsorted(block.stops, doubled[doubled < used])] = True
     block.starts[quoted], block.stops[quoted] = opens + 1, closes
     return Block(block.data, block.starts, block.stops, escaped, block.first, block.widths, block.lines), used, line
+
+
+def _enclosed(data: bytes, stops: Ints, line: int) -> tuple[Block | None, int, int] | None:
+    """The usual case, which is quick: every quote is the first or the last character of a plain field."""
+    characters = np.frombuffer(data, np.uint8)
+    opened, closed = characters.take(_following(stops)) == _QUOTE, characters.take(stops - 1) == _QUOTE
+    if (opened != closed).any() or 2 * np.count_nonzero(opened) != np.count_nonzero(characters == _QUOTE):
+        return None
+    block, used, line = _block(data, stops, line, True)
+    assert block
+    block.starts[:] += opened
+    block.stops[:] -= opened
+    return (block, used, line) if (block.stops >= block.starts).all() else None
 
 
 def _regular_quotes(data: bytes, separator: int) -> tuple[Ints, Ints, Ints] | None:

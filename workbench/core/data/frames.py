@@ -10,6 +10,7 @@ from workbench.core.data import limits
 from workbench.core.data.building import write_numbers
 from workbench.core.data.cells import Cells, in_words
 from workbench.core.data.editing import in_order
+from workbench.core.data.findings import examined
 from workbench.core.data.layout import distinct_names
 from workbench.core.data.options import ReadOptions
 from workbench.core.data.reading import finished_table, read_column, settle_decimal
@@ -52,7 +53,7 @@ def _column(name: str, series: Series) -> Column:
     if series.dtype.kind == "f":
         values = series_numbers(series)
         if (values % 1 > 0).any():  # a measurement: writing it out to read it back would only take time
-            return Column(ColumnSpec(name, ColumnType.NUMBER, decimal="."), values)
+            return examined(Column(ColumnSpec(name, ColumnType.NUMBER, decimal="."), values))
     column = settle_decimal(read_column(name, series_cells(series), ReadOptions()), set(), ",")
     if series.dtype.name == "category" and series.cat.ordered and column.type.is_categorical:
         return in_order(column, [level for level in map(str, series.cat.categories) if level in column.levels])

@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.data import names
 from workbench.core.data.building import Parser
-from workbench.core.data.cells import Cells, spread
+from workbench.core.data.cells import Cells, as_matrix, slices, spread
 from workbench.core.data.dates import date_form, parse_dates, possible_orders
 from workbench.core.data.header import is_figure
 from workbench.core.data.levels import level_key
@@ -17,7 +17,7 @@ from workbench.core.data.missing import certain_sentinel, is_mark, marks_among_l
 from workbench.core.data.numbers import find_decimal, is_number, number_form
 from workbench.core.data.options import ReadOptions
 from workbench.core.data.roles import is_entity
-from workbench.core.data.shapes import shape_of
+from workbench.core.data.shapes import ZERO, shape_of
 from workbench.core.data.table import ColumnSpec, ColumnType
 
 _FEW = 2000  # distinct texts that are cheap to look at one by one
@@ -58,9 +58,11 @@ def find_marks(spec: ColumnSpec, parser: Parser) -> tuple[str, ...]:
 
 
 def _short_words(cells: Cells) -> np.ndarray:
-    short = cells.texts[np.strings.str_len(cells.texts) <= _LONGEST_MARK]
-    ends_in_digit = np.strings.isdigit(np.strings.slice(short, -1, None))
-    return np.concatenate([short[~ends_in_digit], spread(cells.texts, 20)])
+    """The few texts that could be marks, since they are short and have no digit, and a sample of the rest."""
+    words = (as_matrix(cells.texts) - ZERO < 10).view(np.uint64)
+    is_word = np.logical_and.reduce([word == 0 for word in words.T])
+    texts = cells.texts[is_word]
+    return np.concatenate([texts[np.strings.str_len(texts) <= _LONGEST_MARK], spread(cells.texts, 20)])
 
 
 def _may_hold_figures(cells: Cells) -> bool:
@@ -77,9 +79,9 @@ def _reads_as(spec: ColumnSpec, parser: Parser, understands: Callable[[str], obj
         for index, form in enumerate(shapes.forms)
         if not understood[index] and not is_mark(form) and level_key(form) not in given
     }
+    if not strays or not understood.any():
+        return bool(understood.any())
     read, unread = shapes.counts[understood].sum(), shapes.counts[list(strays)].sum()
-    if not read or not unread:
-        return bool(read)
     texts = np.bincount(shapes.codes)
     if sum(texts[index] for index, form in strays.items() if _CODE.fullmatch(form)) >= 3:
         return False  # such as the diagnoses 428, 250.01 and V57
@@ -111,8 +113,8 @@ def _as_number(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> Column
     if (sentinel := certain_sentinel(parser.numbers(number.decimal))) is not None:
         number = _with_marks(number, (f"{sentinel:g}",))
     values = parser.numbers(number.decimal, number.missing_marks)
-    known = values[~np.isnan(values)]
-    if not len(known) or (known != np.floor(known)).any():
+    known = values[:0] if _has_fractions(values) else values[~np.isnan(values)]
+    if not len(known):
         return number
     as_codes = replace(spec, missing_marks=number.missing_marks)
     if _are_plain_dates(spec.name, parser, known):
@@ -123,9 +125,13 @@ def _as_number(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> Column
     is_pair = -9 <= low < high <= 9 and ((known == low) | (known == high)).all()
     if is_pair or names.names_a_code(spec.name) or names.names_a_key(spec.name):
         return _as_levels(as_codes, parser) if number.decimal == "" or is_pair else number
-    rows = parser.cells.by_row(values)
-    is_count = low in (0, 1) and 1 < high <= 1000 and np.nanmean(rows) < low + 0.35 * (high - low)
+    weights = parser.cells.counts[~np.isnan(values)] if low in (0, 1) and 1 < high <= 1000 else None
+    is_count = weights is not None and np.average(known, weights=weights) < low + 0.35 * (high - low)
     return replace(number, type=ColumnType.COUNT) if is_count else number
+
+
+def _has_fractions(values: Floats) -> bool:
+    return any((values[part] > np.floor(values[part])).any() for part in slices(len(values)))
 
 
 def _with_marks(spec: ColumnSpec, marks: tuple[str, ...]) -> ColumnSpec:
@@ -139,7 +145,7 @@ def _are_codes(parser: Parser) -> bool:
     lengths = {index: len(match[1]) for index, match in matches.items() if match}
     if len(lengths) < len(matches):
         return False
-    return any(n > _EXACT_DIGITS or (n > 1 and shapes.starts_with_zero(index).any()) for index, n in lengths.items())
+    return any(n > _EXACT_DIGITS or (n > 1 and shapes.has_leading_zero(index)) for index, n in lengths.items())
 
 
 def _are_plain_dates(name: str, parser: Parser, known: Floats) -> bool:
@@ -151,13 +157,16 @@ def _are_plain_dates(name: str, parser: Parser, known: Floats) -> bool:
 
 def _are_labels(name: str, parser: Parser, values: Floats) -> bool:
     """Whether whole numbers only name or number the rows."""
-    rows = parser.cells.by_row(values)
-    if len(rows) >= 20 and rows[0] in (0, 1) and rows[-1] == rows[0] + len(rows) - 1 and (np.diff(rows) == 1).all():
-        return True
+    cells = parser.cells
+    if len(values) == len(cells) >= 20:
+        rows = cells.by_row(values)
+        if rows[0] in (0, 1) and rows[-1] == rows[0] + len(rows) - 1 and (np.diff(rows) == 1).all():
+            return True
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
     is_named = names.names_an_identifier(name) or names.is_index_name(name)
-    if not is_named and not (low >= 1e8 and len(f"{low:.0f}") == len(f"{high:.0f}") and len(rows) >= 50):
+    if not is_named and not (low >= 1e8 and len(f"{low:.0f}") == len(f"{high:.0f}") and len(cells) >= 50):
         return False
+    rows = cells.by_row(values)
     known = np.sort(rows[~np.isnan(rows)])
     distinct = 1 + np.count_nonzero(np.diff(known))
     if name == "column_1" and distinct < (high - low) / 2:  # a file without names may well start with a measurement

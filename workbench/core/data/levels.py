@@ -66,10 +66,10 @@ def find_levels(
 def find_identifiers(cells: Cells, missing: Iterable[str]) -> tuple[tuple[str, ...], Ints]:
     """As `find_levels`, for what may be a million different texts: only padding is dropped, and short comes first."""
     texts, codes = cells.texts, np.arange(len(cells.texts))
-    if ((stripped := np.strings.strip(texts)) != texts).any():
-        texts, codes = factorise(stripped)
-    order = np.lexsort([*as_matrix(texts, ">u8").astype(np.uint64).T[::-1], np.strings.str_len(texts)])
-    order = order[~np.isin(texts[order], [mark.encode() for mark in ("", *missing)])]
+    if (as_matrix(texts) - np.uint8(1) < ord(" ")).any():
+        texts, codes = factorise(np.strings.strip(texts))
+    order = np.lexsort([*as_matrix(texts, ">u8").astype(np.uint64).T[::-1], np.strings.str_len(texts).astype(np.uint8)])
+    order = order[~np.isin(texts, [mark.encode() for mark in ("", *missing)])[order]]
     levels = cells.decode(texts[order])
     if cells.long:  # these were sorted by their place in the file
         by_text = sorted(range(len(levels)), key=lambda place: (len(levels[place]), levels[place]))

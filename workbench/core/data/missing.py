@@ -56,8 +56,10 @@ def certain_sentinel(values: Floats) -> float | None:
 def possible_sentinel(values: Floats) -> float | None:
     """A repeated number such as 999 or -1 that stands apart from the rest, for the analyst to judge."""
     for end in (np.fmin.reduce(values), np.fmax.reduce(values)):
-        if end in _POSSIBLE_SENTINELS and (values == end).sum() >= 3:
+        if end in _POSSIBLE_SENTINELS and np.count_nonzero(values == end) >= 3:
+            if end > 0 and ((values > end / 2) & (values < end)).any():
+                continue
             others = values[(values > end) | (values < end)]
-            if len(others) and others.min() >= 0 and (end > 2 * others.max() or (end < 0 and others.max() > 2)):
+            if len(others) and others.min() >= 0 and (end > 0 or others.max() > 2):
                 return float(end)
     return None

@@ -10,7 +10,10 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.data.cells import as_matrix, slices
 from workbench.core.data.shapes import ZERO, Shapes
 
-_CURRENCY = r"(?:[A-Z]{0,2}\$|[¢-¥₠-₿￥円元]|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|INR|BRL|CNY|kr\.?|zł|Kč|Fr\.|Rs\.?)"
+_CURRENCY = (
+    r"(?:[A-Z]{0,2}\$|[¢-¥₠-₿￥円元]|kr\.?|zł|Kč|Fr\.|Rs\.?"
+    r"|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|INR|BRL|CNY)"
+)
 _MINUS = "-−–"
 _NUMBER = re.compile(
     rf"""(?:=?"|')?\s*(?P<before>(?:[{_MINUS}+(]\s*)?(?:{_CURRENCY}\s*(?:[{_MINUS}+(]\s*)?)?)
@@ -56,19 +59,21 @@ def currencies(text: str) -> list[str]:
 
 def find_decimal(shapes: Shapes) -> str | None:
     """The decimal mark that the cells prove: "" if none has a mark, and None if all could be read both ways."""
-    votes, doubtful = {".": 0, ",": 0}, []
+    votes: dict[str, list[int]] = {}
+    doubtful = []
     for index, shape in enumerate(shapes.forms):
         point, comma = number_form(shape, "."), number_form(shape, ",")
         if point and comma and point != comma:
             doubtful.append((index, "." if point.places > comma.places else ","))
         elif point != comma:
-            votes["." if point else ","] += shapes.counts[index]
-    if not any(votes.values()):
+            votes.setdefault("." if point else ",", []).append(index)
+    if not votes:
         for index, mark in doubtful:  # 0,435 cannot be four hundred and thirty-five
-            votes[mark] += shapes.starts_with_zero(index).sum()
-    if any(votes.values()):
-        return max(votes, key=lambda mark: votes[mark])
-    return None if doubtful else ""
+            if shapes.has_leading_zero(index):
+                votes.setdefault(mark, []).append(index)
+    if len(votes) == 2:
+        return max(".,", key=lambda mark: shapes.counts[votes[mark]].sum())
+    return next(iter(votes), None if doubtful else "")
 
 
 def parse_numbers(shapes: Shapes, decimal: str) -> Floats:
@@ -81,9 +86,8 @@ def parse_numbers(shapes: Shapes, decimal: str) -> Floats:
     for part in slices(len(values)):
         whole, divisor = _all_digits(shapes.cells.texts[part]), divisors.take(shapes.codes[part])
         values[part] = _divide_exactly(whole, divisor) if is_long else whole.view(np.int64) / divisor
-    for index, form in enumerate(forms):
-        if form and unusual[index]:
-            values[shapes.members[index]] = _parse_unusual(shapes, index, form, decimal)
+    for index, places in shapes.members_of(np.array(unusual, bool)).items():
+        values[places] = _parse_unusual(shapes.cells.texts[places], shapes.forms[index], decimal)
     values += 0.0  # no minus zero
     return values
 
@@ -123,12 +127,13 @@ def _halves(values: Floats) -> tuple[Floats, Floats]:
     return high, values - high
 
 
-def _parse_unusual(shapes: Shapes, index: int, form: NumberForm, decimal: str) -> Floats:
-    shape = shapes.forms[index].encode()
+def _parse_unusual(texts: np.ndarray, written: str, decimal: str) -> Floats:
+    shape, form = written.encode(), number_form(written, decimal)
+    assert form
     first, last = shape.index(b"0"), shape.rindex(b"0")
     first -= shape[first - 1 : first] == decimal.encode()
     kept = [place for place in range(first, last + 1) if shape[place] in b"0eE+-" + decimal.encode()]
-    characters = np.ascontiguousarray(as_matrix(shapes.cells.texts[shapes.members[index]])[:, kept])
+    characters = np.ascontiguousarray(as_matrix(texts)[:, kept])
     characters[characters == ord(decimal)] = ord(".")
     plain = characters.view(f"S{len(kept)}").ravel()
     with np.errstate(over="ignore"):

@@ -1,20 +1,22 @@
 """From a file, or pasted text, to a typed table."""
 
 import hashlib
+import os
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
 from workbench.core.data import limits
 from workbench.core.data.building import Parser, build_column, cells_of
-from workbench.core.data.cells import Cells
+from workbench.core.data.cells import Cells, CellsBuilder
 from workbench.core.data.findings import examined, with_notices
 from workbench.core.data.inference import propose_spec
 from workbench.core.data.layout import Layout, find_layout
 from workbench.core.data.options import AUTOMATIC, ReadOptions, SkippedRow
 from workbench.core.data.roles import with_default_roles
-from workbench.core.data.rows import read_batches
-from workbench.core.data.sources import Source, open_source, pasted_source
+from workbench.core.data.rows import Batch, read_batches
+from workbench.core.data.sources import PIECE, Source, open_source, pasted_source
 from workbench.core.data.table import Column, Reading, Table
 from workbench.core.errors import InputError
 from workbench.core.formats import counted
@@ -24,12 +26,16 @@ from workbench.core.progress import Progress
 PASTED = "Pasted table"
 _EMPTY_ROWS_LISTED = 1000
 _MOST_FAULTS = 0.25
+_THREADS = min(4, os.cpu_count() or 1)  # NumPy works outside the interpreter's lock
+_ROWS_FOR_THREADS = 100_000
 
 
 def read_table(path: str | Path, options: ReadOptions = AUTOMATIC, progress: Progress | None = None) -> Table:
     path, progress = Path(path), progress or Progress()
-    table = _read(open_source(path, options, progress, limits.MAX_BYTES), options, progress)
-    return replace(table, name=path.name, checksum=checksum(path))
+    source = open_source(path, options, progress, limits.MAX_BYTES)
+    with ThreadPoolExecutor(1) as pool:
+        digest = pool.submit(checksum, path, progress)
+        return replace(_read(source, options, progress), name=path.name, checksum=digest.result())
 
 
 def read_pasted(text: str, options: ReadOptions = AUTOMATIC, progress: Progress | None = None) -> Table:
@@ -38,18 +44,22 @@ def read_pasted(text: str, options: ReadOptions = AUTOMATIC, progress: Progress 
     return replace(table, name=PASTED, checksum=hashlib.sha256(text.encode(errors="replace")).hexdigest())
 
 
-def checksum(path: Path) -> str:
+def checksum(path: Path, progress: Progress | None = None) -> str:
+    digest = hashlib.sha256()
     with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()
+        while piece := file.read(PIECE):
+            (progress or Progress()).check()
+            digest.update(piece)
+    return digest.hexdigest()
 
 
 def read_column(name: str, cells: Cells, options: ReadOptions) -> Column:
     parser = Parser(cells)
-    return build_column(propose_spec(name, parser, options), parser)
+    return examined(build_column(propose_spec(name, parser, options), parser))
 
 
-def finished_table(columns: Iterable[Column], reading: Reading, skipped: Sequence[SkippedRow] = ()) -> Table:
-    table = Table(with_default_roles([examined(column) for column in columns]), skipped=tuple(skipped))
+def finished_table(columns: Sequence[Column], reading: Reading, skipped: Sequence[SkippedRow] = ()) -> Table:
+    table = Table(with_default_roles(columns), skipped=tuple(skipped))
     return with_notices(replace(table, reading=replace(reading, proposed=table.schema)))
 
 
@@ -64,7 +74,7 @@ def settle_decimal(column: Column, proven: set[str], separator: str) -> Column:
         decimal = "."
     else:
         return column
-    return build_column(replace(column.spec, decimal=decimal, unsettled=()), Parser(cells))
+    return examined(build_column(replace(column.spec, decimal=decimal, unsettled=()), Parser(cells)))
 
 
 def _all_have_points(column: Column, cells: Cells) -> bool:
@@ -84,16 +94,20 @@ def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
         )
     limits.check_size(source.lines // 2, len(layout.header))  # at once, where even empty lines cannot explain it
     first_part = Progress(lambda done, doing: progress.report(0.4 * done, doing))
-    cells, skipped, empty = _gather(source, layout, options, first_part)
+    builders, skipped, empty = _gather(source, layout, options, first_part)
+
+    def typed(name: str, builder: CellsBuilder) -> Column:
+        progress.check()
+        return read_column(name, builder.finish(), options)
+
     columns = []
-    for place, (name, written, each) in enumerate(zip(layout.names, layout.header, cells, strict=True)):
-        progress.report(0.4 + 0.55 * place / len(layout.names), "Finding each column's type")
-        column = read_column(name, each, options)
-        if written.strip() or not layout.header_row or not column.missing.all():
-            columns.append(column)
+    with ThreadPoolExecutor(_THREADS if source.lines > _ROWS_FOR_THREADS else 1) as pool:
+        for place, column in enumerate(pool.map(typed, layout.names, builders)):
+            progress.report(0.4 + 0.6 * place / len(builders), "Finding each column's type")
+            if layout.header[place].strip() or not layout.header_row or not column.missing.all():
+                columns.append(column)
     proven = proven_decimals(columns)
     columns = [settle_decimal(column, proven, layout.separator) for column in columns]
-    progress.report(0.95, "Checking the columns")
     decimals = sorted(proven_decimals(columns))
     found = replace(
         options,
@@ -110,16 +124,16 @@ def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
 
 def _gather(
     source: Source, layout: Layout, options: ReadOptions, progress: Progress
-) -> tuple[Iterator[Cells], list[SkippedRow], int]:
+) -> tuple[list[CellsBuilder], list[SkippedRow], int]:
     """Each column's cells, the rows that were left out, and how many of those were empty."""
-    parts: list[tuple[list, dict[str, int]]] = [([], {}) for _ in layout.header]
+    builders = [CellsBuilder(source.lines + 1) for _ in layout.header]
     skipped, rows, empty, faults = list(layout.skipped), 0, 0, 0
-    for batch in read_batches(source, layout, options, progress):
+    for batch in _ahead(read_batches(source, layout, options, progress)):
         listed = batch.empty_lines[: max(0, _EMPTY_ROWS_LISTED - empty)].tolist()
         skipped += batch.skipped + [SkippedRow(line, "Empty", "") for line in listed]
         rows, empty = rows + len(batch.rows), empty + len(batch.empty_lines)
         faults += sum(row.is_fault for row in batch.skipped)
-        limits.check_size(rows, len(parts))
+        limits.check_size(rows, len(builders))
         if faults > min(rows, max(10, _MOST_FAULTS * (rows + faults))):
             first = next(row for row in skipped if row.is_fault)
             raise InputError(
@@ -127,12 +141,19 @@ def _gather(
                 "(--separator) and the row of names (--header-row). If rows just leave out their last empty cells, "
                 "fill short rows (--pad-short-rows)."
             )
-        for column, (texts, long) in enumerate(parts):
-            texts.append(batch.texts(column, long))
+        batch.add_to(builders)
     if not rows:
         raise InputError("The file has a header but no rows of data. Open one with a row for each case.")
-    cells = (Cells.joined(*parts.pop(0)) for _ in layout.header)  # one at a time, so that no text is held twice
-    return cells, sorted(skipped, key=lambda row: row.line), empty
+    return builders, sorted(skipped, key=lambda row: row.line), empty
+
+
+def _ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Splits the next block while this one is being stored."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, batches, None)
+        while batch := coming.result():
+            coming = pool.submit(next, batches, None)
+            yield batch
 
 
 def _file_notices(source: Source, layout: Layout, skipped: Sequence[SkippedRow], empty: int) -> Iterator[Notice]:

@@ -1,14 +1,14 @@
 """The rows of data in a file, apart from those that are empty, misshapen, repeated names, totals or notes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
 import numpy as np
 
 from workbench.core.arrays import Bools, Ints
-from workbench.core.data.cells import Cells
+from workbench.core.data.cells import Cells, CellsBuilder
 from workbench.core.data.fields import Block, split_blocks
 from workbench.core.data.header import filled, is_figure
 from workbench.core.data.layout import Layout
@@ -40,14 +40,14 @@ class Batch:
     def lines(self) -> Ints:
         return self.block.lines[self.rows]
 
-    def texts(self, column: int, long: dict[str, int]) -> np.ndarray:
-        first, present = self.block.first[self.rows], self.block.widths[self.rows] > column
-        if present.all():
-            return self.block.texts(first + column, long)
-        texts = self.block.texts(first[present] + column, long)
-        padded = np.zeros(len(first), texts.dtype)
-        padded[present] = texts
-        return padded
+    def add_to(self, builders: Sequence[CellsBuilder]) -> None:
+        places, widths = np.arange(len(builders))[:, None], self.block.widths[self.rows]
+        fields, is_short = self.block.first[self.rows] + places, (widths < len(builders)).any()
+        if is_short:
+            fields *= places < widths
+        columns = self.block.columns(fields, [builder.long for builder in builders])
+        for place, (builder, texts) in enumerate(zip(builders, columns, strict=True)):
+            builder.add(np.where(place < widths, texts, b"") if is_short else texts)
 
 
 def read_batches(source: Source, layout: Layout, options: ReadOptions, progress: Progress) -> Iterator[Batch]:
@@ -84,7 +84,8 @@ def _blank(block: Block, fields: Ints) -> Bools:
     starts, characters = block.starts[fields], np.frombuffer(block.data, np.uint8)
     blank = block.stops[fields] == starts
     padded = ~blank & (characters[starts] <= ord(" "))
-    blank[padded] = np.strings.isspace(block.texts(fields[padded], {}))
+    if padded.any():
+        blank[padded] = np.strings.isspace(block.texts(fields[padded]))
     return blank
 
 
@@ -113,7 +114,7 @@ def _fitting(block: Block, layout: Layout, ends_filled: bool, pad: bool) -> Bool
         fitting[other] = ~_blank(block, block.first[other] + columns - 1)
     if pad:
         fitting |= block.widths < layout.width
-    return _blank_from(block, np.flatnonzero(fitting), columns)
+    return _blank_from(block, np.flatnonzero(fitting), columns) if block.widths.max() > columns else fitting
 
 
 def _repeated_names(block: Block, layout: Layout, is_data: Bools) -> list[int]:
@@ -121,7 +122,9 @@ def _repeated_names(block: Block, layout: Layout, is_data: Bools) -> list[int]:
     if len(names) < 2 or all(is_figure(name) or not name for name in names):
         return []
     rows = np.flatnonzero(is_data & (block.widths >= len(names)))
-    rows = rows[block.texts(block.first[rows] + len(names) - 1, {}) == layout.header[-1].encode()]
+    last = block.first[rows] + len(names) - 1
+    rows = rows[block.stops[last] - block.starts[last] == len(layout.header[-1].encode())]
+    rows = rows[block.texts(block.first[rows] + len(names) - 1) == layout.header[-1].encode()]
     return [row for row in rows.tolist() if [cell.strip("\ufeff ") for cell in block.row(row)[: len(names)]] == names]
 
 
@@ -150,7 +153,7 @@ def _adds_up(block: Block, layout: Layout, rows: Ints, is_whole: bool) -> bool:
     if len(cells) != layout.width or len(rows) < 5 or all(map(str.strip, cells[: len(layout.header)])):
         return False
     for column in [column for column, cell in enumerate(cells) if is_figure(cell)][:10]:
-        shapes = Shapes.of(Cells(block.texts(block.first[rows] + column, {})))
+        shapes = Shapes.of(Cells(block.texts(block.first[rows] + column)))
         values = parse_numbers(shapes, find_decimal(shapes) or ".")
         others = np.nan_to_num(values[:-1])
         total = others.sum()

@@ -45,10 +45,17 @@ class Shapes:
         return np.bincount(self.codes, weights, len(self.forms)).astype(int)
 
     @cached_property
-    def members(self) -> list[Ints]:
-        """For each form, the places of its texts."""
-        order = np.argsort(self.codes.astype(np.min_scalar_type(len(self.forms))), kind="stable")
-        return np.split(order, np.cumsum(np.bincount(self.codes))[:-1])
+    def members(self) -> dict[int, Ints]:
+        return self.members_of(np.ones(len(self.forms), bool))
+
+    def members_of(self, wanted: Bools) -> dict[int, Ints]:
+        """For each of the wanted forms, the places of its texts."""
+        if not wanted.any():
+            return {}
+        places = np.flatnonzero(wanted.take(self.codes))
+        codes = self.codes[places].astype(np.min_scalar_type(len(self.forms)))
+        groups = np.split(places[np.argsort(codes, kind="stable")], np.cumsum(np.bincount(codes))[:-1])
+        return {form: group for form, group in enumerate(groups) if len(group)}
 
     def digits(self, form: int, start: int, stop: int) -> Ints:
         """The whole number between two characters, in each text of a form."""
@@ -59,6 +66,6 @@ class Shapes:
             number = 10 * number + (characters[:, place][self.members[form]] - ZERO)
         return number
 
-    def starts_with_zero(self, form: int) -> Bools:
-        first = self.forms[form].index("0")
-        return self.digits(form, first, first + 1) == 0
+    def has_leading_zero(self, form: int) -> bool:
+        firsts = as_matrix(self.cells.texts)[:, self.forms[form].encode().index(b"0")]
+        return bool(((self.codes == form) & (firsts == ZERO)).any())

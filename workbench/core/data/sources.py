@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
+import numpy as np
+
 from workbench.core.data import limits
 from workbench.core.data.options import ReadOptions
 from workbench.core.errors import InputError
@@ -112,7 +114,7 @@ def _text_source(opener: Callable[[], IO[bytes]], options: ReadOptions, progress
                 raise InputError(NOT_A_TABLE)
             if len(telling) < _TELLING_BYTES:
                 telling += _telling_part(piece)
-            size, lines = size + len(piece), lines + piece.count(b"\n")
+            size, lines = size + len(piece), lines + int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
             limits.check_bytes(size, max_bytes)
     encoding = options.encoding or _detect_encoding(telling)
 

@@ -62,6 +62,11 @@ class ColumnSpec:
     date_order: str = ""  # empty if no cell needs one
     unsettled: tuple[str, ...] = ()  # the decimal marks or date orders among which the analyst has yet to choose
 
+    @property
+    def format(self) -> str:
+        """The date order of dates, or the decimal mark of numbers."""
+        return self.date_order if self.type is ColumnType.DATE else self.decimal if self.type.is_numeric else ""
+
 
 @dataclass(frozen=True)
 class Reading:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from workbench.core.data import limits
 from workbench.core.data.sources import PIECE, Source, choose_sheet
@@ -48,6 +48,8 @@ def workbook_source(path: Path, asked: str | None, progress: Progress) -> Source
 
 
 def _cell_text(cell: object) -> str:
+    if isinstance(cell, CellError):
+        return cell.value
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e20:
         return str(int(cell))
     return str(cell).upper() if isinstance(cell, bool) else str(cell).replace("\r\n", "\n")
