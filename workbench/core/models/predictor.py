@@ -1,0 +1,59 @@
+"""A fitted model with its preparation and calibration: all that scoring needs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from workbench.core.arrays import Bools, Floats
+from workbench.core.data.table import Table
+from workbench.core.models.calibration import Calibrator
+from workbench.core.models.encoding import Design, Encoder
+from workbench.core.models.inputs import CategoryInput, NumberInput
+from workbench.core.models.model import Model
+from workbench.core.models.numerics import log_softmax
+from workbench.core.progress import Progress
+
+_CERTAINTY = 35.0  # log odds beyond this would round a probability to 1
+
+
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    classes: tuple[str, ...]
+    encoder: Encoder
+    model: Model
+    calibrator: Calibrator
+    prior_shift: Floats
+
+    def probabilities(self, table: Table, progress: Progress | None = None) -> Floats:
+        """Rows x classes. The table needs only the encoder's columns."""
+        return self.from_scores(self.scores(table, progress))
+
+    def scores(self, table: Table, progress: Progress | None = None) -> Floats:
+        """The model's own scores, before calibration."""
+        if not len(table):
+            return np.empty((0, len(self.classes)))
+        return score_blocks(self.model, self.encoder.encode(table), progress or Progress())
+
+    def from_scores(self, scores: Floats) -> Floats:
+        return to_probabilities(self.calibrator(scores), self.prior_shift)
+
+    def unfamiliar(self, table: Table) -> dict[str, Bools]:
+        """By column, the rows with an unseen level or a number far outside the training range."""
+        found: dict[str, Bools] = {}
+        inputs: list[NumberInput | CategoryInput] = [*self.encoder.numbers, *self.encoder.categories]
+        for each in inputs:
+            found[each.column] = each.unfamiliar(table[each.column]) | found.get(each.column, False)
+        return {name: rows for name, rows in found.items() if rows.any()}
+
+
+def score_blocks(model: Model, design: Design, progress: Progress) -> Floats:
+    scores = []
+    for block in design.blocks():
+        progress.check()
+        scores.append(model.scores(block))
+    return np.vstack(scores)
+
+
+def to_probabilities(logs: Floats, prior_shift: Floats | float = 0.0) -> Floats:
+    """Rounded a little, so that equal cases get equal probabilities wherever they stand in a batch."""
+    return np.exp(log_softmax(np.maximum(log_softmax(logs + prior_shift), -_CERTAINTY).round(10)))

@@ -1,0 +1,163 @@
+"""A decision tree, grown once and then judged at every strength of pruning and shrinkage."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import groupby
+from typing import Self
+
+import numpy as np
+
+from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.models.encoding import Design
+from workbench.core.models.model import Grid, Model, Training
+from workbench.core.models.numerics import library
+from workbench.core.models.settings import Setting, Settings, choice
+
+
+@dataclass(frozen=True, eq=False)
+class Tree(Model):
+    """Nodes are rows of parallel arrays. A case goes left when its term is at most the threshold."""
+
+    name = "tree"
+    label = "Decision tree"
+    help = "Asks a chain of yes-or-no questions, and can be read as rules."
+    settings = (
+        choice("criterion", "Impurity", "How the mix of classes in a node is measured.", "entropy", "gini"),
+        Setting(
+            "max_depth",
+            "Greatest depth",
+            "The most questions asked of one case.",
+            30,
+            "integer",
+            minimum=1,
+            maximum=1000,
+        ),
+        Setting(
+            "min_leaf",
+            "Least leaf size",
+            "The fewest training cases in a leaf.",
+            None,
+            "integer",
+            minimum=1,
+            maximum=1e9,
+        ),
+        Setting(
+            "min_reduction", "Least impurity reduction", "A split must gain this, weighted by its share of cases.", 0.0
+        ),
+        Setting("pruning", "Pruning", "Cost-complexity pruning: the impurity that each leaf must save."),
+        Setting(
+            "shrinkage", "Shrinkage", "Draws small nodes' probabilities toward their parents'; 0 for plain shares."
+        ),
+    )
+    tuned_as_calibrated = False
+    fitting_rows = tuning_rows = 100_000
+
+    term: Ints
+    threshold: Floats
+    children: Ints  # nodes x (left, right); -1 at leaves
+    counts: Floats  # nodes x classes
+    impurity: Floats
+    shrinkage: float = 0.0
+
+    @classmethod
+    def grid(cls, training: Training, fixed: Settings) -> Grid:
+        rows = min(len(training), cls.fitting_rows)
+        broad = int(np.clip(np.sqrt(rows) / 4, 4, 60))
+        return {
+            "min_leaf": (broad, max(1, broad // 20)),
+            "pruning": [float(f"{cases / rows:.2g}") for cases in (12, 6, 3, 0)],
+            "shrinkage": (300.0, 100.0, 30.0, 10.0, 3.0, 0.5),
+        }
+
+    @classmethod
+    def fit(cls, training: Training, settings: Settings) -> Self:
+        grown = cls._grow(training, settings)
+        return replace(grown._keep(grown._stand_ins(settings["pruning"])), shrinkage=settings["shrinkage"])
+
+    @classmethod
+    def trials(cls, training: Training, held_out: Design, candidates: Sequence[Settings]) -> Iterator[Floats]:
+        for _, group in groupby(candidates, lambda settings: settings["min_leaf"]):
+            alike = list(group)
+            grown = cls._grow(training, alike[0])
+            leaves, stand_ins, shrunk = grown.leaves(held_out), cache(grown._stand_ins), cache(grown._shrunk)
+            for settings in alike:
+                yield _logs(shrunk(settings["shrinkage"]).take(stand_ins(settings["pruning"])[leaves], axis=0))
+
+    def scores(self, design: Design) -> Floats:
+        return _logs(self.probabilities.take(self.leaves(design), axis=0))
+
+    @cached_property
+    def probabilities(self) -> Floats:
+        return self._shrunk(self.shrinkage)
+
+    @property
+    def splits(self) -> Bools:
+        return self.children[:, 0] >= 0
+
+    def leaves(self, design: Design) -> Ints:
+        nodes, moving, splits = np.zeros(len(design), int), np.arange(len(design)), self.splits
+        while len(moving := moving[splits[nodes[moving]]]):
+            at = nodes[moving]
+            nodes[moving] = self.children[at, (design.matrix[moving, self.term[at]] > self.threshold[at]).astype(int)]
+        return nodes
+
+    @classmethod
+    def _grow(cls, training: Training, settings: Settings) -> Self:
+        training.progress.check()
+        grower = library("sklearn.tree").DecisionTreeClassifier(
+            criterion=settings["criterion"],
+            max_depth=settings["max_depth"],
+            min_samples_leaf=settings["min_leaf"],
+            min_impurity_decrease=settings["min_reduction"],
+            random_state=training.seed,
+        )
+        nodes = grower.fit(np.asfortranarray(training.matrix), training.truth, check_input=False).tree_
+        children = np.column_stack([nodes.children_left, nodes.children_right])
+        counts = np.rint(nodes.value[:, 0] * nodes.n_node_samples[:, None])
+        return cls(nodes.feature.copy(), nodes.threshold.copy(), children, counts, nodes.impurity.copy())
+
+    @cached_property
+    def _generations(self) -> list[tuple[Ints, Ints]]:
+        """The splitting nodes at each depth, with their children."""
+        generations, nodes, splits = [], np.array([0]), self.splits
+        while len(parents := nodes[splits[nodes]]):
+            generations.append((parents, self.children[parents]))
+            nodes = self.children[parents].ravel()
+        return generations
+
+    def _shrunk(self, shrinkage: float) -> Floats:
+        """Each split's change in the class shares counts in full only where the parent is large."""
+        sizes = self.counts.sum(axis=1, keepdims=True)
+        shares, trust = self.counts / sizes, sizes / (sizes + shrinkage)
+        shrunk = shares.copy()
+        for parents, children in self._generations:
+            above = parents[:, None]
+            shrunk[children] = shrunk[above] + trust[above] * (shares[children] - shares[above])
+        return shrunk
+
+    def _stand_ins(self, pruning: float) -> Ints:
+        """For each node, the node that answers for it in the cheapest subtree."""
+        stand_ins = np.arange(len(self.term))
+        if not pruning:
+            return stand_ins
+        cost = self.impurity * self.counts.sum(axis=1) / self.counts[0].sum() + pruning
+        cut = np.zeros(len(cost), bool)
+        for parents, children in reversed(self._generations):
+            below = cost[children].sum(axis=1)
+            cut[parents] = cost[parents] <= below
+            cost[parents] = np.minimum(cost[parents], below)
+        for parents, children in self._generations:
+            gone = cut[stand_ins[parents]]
+            stand_ins[children[gone]] = stand_ins[parents[gone], None]
+        return stand_ins
+
+    def _keep(self, stand_ins: Ints) -> Self:
+        kept = stand_ins == np.arange(len(stand_ins))
+        splits = self.splits & kept[self.children[:, 0]]
+        children = np.where(splits[:, None], (np.cumsum(kept) - 1)[self.children], -1)
+        return type(self)(*(part[kept] for part in (self.term, self.threshold, children, self.counts, self.impurity)))
+
+
+def _logs(probabilities: Floats) -> Floats:
+    return np.log(np.maximum(probabilities, 1e-12))
