@@ -4,7 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 Severity = Literal["info", "warning"]
-Action = Literal["set_role", "add_missing_mark", "drop_duplicates", "drop_class", "merge_classes", "set_test_size"]
+Action = Literal[
+    "set_role", "add_missing_mark", "drop_duplicates", "drop_class", "merge_classes", "set_test_size", "flex_logistic"
+]
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,13 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from workbench.core.errors import InputError
+from workbench.core.evaluation.metrics import METRICS
+from workbench.core.models.catalogue import checked_settings, family
+from workbench.core.models.settings import Value
+
 Calibration = Literal["auto", "none", "sigmoid", "isotonic"]
 Comparison = Literal["auto", "folds", "validation"]
-Value = str | int | float
 
 DEFAULT_MODELS = ("logistic", "knn", "naive_bayes", "tree", "svm", "lda", "qda")
 
@@ -24,3 +28,14 @@ class Plan:
     metric: str = "log_loss"
     calibration: Calibration = "auto"
     exact: bool = False  # take no shortcut, however long it takes
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.test_size <= 0.9:
+            raise InputError("The test size is a share of the rows from 0 to 0.9, such as 0.2.")
+        if not 0 <= self.seed < 2**31:
+            raise InputError("The seed must be a whole number from 0 to 2,147,483,647.")
+        if self.metric not in METRICS:
+            raise InputError(f"There is no metric named “{self.metric}”. The metrics are: {', '.join(METRICS)}.")
+        object.__setattr__(self, "models", tuple(dict.fromkeys(family(name).name for name in self.models)))
+        checked = {name: checked_settings(name, given) for name, given in self.settings.items() if given}
+        object.__setattr__(self, "settings", checked)

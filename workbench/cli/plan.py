@@ -1,0 +1,100 @@
+"""The options that say what is predicted, how the rows are split, and which models are compared."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
+from typing import get_args
+
+from workbench.core.data.arguments import read_list
+from workbench.core.data.editing import set_role
+from workbench.core.data.table import Role, Table
+from workbench.core.errors import InputError
+from workbench.core.evaluation.metrics import METRICS
+from workbench.core.models.catalogue import CATALOGUE
+from workbench.core.models.settings import Value
+from workbench.core.reproduce import ROLE_OPTIONS
+from workbench.core.study.plan import DEFAULT_MODELS, Calibration, Comparison, Plan
+
+_ROLE_HELP = {
+    Role.TARGET: "the column to predict",
+    Role.ENTITY: "rows with the same value stay on one side of every split",
+    Role.TIME: "learn only from the past; also the periods of a capacity",
+    Role.PARTITION: "rows marked “test” are the test set, and all others are development",
+    Role.SCORE: "an existing score to judge beside the models; may be repeated",
+}
+
+
+def add_plan_arguments(parser: ArgumentParser) -> None:
+    default = Plan()
+    group = parser.add_argument_group("target and split")
+    for role, option in ROLE_OPTIONS.items():
+        group.add_argument(
+            option, action="append", default=[], required=role is Role.TARGET, metavar="COL", help=_ROLE_HELP[role]
+        )
+    for option, metavar, purpose in (
+        ("--positive", "VALUE", "the positive class, by default the rarer; repeat it to merge values into one"),
+        ("--merge-classes", "A,B", "treat these classes as one; may be repeated"),
+        ("--drop-classes", "A,B", "leave out the rows of these classes"),
+    ):
+        group.add_argument(option, action="append", default=[], metavar=metavar, help=purpose)
+    group.add_argument("--drop-duplicates", action="store_true", help="keep one of each set of identical rows")
+    group.add_argument("--test-size", type=float, default=default.test_size, metavar="SHARE", help="0.2; 0 for none")
+    group.add_argument(
+        "--comparison",
+        choices=get_args(Comparison),
+        default=default.comparison,
+        help="five folds, or one validation split; auto takes folds up to 200,000 development rows",
+    )
+    group.add_argument("--seed", type=int, default=default.seed, metavar="N", help="of the split and every sample")
+
+    group = parser.add_argument_group("models")
+    group.add_argument(
+        "--models", default=",".join(DEFAULT_MODELS), metavar="NAME,NAME", help=f"among {', '.join(CATALOGUE)}"
+    )
+    group.add_argument("--set", action="append", default=[], metavar="MODEL.SETTING=VALUE", help="fix a setting")
+    group.add_argument(
+        "--metric", choices=METRICS, default=default.metric, help="tunes the models and picks the winner"
+    )
+    group.add_argument("--calibration", choices=get_args(Calibration), default=default.calibration)
+    group.add_argument("--exact", action="store_true", help="take no shortcut, however long it takes")
+
+
+def with_roles(table: Table, arguments: Namespace) -> Table:
+    taken = dict.fromkeys(arguments.ignore, "--ignore") | dict.fromkeys(arguments.use, "--use")
+    for role, option in ROLE_OPTIONS.items():
+        names = getattr(arguments, option.removeprefix("--").replace("-", "_"))
+        for name in names:
+            if taken.setdefault(name, option) != option:
+                raise InputError(f"“{name}” is given to both {taken[name]} and {option}. A column has one role.")
+        table = set_role(table, list(dict.fromkeys(names)), role) if names else table
+    return table
+
+
+def plan_from_arguments(arguments: Namespace) -> Plan:
+    plan = Plan(
+        positive=tuple(arguments.positive),
+        merged_classes=tuple(tuple(read_list(listed)) for listed in arguments.merge_classes),
+        dropped_classes=tuple(value for listed in arguments.drop_classes for value in read_list(listed)),
+        drop_duplicates=arguments.drop_duplicates,
+        test_size=arguments.test_size,
+        comparison=arguments.comparison,
+        seed=arguments.seed,
+        models=tuple(name.strip().lower() for name in read_list(arguments.models)),
+        settings=_settings(arguments.set),
+        metric=arguments.metric,
+        calibration=arguments.calibration,
+        exact=arguments.exact,
+    )
+    if idle := [name for name in plan.settings if name not in plan.models]:
+        raise InputError(f"--set names {idle[0]}, which is not trained. Add it to --models.")
+    return plan
+
+
+def _settings(entries: Sequence[str]) -> dict[str, dict[str, Value]]:
+    settings: dict[str, dict[str, Value]] = {}
+    for entry in entries:
+        key, equals, value = entry.partition("=")
+        model, dot, name = key.strip().partition(".")
+        if not (equals and dot):
+            raise InputError(f"--set takes MODEL.SETTING=VALUE, such as knn.k=15, not “{entry}”.")
+        settings.setdefault(model.lower(), {})[name] = value
+    return settings

@@ -1,0 +1,86 @@
+"""An analysis as text for a terminal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from textwrap import wrap
+
+from workbench.core import formats
+from workbench.core.analysis import Analysis
+from workbench.core.decision import wording
+from workbench.core.decision.decide import Decision
+from workbench.core.decision.grids import headline
+from workbench.core.decision.uncertainty import uncertainty
+from workbench.core.evaluation.metrics import METRICS
+from workbench.core.evaluation.scored import Scored
+from workbench.core.models.catalogue import label_of
+from workbench.core.models.settings import describe
+from workbench.core.report import audits
+from workbench.core.study.study import OPTIMISM, Study
+from workbench.core.subgroups.report import group_grid
+
+_WIDTH = 100
+
+
+def summary_lines(analysis: Analysis) -> Iterator[str]:
+    study, final = analysis.trained_study, analysis.final
+    development, split = study.development, study.development.split
+    target = development.target
+    outcome = f"“{target.positive}” is positive" if target.positive else f"{len(target.classes)} classes"
+    yield f"{development.table.name}: predicting “{target.column}” ({outcome}) from {len(development.features):,} features"
+    yield from _prose(f"{len(development):,} development rows and {sum(split.test):,} test rows. {split.description}")
+    yield from _leaderboard(study, analysis.result.name)
+    yield from ("", f"Decision with {analysis.result.label}, on {len(analysis.scored):,} held-out development rows")
+    yield from _decision(analysis, analysis.scored, analysis.decision, on_test=False)
+    if final:
+        yield from ("", f"Final test, on {len(final.rows):,} rows")
+        values, intervals = final.summary.values, final.summary.intervals
+        yield from _table(
+            [(each.label, formats.with_interval(values[key], intervals[key])) for key, each in METRICS.items()]
+        )
+        yield from _decision(analysis, final.scored, final.decision, on_test=True)
+    else:
+        yield from ("", *_prose(OPTIMISM))
+
+
+def _leaderboard(study: Study, chosen: str) -> Iterator[str]:
+    rows = [("Model", *(metric.label for metric in METRICS.values()), "Standing", "Tuned")]
+    for result in study.ranked:
+        comparison = study.comparisons.get(result.name)
+        close = comparison and comparison.interval and not comparison.clearly_worse
+        standing = "winner" if result.name == study.leader else "not clearly worse" if close else ""
+        figures = (formats.figure(result.summary.values[key]) for key in METRICS)
+        tuned = describe({name: result.settings[name] for name in result.tuned})
+        rows.append((result.name + " *" * (result.name == chosen), *figures, standing, tuned))
+    yield from ("", *_table(rows), f"  * selected. The winner has the best {METRICS[study.plan.metric].label}.")
+    for result in study.results:
+        yield from _prose(f"{result.name}: {' '.join(result.notes)}") if result.notes else ()
+    for name, why in study.failures.items():
+        yield from _prose(f"{label_of(name)} failed: {why}")
+
+
+def _decision(analysis: Analysis, scored: Scored, decision: Decision, on_test: bool) -> Iterator[str]:
+    classes, sure = analysis.trained_study.classes, uncertainty(scored, decision)
+    sure = replace(sure, cheapest=None) if on_test else sure
+    yield from _table(
+        [(each.label, each.value + f" ({each.interval})" * bool(each.interval)) for each in headline(decision, sure)]
+    )
+    rule = [] if on_test else [wording.rule_sentence(decision, classes, scored.is_probability)]
+    for sentence in (
+        *rule,
+        wording.outcome_sentence(decision, classes),
+        *wording.findings(scored, decision, classes, sure),
+    ):
+        yield from _prose(sentence)
+    if on_test or not analysis.final:
+        for report in audits(analysis, on_test):
+            grid = group_grid(report)
+            yield from ("", *_table([grid.header, *grid.rows]))
+
+
+def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def _prose(text: str) -> list[str]:
+    return wrap(text, _WIDTH, initial_indent="  ", subsequent_indent="  ")

@@ -1,0 +1,180 @@
+"""The whole analysis as one immutable value: what the window shows, undoes and saves."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import cached_property
+
+from workbench.core.data.editing import set_missing_marks, set_role
+from workbench.core.data.table import Role, Table
+from workbench.core.decision.decide import Decision, decide
+from workbench.core.decision.policy import Policy, Scenario
+from workbench.core.errors import InputError
+from workbench.core.evaluation.scored import Scored
+from workbench.core.notices import Notice, Remedy
+from workbench.core.progress import Progress
+from workbench.core.study.development import Development, develop
+from workbench.core.study.final import FinalTest, final_test
+from workbench.core.study.fingerprint import fingerprint
+from workbench.core.study.plan import Plan
+from workbench.core.study.study import Result, Study
+from workbench.core.study.training import train
+
+
+@dataclass(frozen=True)
+class Event:
+    when: str  # ISO 8601, in UTC
+    what: str  # never a cell's value
+
+
+@dataclass(frozen=True)
+class Look:
+    """One reading of a test set, with the settings that it was read under."""
+
+    when: str
+    model: str
+    plan: Plan
+    policy: Policy
+    threshold: float | None
+    rows: int
+
+
+@dataclass(frozen=True, eq=False)
+class Analysis:
+    table: Table
+    plan: Plan = field(default_factory=Plan)
+    study: Study | None = None
+    chosen: str | None = None  # overrides the leader
+    policy: Policy = field(default_factory=Policy)
+    scenarios: tuple[Scenario, ...] = ()
+    subgroups: tuple[tuple[str, ...], ...] = ()  # each is one column, or two that are crossed
+    card_text: dict[str, str] = field(default_factory=dict)
+    final: FinalTest | None = None  # of this study; the model and policy may have been changed since
+    looks: tuple[Look, ...] = ()
+    log: tuple[Event, ...] = ()
+
+    @property
+    def model(self) -> str | None:
+        """The chosen model, or else the leader."""
+        return self.study and (self.chosen if self.chosen in self.study else self.study.leader)
+
+    @property
+    def trained_study(self) -> Study:
+        if self.study is None or self.model is None:
+            raise InputError("No model has been trained yet. Train the models first.")
+        return self.study
+
+    @property
+    def result(self) -> Result:
+        return self.trained_study[self.model or ""]
+
+    @property
+    def scored(self) -> Scored:
+        return self.result.scored
+
+    @cached_property
+    def decision(self) -> Decision:
+        """The policy on the development rows."""
+        return decide(self.scored, self.policy)
+
+    @property
+    def is_stale(self) -> bool:
+        """Whether the columns or the plan have changed since training."""
+        return self.study is not None and (self.study.plan != self.plan or self.study.source != fingerprint(self.table))
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return self.table.notices + (self.study.notices if self.study else ())
+
+    @property
+    def changed_since_test(self) -> bool:
+        return self.final is not None and (self.final.model, self.final.rule.policy) != (self.model, self.policy)
+
+    @property
+    def is_independent(self) -> bool:
+        """Whether no choice can have been shaped by a test set."""
+        return not self.looks or (len(self.looks) == 1 and self.final is not None and not self.changed_since_test)
+
+    def as_tested(self) -> "Analysis":
+        """With the model and policy that the final test measured, if there was one."""
+        if self.final is None or not self.changed_since_test:
+            return self
+        return replace(self, chosen=self.final.model, policy=self.final.rule.policy)
+
+    def development(self, progress: Progress | None = None) -> Development:
+        """The split and checks of the present table and plan, trained or not. Slow on large tables."""
+        if self.study and not self.is_stale:
+            return self.study.development
+        return develop(self.table, self.plan, progress)
+
+    def logged(self, what: str) -> "Analysis":
+        return replace(self, log=(*self.log, Event(_now(), what)))
+
+    def with_table(self, table: Table) -> "Analysis":
+        """Choices that name a column or a class are dropped when it goes."""
+        before, after = ((column := each.only(Role.TARGET)) and column.name for each in (self.table, table))
+        plan = self.plan if before == after else replace(self.plan, positive=(), merged_classes=(), dropped_classes=())
+        subgroups = tuple(names for names in self.subgroups if all(name in table for name in names))
+        return replace(self, table=table, plan=plan, subgroups=subgroups)
+
+    def with_study(self, study: Study) -> "Analysis":
+        """The final test stays while it measured this very model; policies stay while the classes do."""
+        old, final = self.study, self.final
+        if old and final and not (final.model in study and study[final.model] is old[final.model]):
+            final = None
+        new = replace(self, study=study, final=final)
+        if old and old.development.target != study.development.target:
+            new = replace(new, policy=Policy(), scenarios=())
+        if study.pending:
+            return new
+        return new.logged(f"Compared {', '.join(study.plan.models)} on {len(study.development):,} development rows")
+
+    def trained(
+        self,
+        progress: Progress | None = None,
+        on_result: Callable[[Study], None] | None = None,
+        scheduler: str | None = None,
+    ) -> "Analysis":
+        return self.with_study(train(self.table, self.plan, progress, on_result, self.study, scheduler))
+
+    def tested(self, progress: Progress | None = None) -> "Analysis":
+        """Score the test rows with the chosen model and policy, and record the look."""
+        study, model = self.trained_study, self.result.name
+        if self.is_stale or study.pending:
+            raise InputError("The models are not up to date with the settings. Train them before the final test.")
+        if self.final and not self.changed_since_test:
+            return self
+        final = final_test(self.table, study, model, self.policy, progress)
+        look = Look(_now(), model, self.plan, self.policy, final.decision.threshold, len(final.rows))
+        seen = replace(self, final=final, looks=(*self.looks, look))
+        return seen.logged(f"Looked at the test set with {model} (look {len(seen.looks)})")
+
+    def restored(self, earlier: "Analysis") -> "Analysis":
+        """For undo and redo, which cannot take back a look at the test set."""
+        final = self.final if earlier.study is self.study else earlier.final
+        return replace(earlier, final=final, looks=self.looks, log=self.log)
+
+    def remedied(self, remedy: Remedy) -> "Analysis":
+        plan, column, values = self.plan, remedy.column or "", remedy.values
+        match remedy.action:
+            case "set_role":
+                return self.with_table(set_role(self.table, [column], Role(values[0])))
+            case "add_missing_mark":
+                marks = self.table[column].spec.missing_marks + values
+                return self.with_table(set_missing_marks(self.table, column, marks))
+            case "drop_duplicates":
+                plan = replace(plan, drop_duplicates=True)
+            case "drop_class":
+                plan = replace(plan, dropped_classes=plan.dropped_classes + values)
+            case "merge_classes":
+                plan = replace(plan, merged_classes=(*plan.merged_classes, values))
+            case "set_test_size":
+                plan = replace(plan, test_size=float(values[0]))
+            case "flex_logistic":
+                logistic = plan.settings.get("logistic", {}) | {"splines": "yes", "interactions": "yes"}
+                plan = replace(plan, models=(*plan.models, "logistic"), settings=plan.settings | {"logistic": logistic})
+        return replace(self, plan=plan)
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

@@ -1,0 +1,76 @@
+"""An analysis as plain values, ready for JSON."""
+
+from dataclasses import asdict
+
+from workbench.core.analysis import Analysis
+from workbench.core.data.table import Table
+from workbench.core.decision.decide import Decision
+from workbench.core.decision.report import decision_json
+from workbench.core.evaluation.scored import Scored
+from workbench.core.notices import Notice
+from workbench.core.study.study import BASELINE, Result, Study
+from workbench.core.subgroups.audit import Audit, GroupReport
+from workbench.core.subgroups.grouping import group_rows
+from workbench.core.subgroups.report import subgroup_json
+
+
+def run_json(analysis: Analysis) -> dict[str, object]:
+    analysis = analysis.as_tested()
+    study, final = analysis.trained_study, analysis.final
+    development = study.development
+    split = development.split
+    models = {result.name: _result(result, study) for result in study.candidates}
+    test = None
+    if final:
+        test = {"rows": len(final.rows)} | final.summary.as_json()
+        test |= decision_json(final.scored, final.decision, study.classes)
+        test["subgroups"] = list(map(subgroup_json, audits(analysis, on_test=True)))
+        test |= {"looks": len(analysis.looks), "independent": analysis.is_independent}
+    return {
+        "rows": sum(split.development) + sum(split.test),
+        "classes": list(study.classes),
+        "positive": development.target.positive,
+        "features": list(development.features),
+        "split": asdict(split) | {"folds": len(development.folds), "judged_rows": len(development.held_out)},
+        "metric": study.plan.metric,
+        "models": models | {name: {"error": why} for name, why in study.failures.items()},
+        "baseline": _result(study[BASELINE], study),
+        "selected": analysis.model,
+        "policy": decision_json(analysis.scored, analysis.decision, study.classes),
+        "subgroups": list(map(subgroup_json, audits(analysis, on_test=False))),
+        "test": test,
+        "notices": [notice_json(notice) for notice in (*analysis.notices, *analysis.decision.messages)],
+    }
+
+
+def audits(analysis: Analysis, on_test: bool) -> list[GroupReport]:
+    """A report for each of the analysis's subgroups."""
+    if not analysis.subgroups:
+        return []
+    final = analysis.final if on_test else None
+    rows: tuple[Table, Scored, Decision] = (
+        (final.table, final.scored, final.decision)
+        if final
+        else (analysis.trained_study.development.judged, analysis.scored, analysis.decision)
+    )
+    table, scored, decision = rows
+    return [Audit(scored, group_rows([table[name] for name in names])).report(decision) for names in analysis.subgroups]
+
+
+def notice_json(notice: Notice) -> dict[str, object]:
+    return {"code": notice.code, "column": notice.column, "message": notice.message, "severity": notice.severity}
+
+
+def _result(result: Result, study: Study) -> dict[str, object]:
+    figures = result.summary.as_json()
+    comparison = study.comparisons.get(result.name)
+    figures["against_leader"] = asdict(comparison) if comparison else None
+    if result.kind == "model":
+        figures |= {
+            "settings": result.settings,
+            "tuned": list(result.tuned),
+            "calibration": result.calibration,
+            "fit_seconds": result.fit_seconds,
+            "predict_seconds": result.predict_seconds,
+        }
+    return figures | {"notes": list(result.notes)}

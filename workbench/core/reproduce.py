@@ -1,0 +1,46 @@
+"""An analysis as the command that gives its figures again."""
+
+from workbench.core.analysis import Analysis
+from workbench.core.data.arguments import reading_arguments, write_list
+from workbench.core.data.table import Role
+from workbench.core.decision.arguments import policy_arguments
+from workbench.core.study.plan import Plan
+
+ROLE_OPTIONS = {
+    Role.TARGET: "--target",
+    Role.ENTITY: "--group",
+    Role.TIME: "--time",
+    Role.PARTITION: "--partition",
+    Role.SCORE: "--score-column",
+}
+
+
+def run_arguments(analysis: Analysis) -> list[str]:
+    """The words after `workbench`, to be run in the data file's folder."""
+    analysis = analysis.as_tested()
+    study = analysis.trained_study
+    table, target = study.development.table, study.development.target
+    options = [(option, column.name) for role, option in ROLE_OPTIONS.items() for column in table.having(role)]
+    options += [("--positive", value) for value in (target.members[1] if target.positive else ())]
+    options += _plan_options(study.plan)
+    options += [("--select", analysis.result.name)] * (analysis.model != study.leader)
+    for names in analysis.subgroups:
+        options.append(("--subgroup", names[0] if len(names) == 1 else write_list(names)))
+    words = ["run", f"./{table.name}" if table.name.startswith("-") else table.name]
+    for option, value in options:
+        words += [f"{option}={value}"] if value.startswith("-") else [option, value]
+    words += ["--drop-duplicates"] * study.plan.drop_duplicates + ["--exact"] * study.plan.exact
+    words += reading_arguments(table) + policy_arguments(analysis.policy, study.classes)
+    return words + ["--final-test"] * (analysis.final is not None)
+
+
+def _plan_options(plan: Plan) -> list[tuple[str, str]]:
+    options = [("--merge-classes", write_list(values)) for values in plan.merged_classes]
+    options += [("--drop-classes", write_list(plan.dropped_classes))] * bool(plan.dropped_classes)
+    options += [("--models", ",".join(plan.models))] * (plan.models != Plan().models)
+    for name in ("test_size", "comparison", "metric", "calibration"):
+        if (value := getattr(plan, name)) != getattr(Plan(), name):
+            options.append((f"--{name.replace('_', '-')}", str(value)))
+    for model in plan.models:
+        options += [("--set", f"{model}.{name}={value}") for name, value in plan.settings.get(model, {}).items()]
+    return [*options, ("--seed", str(plan.seed))]

@@ -1,0 +1,29 @@
+"""Judged rows with their probability and decision, for looking at the cases behind a count."""
+
+from collections.abc import Iterator, Sequence
+
+from workbench.core.arrays import Ints
+from workbench.core.data.building import cells_of
+from workbench.core.decision.decide import Decision
+from workbench.core.evaluation.scored import Scored
+from workbench.core.study.development import Development
+
+_BATCH = 5000
+
+
+def listed_rows(
+    development: Development, scored: Scored, decision: Decision, decided: int, rows: Ints
+) -> Iterator[Sequence[object]]:
+    """A header, then each of these rows of `scored`, all of which were given the decision `decided`."""
+    index = 1 if scored.is_binary else decided
+    measure = f"Probability of {development.classes[index]}" if scored.is_probability else "Score"
+    supposed = decision.policy.prevalence is not None and scored.is_binary and scored.is_probability
+    verdict = ("not flagged", "flagged")[decided] if scored.is_binary else development.classes[decided]
+    names = [column.name for column in development.table.columns]
+    yield ["Row", measure, *["At the supposed rate"] * supposed, "Decision", *names]
+    for start in range(0, len(rows), _BATCH):
+        batch = rows[start : start + _BATCH]
+        places, scores = development.held_out[batch], scored.probabilities[batch, index].tolist()
+        figures = [scores, *([map(decision.restated_probability, scores)] if supposed else [])]
+        texts = [cells_of(column).strings() for column in development.table.take(places).columns]
+        yield from zip((development.rows[places] + 1).tolist(), *figures, [verdict] * len(batch), *texts, strict=True)

@@ -1,0 +1,128 @@
+"""The comparison of the models on the development rows."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from workbench.core.arrays import Floats
+from workbench.core.data.table import Table
+from workbench.core.errors import InputError
+from workbench.core.evaluation.metrics import METRICS
+from workbench.core.evaluation.scored import Scored
+from workbench.core.evaluation.summary import Comparison, Summary
+from workbench.core.models.catalogue import label_of
+from workbench.core.models.predictor import Predictor
+from workbench.core.models.settings import Value
+from workbench.core.notices import Notice, Remedy
+from workbench.core.progress import Progress
+from workbench.core.study.development import Development
+from workbench.core.study.existing import ExistingScore
+from workbench.core.study.plan import Plan
+
+BASELINE = "baseline"
+OPTIMISM = (
+    "Development figures are slightly optimistic, because the same rows tune and compare the models. "
+    "The final test is the estimate to quote."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """One row of the leaderboard. Its rows are `Development.held_out`."""
+
+    name: str
+    kind: Literal["model", "score", "baseline"]
+    scored: Scored  # out of fold, and calibrated by calibrators that did not see the row
+    summary: Summary
+    uncalibrated: Scored | None = None  # none where the raw scores are not probabilities
+    predictor: Predictor | None = None  # refitted on all development rows
+    existing: ExistingScore | None = None
+    settings: dict[str, Value] = field(default_factory=dict)  # all of them, as fitted
+    tuned: tuple[str, ...] = ()  # which of them were tuned
+    notes: tuple[str, ...] = ()  # shortcuts and surprises
+    fit_seconds: float | None = None  # tuning and every fit
+    predict_seconds: float | None = None  # for 1,000 cases
+
+    @property
+    def label(self) -> str:
+        return "No-skill baseline" if self.kind == "baseline" else label_of(self.name)
+
+    @property
+    def calibration(self) -> str:
+        return self.predictor.calibrator.method if self.predictor else "none"
+
+    def probabilities(self, table: Table, progress: Progress | None = None) -> Floats:
+        """For new rows."""
+        if self.predictor:
+            return self.predictor.probabilities(table, progress)
+        if self.existing:
+            return self.existing.probabilities(table)
+        raise InputError("The baseline is only a yardstick. Choose a model.")
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    plan: Plan
+    source: str  # the fingerprint of the table that it was trained from
+    development: Development
+    results: tuple[Result, ...]  # models in the plan's order, existing scores, then the baseline
+    failures: dict[str, str] = field(default_factory=dict)  # why each failed model failed
+    comparisons: dict[str, Comparison] = field(default_factory=dict)  # with the leader, once all have finished
+
+    def __contains__(self, name: str | None) -> bool:
+        return any(result.name == name for result in self.results)
+
+    def __getitem__(self, name: str) -> Result:
+        if name in self.failures:
+            raise InputError(f"{label_of(name)} failed: {self.failures[name]}")
+        if name not in self:
+            names = ", ".join(result.name for result in self.candidates)
+            raise InputError(f"“{name}” is not among the models that were compared: {names}.")
+        return next(result for result in self.results if result.name == name)
+
+    def scored(self, name: str) -> Scored:
+        return self[name].scored
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.development.classes
+
+    @property
+    def models(self) -> tuple[Result, ...]:
+        return tuple(result for result in self.results if result.kind == "model")
+
+    @property
+    def candidates(self) -> tuple[Result, ...]:
+        """All that can be chosen: models and existing scores."""
+        return tuple(result for result in self.results if result.kind != "baseline")
+
+    @property
+    def pending(self) -> tuple[str, ...]:
+        return tuple(name for name in self.plan.models if name not in self and name not in self.failures)
+
+    @cached_property
+    def ranked(self) -> tuple[Result, ...]:
+        """Best first by the declared metric."""
+        sign = -1 if METRICS[self.plan.metric].higher_is_better else 1
+
+        def standing(result: Result) -> tuple[bool, float]:
+            value = result.summary.values[self.plan.metric]
+            return value is None, sign * (value or 0)
+
+        return tuple(sorted(self.results, key=standing))
+
+    @property
+    def leader(self) -> str | None:
+        return next((result.name for result in self.ranked if result.kind == "model"), None)
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        if BASELINE not in self.comparisons or self.comparisons[BASELINE].clearly_worse:
+            return self.development.notices
+        message = (
+            f"No model has a clearly better {METRICS[self.plan.metric].label} than the no-skill baseline, which "
+            "ignores the features. They may say too little about the target."
+        )
+        tried = "logistic" in self.plan.settings and self.plan.settings["logistic"].get("interactions") == "yes"
+        remedies = () if tried else (Remedy("Try curves and interactions", "flex_logistic"),)
+        return (Notice("no_better_than_baseline", message, None, "warning", remedies), *self.development.notices)

@@ -1,0 +1,109 @@
+"""Training: from a table and a plan to a study."""
+
+from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+
+from workbench.core import formats
+from workbench.core.data.table import Column, Role, Table
+from workbench.core.errors import InputError
+from workbench.core.evaluation.summary import compare, summarise
+from workbench.core.models.catalogue import CATALOGUE, QUICKEST_FIRST, family, label_of
+from workbench.core.progress import Progress
+from workbench.core.study.development import Development, develop
+from workbench.core.study.existing import ExistingScore
+from workbench.core.study.fingerprint import fingerprint
+from workbench.core.study.pipeline import Course, encode
+from workbench.core.study.plan import Plan
+from workbench.core.study.study import BASELINE, Result, Study
+from workbench.core.study.workers import Run, workers_at
+
+
+def train(
+    table: Table,
+    plan: Plan,
+    progress: Progress | None = None,
+    on_result: Callable[[Study], None] | None = None,
+    previous: Study | None = None,
+    scheduler: str | None = None,
+) -> Study:
+    """`on_result` gets the study so far as each model finishes. What still holds of `previous` is not refitted."""
+    progress = progress or Progress()
+    if not plan.models:
+        raise InputError("No model is ticked. Choose at least one to train.")
+    progress.report(0, "Splitting and checking the rows")
+    study = _carried_over(previous, table, plan) or _begun(table, plan, progress)
+    names = sorted(study.pending, key=QUICKEST_FIRST.index)
+    development, units_done = study.development, Counter[str]()
+    units_each = len(development.folds) + 3
+
+    def report(place: int) -> None:
+        units_done[names[place]] += 1
+        left = sum(max(1, units_each - units_done[name]) for name in study.pending)
+        progress.report(1 - left / (units_each * len(names)), f"Training {label_of(names[place])}")
+
+    if names:
+        with ThreadPoolExecutor(2) as threads:
+            whole, *lessons = threads.map(partial(encode, development, plan, progress), (None, *development.folds))
+        with workers_at(scheduler) as workers:
+            course = Course(development, plan, lessons, whole.training, workers.share)
+            for place, outcome in Run([course.pipeline(family(name)) for name in names], workers, progress, report):
+                study = _with_outcome(study, names[place], outcome)
+                if on_result and study.pending:
+                    on_result(study)
+    return _compared(study)
+
+
+def _carried_over(previous: Study | None, table: Table, plan: Plan) -> Study | None:
+    if previous is None or previous.source != fingerprint(table):
+        return None
+    if replace(previous.plan, models=plan.models, settings=plan.settings) != plan:
+        return None
+    same = [name for name in plan.models if previous.plan.settings.get(name) == plan.settings.get(name)]
+    kept = tuple(result for result in previous.results if result.kind != "model" or result.name in same)
+    return Study(plan, previous.source, previous.development, kept)
+
+
+def _begun(table: Table, plan: Plan, progress: Progress) -> Study:
+    development = develop(table, plan, progress)
+    existing = [_existing(development, column) for column in development.table.having(Role.SCORE)]
+    shares = np.bincount(development.truth) / len(development)
+    guess = development.scored(np.tile(shares, (len(development.held_out), 1)))
+    return Study(
+        plan, fingerprint(table), development, (*existing, Result(BASELINE, "baseline", guess, summarise(guess)))
+    )
+
+
+def _existing(development: Development, column: Column) -> Result:
+    if len(development.classes) > 2:
+        raise InputError(f"The score “{column.name}” can be judged only on two classes. Name the positive class.")
+    score = ExistingScore.learn(column)
+    scored = development.scored(score.probabilities(development.table)[development.held_out], score.is_probability)
+    summary, notes = summarise(scored), []
+    if gaps := int(column.missing.sum()):
+        notes.append(f"Missing in {formats.counted(gaps, 'development row')}, where it counts as the lowest score.")
+    if (summary.values["roc_auc"] or 1) < 0.5:
+        notes.append(f"It is lower for “{development.classes[1]}”, but higher scores are the ones that are flagged.")
+    name = f"{column.name} (column)" if column.name in (*CATALOGUE, BASELINE) else column.name
+    return Result(name, "score", scored, summary, existing=score, notes=tuple(notes))
+
+
+def _with_outcome(study: Study, name: str, outcome: Result | Exception) -> Study:
+    if isinstance(outcome, Exception):
+        why = str(outcome) if isinstance(outcome, InputError) else f"{type(outcome).__name__}: {outcome}"
+        return replace(study, failures=study.failures | {name: why})
+    places = {model: place for place, model in enumerate(study.plan.models)}
+    results = sorted((*study.results, outcome), key=lambda result: places.get(result.name, len(places)))
+    return replace(study, results=tuple(results))
+
+
+def _compared(study: Study) -> Study:
+    if study.leader is None:
+        name, why = next(iter(study.failures.items()))
+        raise InputError(f"No model could be trained. {label_of(name)}: {why}")
+    leader, others = study.scored(study.leader), [each for each in study.results if each.name != study.leader]
+    return replace(study, comparisons={each.name: compare(each.scored, leader, study.plan.metric) for each in others})
