@@ -2,16 +2,16 @@
 
 import json
 from argparse import ArgumentParser, Namespace
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 
 from workbench.cli.reading import add_reading_arguments, read_from_arguments
 from workbench.core.data.changes import find_changes
-from workbench.core.data.findings import require_settled
+from workbench.core.data.findings import require_settled, sentinel_notices
 from workbench.core.data.options import DECIMALS, SEPARATORS, name_of
 from workbench.core.data.roles import propose_target
 from workbench.core.data.summary import level_counts, summarise
-from workbench.core.data.table import Column, Table
+from workbench.core.data.table import Column, Role, Table
 from workbench.core.formats import amount, counted
 
 
@@ -24,6 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def main(arguments: Namespace) -> int:
     table = read_from_arguments(arguments)
     require_settled(table)
+    sentinels = (notice for column in table.having(Role.FEATURE) for notice in sentinel_notices(column))
+    table = replace(table, notices=(*table.notices, *sentinels))
     if arguments.json:
         print(json.dumps(_report(table), indent=2, allow_nan=False))
     else:

@@ -9,7 +9,6 @@ from workbench.core.data.options import DATE_ORDERS, DECIMALS, SEPARATORS, ReadO
 from workbench.core.data.reading import read_table
 from workbench.core.data.table import ColumnType, Role, Table
 from workbench.core.errors import InputError
-from workbench.core.progress import Progress
 
 _FORMATS = DECIMALS | DATE_ORDERS
 _COLUMN_OPTIONS = {
@@ -60,8 +59,9 @@ def options_from_arguments(arguments: Namespace) -> ReadOptions:
     )
 
 
-def read_from_arguments(arguments: Namespace, progress: Progress | None = None) -> Table:
-    table = read_table(arguments.file, options_from_arguments(arguments), progress)
+def read_from_arguments(arguments: Namespace, table: Table | None = None) -> Table:
+    """A table that is given takes the file's place."""
+    table = read_table(arguments.file, options_from_arguments(arguments)) if table is None else table
     marks = list(_settings(table, "--marks", arguments.marks))
     for name, listed in marks:  # first, since a mark may be what keeps a column from being binary
         table = editing.set_missing_marks(table, name, read_list(listed))

@@ -8,12 +8,11 @@ from workbench.core import formats
 from workbench.core.analysis import Analysis
 from workbench.core.decision import wording
 from workbench.core.decision.decide import Decision
-from workbench.core.decision.grids import headline
+from workbench.core.decision.grids import Grid, headline
 from workbench.core.decision.uncertainty import uncertainty
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.scored import Scored
 from workbench.core.models.catalogue import label_of
-from workbench.core.models.settings import describe
 from workbench.core.report import audits
 from workbench.core.study.study import OPTIMISM, Study
 from workbench.core.subgroups.report import group_grid
@@ -26,7 +25,8 @@ def summary_lines(analysis: Analysis) -> Iterator[str]:
     development, split = study.development, study.development.split
     target = development.target
     outcome = f"“{target.positive}” is positive" if target.positive else f"{len(target.classes)} classes"
-    yield f"{development.table.name}: predicting “{target.column}” ({outcome}) from {len(development.features):,} features"
+    features = formats.counted(len(development.features), "feature")
+    yield f"{development.table.name}: predicting “{target.column}” ({outcome}) from {features}"
     yield from _prose(f"{len(development):,} development rows and {sum(split.test):,} test rows. {split.description}")
     yield from _leaderboard(study, analysis.result.name)
     yield from ("", f"Decision with {analysis.result.label}, on {len(analysis.scored):,} held-out development rows")
@@ -43,17 +43,14 @@ def summary_lines(analysis: Analysis) -> Iterator[str]:
 
 
 def _leaderboard(study: Study, chosen: str) -> Iterator[str]:
-    rows = [("Model", *(metric.label for metric in METRICS.values()), "Standing", "Tuned")]
+    rows = [("Model", *(metric.label for metric in METRICS.values()), "Standing", "Settings")]
     for result in study.ranked:
-        comparison = study.comparisons.get(result.name)
-        close = comparison and comparison.interval and not comparison.clearly_worse
-        standing = "winner" if result.name == study.leader else "not clearly worse" if close else ""
         figures = (formats.figure(result.summary.values[key]) for key in METRICS)
-        tuned = describe({name: result.settings[name] for name in result.tuned})
-        rows.append((result.name + " *" * (result.name == chosen), *figures, standing, tuned))
+        name = result.name + " *" * (result.name == chosen)
+        rows.append((name, *figures, study.standing(result.name), result.chosen_settings))
     yield from ("", *_table(rows), f"  * selected. The winner has the best {METRICS[study.plan.metric].label}.")
-    for result in study.results:
-        yield from _prose(f"{result.name}: {' '.join(result.notes)}") if result.notes else ()
+    for shortcut in study.shortcuts:
+        yield from _prose(shortcut)
     for name, why in study.failures.items():
         yield from _prose(f"{label_of(name)} failed: {why}")
 
@@ -73,8 +70,11 @@ def _decision(analysis: Analysis, scored: Scored, decision: Decision, on_test: b
         yield from _prose(sentence)
     if on_test or not analysis.final:
         for report in audits(analysis, on_test):
-            grid = group_grid(report)
-            yield from ("", *_table([grid.header, *grid.rows]))
+            yield from grid_lines(group_grid(report))
+
+
+def grid_lines(grid: Grid) -> list[str]:
+    return ["", *_table([grid.header, *grid.rows])]
 
 
 def _table(rows: Sequence[Sequence[str]]) -> list[str]:

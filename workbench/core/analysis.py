@@ -1,6 +1,5 @@
 """The whole analysis as one immutable value: what the window shows, undoes and saves."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
@@ -8,8 +7,10 @@ from functools import cached_property
 from workbench.core.data.editing import set_missing_marks, set_role
 from workbench.core.data.table import Role, Table
 from workbench.core.decision.decide import Decision, decide
+from workbench.core.decision.editing import with_capacity
 from workbench.core.decision.policy import Policy, Scenario
 from workbench.core.errors import InputError
+from workbench.core.evaluation.plots import Series
 from workbench.core.evaluation.scored import Scored
 from workbench.core.notices import Notice, Remedy
 from workbench.core.progress import Progress
@@ -17,7 +18,7 @@ from workbench.core.study.development import Development, develop
 from workbench.core.study.final import FinalTest, final_test
 from workbench.core.study.fingerprint import fingerprint
 from workbench.core.study.plan import Plan
-from workbench.core.study.study import Result, Study
+from workbench.core.study.study import BASELINE, Result, Study
 from workbench.core.study.training import train
 
 
@@ -56,7 +57,9 @@ class Analysis:
     @property
     def model(self) -> str | None:
         """The chosen model, or else the leader."""
-        return self.study and (self.chosen if self.chosen in self.study else self.study.leader)
+        if self.study is None:
+            return None
+        return self.chosen if self.chosen in self.study else self.study.leader
 
     @property
     def trained_study(self) -> Study:
@@ -71,6 +74,15 @@ class Analysis:
     @property
     def scored(self) -> Scored:
         return self.result.scored
+
+    @property
+    def series(self) -> dict[str, Series]:
+        """Every model and existing score by name, ready for a chart."""
+        study = self.trained_study
+        return {
+            each.name: Series(each.label, study.color(each.name), each.scored, each.name == self.model)
+            for each in study.candidates
+        }
 
     @cached_property
     def decision(self) -> Decision:
@@ -101,6 +113,12 @@ class Analysis:
             return self
         return replace(self, chosen=self.final.model, policy=self.final.rule.policy)
 
+    def judged(self, on_test: bool) -> tuple[Table, Scored, Decision]:
+        """The rows behind the figures: the final test's, if it is asked for and there was one."""
+        if on_test and self.final:
+            return self.final.table, self.final.scored, self.final.decision
+        return self.trained_study.development.judged, self.scored, self.decision
+
     def development(self, progress: Progress | None = None) -> Development:
         """The split and checks of the present table and plan, trained or not. Slow on large tables."""
         if self.study and not self.is_stale:
@@ -118,24 +136,21 @@ class Analysis:
         return replace(self, table=table, plan=plan, subgroups=subgroups)
 
     def with_study(self, study: Study) -> "Analysis":
-        """The final test stays while it measured this very model; policies stay while the classes do."""
+        """The final test stays while it measured this very model; a policy while its classes and dates do."""
         old, final = self.study, self.final
         if old and final and not (final.model in study and study[final.model] is old[final.model]):
             final = None
         new = replace(self, study=study, final=final)
         if old and old.development.target != study.development.target:
             new = replace(new, policy=Policy(), scenarios=())
+        if new.policy.capacity and new.policy.capacity.per != "cases" and study[BASELINE].scored.time is None:
+            new = replace(new, policy=with_capacity(new.policy, None))
         if study.pending:
             return new
         return new.logged(f"Compared {', '.join(study.plan.models)} on {len(study.development):,} development rows")
 
-    def trained(
-        self,
-        progress: Progress | None = None,
-        on_result: Callable[[Study], None] | None = None,
-        scheduler: str | None = None,
-    ) -> "Analysis":
-        return self.with_study(train(self.table, self.plan, progress, on_result, self.study, scheduler))
+    def trained(self, progress: Progress | None = None, scheduler: str = "") -> "Analysis":
+        return self.with_study(train(self.table, self.plan, progress, self.study, scheduler))
 
     def tested(self, progress: Progress | None = None) -> "Analysis":
         """Score the test rows with the chosen model and policy, and record the look."""

@@ -42,6 +42,20 @@ def threshold(value: float | None) -> str:
     return (f"{value:.10g}" if text == "1" else text).replace("-", "−")
 
 
+def measurement(value: float) -> str:
+    """A value in its column's own units, to six significant digits."""
+    return figure(value, 0) if abs(value) >= 100_000 else f"{value:z,.6g}".replace("-", "−")
+
+
+def duration(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    for limit, size, unit in ((1, 1e-3, "ms"), (120, 1, "s"), (7200, 60, "min")):
+        if seconds < limit:
+            return f"{amount(float(f'{seconds / size:.2g}'))} {unit}"
+    return f"{amount(round(seconds / 3600))} h"
+
+
 def points(difference: float | None) -> str:
     """A difference between two shares, in percentage points."""
     return UNDEFINED if difference is None else ("+" if difference > 0 else "") + figure(100 * difference, 1)

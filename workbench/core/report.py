@@ -1,12 +1,10 @@
 """An analysis as plain values, ready for JSON."""
 
 from dataclasses import asdict
+from typing import Any
 
 from workbench.core.analysis import Analysis
-from workbench.core.data.table import Table
-from workbench.core.decision.decide import Decision
 from workbench.core.decision.report import decision_json
-from workbench.core.evaluation.scored import Scored
 from workbench.core.notices import Notice
 from workbench.core.study.study import BASELINE, Result, Study
 from workbench.core.subgroups.audit import Audit, GroupReport
@@ -14,8 +12,9 @@ from workbench.core.subgroups.grouping import group_rows
 from workbench.core.subgroups.report import subgroup_json
 
 
-def run_json(analysis: Analysis) -> dict[str, object]:
-    analysis = analysis.as_tested()
+def run_json(analysis: Analysis, least: int = 1) -> dict[str, Any]:
+    """Subgroups of fewer than `least` cases are pooled or withheld."""
+    is_independent, analysis = analysis.is_independent, analysis.as_tested()
     study, final = analysis.trained_study, analysis.final
     development = study.development
     split = development.split
@@ -24,8 +23,8 @@ def run_json(analysis: Analysis) -> dict[str, object]:
     if final:
         test = {"rows": len(final.rows)} | final.summary.as_json()
         test |= decision_json(final.scored, final.decision, study.classes)
-        test["subgroups"] = list(map(subgroup_json, audits(analysis, on_test=True)))
-        test |= {"looks": len(analysis.looks), "independent": analysis.is_independent}
+        test["subgroups"] = list(map(subgroup_json, audits(analysis, True, least)))
+        test |= {"looks": len(analysis.looks), "independent": is_independent}
     return {
         "rows": sum(split.development) + sum(split.test),
         "classes": list(study.classes),
@@ -37,24 +36,21 @@ def run_json(analysis: Analysis) -> dict[str, object]:
         "baseline": _result(study[BASELINE], study),
         "selected": analysis.model,
         "policy": decision_json(analysis.scored, analysis.decision, study.classes),
-        "subgroups": list(map(subgroup_json, audits(analysis, on_test=False))),
+        "subgroups": list(map(subgroup_json, audits(analysis, False, least))),
         "test": test,
         "notices": [notice_json(notice) for notice in (*analysis.notices, *analysis.decision.messages)],
     }
 
 
-def audits(analysis: Analysis, on_test: bool) -> list[GroupReport]:
+def audits(analysis: Analysis, on_test: bool, least: int = 1) -> list[GroupReport]:
     """A report for each of the analysis's subgroups."""
     if not analysis.subgroups:
         return []
-    final = analysis.final if on_test else None
-    rows: tuple[Table, Scored, Decision] = (
-        (final.table, final.scored, final.decision)
-        if final
-        else (analysis.trained_study.development.judged, analysis.scored, analysis.decision)
-    )
-    table, scored, decision = rows
-    return [Audit(scored, group_rows([table[name] for name in names])).report(decision) for names in analysis.subgroups]
+    table, scored, decision = analysis.judged(on_test)
+    crossings = [
+        [table[name] for name in names] for names in analysis.subgroups if all(name in table for name in names)
+    ]
+    return [Audit(scored, group_rows(columns, least, scored.entities)).report(decision) for columns in crossings]
 
 
 def notice_json(notice: Notice) -> dict[str, object]:

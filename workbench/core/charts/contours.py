@@ -13,8 +13,8 @@ def crossings(x: Floats, y: Floats, values: Floats, level: float) -> Floats:
     corners_above = above[:-1, :-1].astype(np.int8) + above[:-1, 1:] + above[1:, 1:] + above[1:, :-1]
     row, column = np.nonzero(corners_above % 4)
     # A cell's four sides in turn, each from its lower index to its higher, so that neighbours agree to the last bit.
-    rows0, columns0 = row[:, None] + [0, 0, 1, 0], column[:, None] + [0, 1, 0, 0]
-    rows1, columns1 = row[:, None] + [0, 1, 1, 1], column[:, None] + [1, 1, 1, 0]
+    rows0, columns0 = np.add.outer(row, [0, 0, 1, 0]), np.add.outer(column, [0, 1, 0, 0])
+    rows1, columns1 = np.add.outer(row, [0, 1, 1, 1]), np.add.outer(column, [1, 1, 1, 0])
     crossed = above[rows0, columns0] != above[rows1, columns1]
     rows0, columns0, rows1, columns1 = (index[crossed] for index in (rows0, columns0, rows1, columns1))
     share = (level - values[rows0, columns0]) / (values[rows1, columns1] - values[rows0, columns0])

@@ -14,6 +14,7 @@ from workbench.core.charts.extent import cell_edges
 from workbench.core.charts.layout import KEY_WIDTH, TICK_SIZE, Layout
 from workbench.core.charts.lettering import elide, text_width
 from workbench.core.charts.palette import Palette, channels, dash_of, shape_of
+from workbench.core.charts.styles import Dash
 
 _PALE = 0.18
 
@@ -127,7 +128,8 @@ class Drawing:
 
     def _rule(self, rule: marks.Rule) -> None:
         plot, color = self.layout.plot, self.palette[rule.color]
-        width, dash = (2.0, "solid") if rule.draggable else (1.25, rule.dash)
+        width = 2.0 if rule.draggable else 1.25
+        dash: Dash = "solid" if rule.draggable else rule.dash
         needed = text_width(rule.text, TICK_SIZE)
         if rule.x is not None and plot.grown(0.5).holds(x := self.layout.x.pixel(rule.x), plot.top):
             self.canvas.line(np.array([x, x]), np.array([plot.top, plot.bottom]), color, width, dash)
@@ -216,7 +218,8 @@ class Drawing:
             )
 
     def _link(self, link: marks.Link) -> None:
-        x, y = self._path(*np.transpose([link.start, link.end]), step=False)
+        across, up = np.transpose([link.start, link.end])
+        x, y = self._path(across, up, step=False)
         self.canvas.line(x, y, self.palette[link.color], link.width)
         self._tag(x.mean(), y.mean(), elide(link.text, max(abs(x[1] - x[0]), 40), TICK_SIZE), link.color)
 

@@ -24,11 +24,6 @@ def score_color(index: int) -> str:
     return f"score:{index}"
 
 
-def model_color(name: str, position: int = 0) -> str:
-    """The colour of any row of the leaderboard; `position` tells score columns apart."""
-    return name if name in (*_MODELS, "baseline") else score_color(position)
-
-
 def _series_index(color: str) -> int:
     if color in _MODELS:
         return _MODELS.index(color)

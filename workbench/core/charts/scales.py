@@ -14,6 +14,7 @@ from workbench.core.charts.chart import Axis
 Range = tuple[float, float]  # on a log axis, of the logarithms
 Tick = tuple[float, str]
 _FAR = 1e5  # pixels: infinite values run off the plot, and painters stay within their limits
+_MOST_TICKS = 10
 
 
 def linearised(axis: Axis, values: ArrayLike) -> Floats:
@@ -71,7 +72,7 @@ class Ruler:
     def ticks(self, spacing: float) -> list[Tick]:
         """Round values at least `spacing` pixels apart; every category in view."""
         low, high = self.range
-        most = max(2.0, abs(self.end - self.start) / spacing)
+        most = min(max(2.0, abs(self.end - self.start) / spacing), _MOST_TICKS)
         if not self.axis.visible:
             return []
         if self.axis.categories:

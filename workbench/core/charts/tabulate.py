@@ -22,8 +22,8 @@ def chart_rows(chart: Chart) -> Iterator[list[object]]:
     titles = {"x": chart.x.title or "x", "y": chart.y.title or "y"}
     yield [titles.get(name) or _bound_title(name, titles) for name in header]
     for table in tables:
-        columns = np.broadcast_arrays(*(np.atleast_1d(np.array(table.get(name), dtype=object)) for name in header))
-        yield from map(list, zip(*columns, strict=True))
+        cells = np.broadcast_arrays(*(np.atleast_1d(np.array(table.get(name), dtype=object)) for name in header))
+        yield from map(list, zip(*cells, strict=True))
 
 
 def _bound_title(name: str, titles: dict[str, str]) -> str:
@@ -55,7 +55,7 @@ def _columns(mark: Mark, chart: Chart) -> Columns:
             start = {"x start" if mark.horizontal else "y start": mark.start} if np.any(mark.start) else {}
             return {**(place(mark.end, mark.at) if mark.horizontal else place(mark.at, mark.end)), **start}
         case marks.Cells():
-            rows, columns = np.indices(mark.strength.shape)
+            rows, columns = np.indices(mark.strength.shape).reshape(2, -1)
             return {
                 **place(columns, rows),
                 "Value": [text for row in mark.texts for text in row] or mark.strength.ravel(),

@@ -1,7 +1,7 @@
 """Reads another file with saved column specs, a bounded number of rows at a time."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
@@ -134,7 +134,7 @@ class _Reader:
             if column.type is ColumnType.DATE:
                 explains = saved.date_order in choices
             else:
-                explains = bool(saved.decimal) and (np.strings.find(cells.texts, saved.decimal.encode()) >= 0).any()
+                explains = bool(saved.decimal) and np.strings.find(cells.texts, saved.decimal.encode()).max() >= 0
             if not explains:
                 question = ask(column)
                 raise InputError(f"{question.text} Say which with {question.options}.")
@@ -161,15 +161,11 @@ def _new_marks(spec: ColumnSpec, parser: Parser) -> Sequence[str]:
     return [mark for mark in marks if level_key(mark) not in known]
 
 
-def read_like(
-    path: str | Path, specs: Sequence[ColumnSpec], options: ReadOptions = AUTOMATIC, progress: Progress | None = None
-) -> Table:
+def joined(pieces: Iterable[Chunk], name: str) -> Table:
     """The typed columns of all the chunks, as one table."""
-    chunks = [
-        (chunk.table.take(slice(None)).columns, chunk.skipped) for chunk in read_chunks(path, specs, options, progress)
-    ]
+    chunks = [(chunk.table.take(slice(None)).columns, chunk.skipped) for chunk in pieces]
     columns = tuple(_joined(parts) for parts in zip(*(columns for columns, _ in chunks), strict=True))
-    return Table(columns, Path(path).name, skipped=tuple(row for _, skipped in chunks for row in skipped))
+    return Table(columns, name, skipped=tuple(row for _, skipped in chunks for row in skipped))
 
 
 def _joined(parts: Sequence[Column]) -> Column:

@@ -49,8 +49,8 @@ class Block:
             awkward |= self.escaped.take(fields)
         if awkward.any():
             lengths[awkward] = 0
-        sizes, is_awkward = -(-lengths.max(axis=1, initial=1) // WORD), awkward.any(axis=1)
-        columns = {}
+        sizes, is_awkward = -(-lengths.max(axis=1, initial=1) // WORD), np.asarray(awkward.any(axis=1))
+        columns: dict[int, np.ndarray] = {}
         for words in set(sizes.tolist()):
             chosen = np.flatnonzero(sizes == words)
             alike = chosen if len(chosen) < len(sizes) else slice(None)

@@ -1,5 +1,6 @@
 """What the analyst is told, or asked, about how the columns were read."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
@@ -9,7 +10,6 @@ from workbench.core.data.building import Parser, cells_of
 from workbench.core.data.cells import Cells, spread
 from workbench.core.data.changes import Change, find_changes
 from workbench.core.data.dates import write_dates
-from workbench.core.data.missing import possible_sentinel
 from workbench.core.data.numbers import currencies
 from workbench.core.data.options import DATE_ORDERS, DECIMALS, name_of
 from workbench.core.data.table import Column, ColumnType, Role, Table
@@ -103,14 +103,33 @@ def _number_notices(column: Column) -> Iterator[Notice]:
     if not column.type.is_numeric:
         return
     name = column.name
-    if (value := possible_sentinel(column.values)) is not None:
-        mark, rows = f"{value:.0f}", counted(np.count_nonzero(column.values == value), "row")
-        message = f"In “{name}”, {mark} stands apart from the other values, in {rows}. It may be a code for missing."
-        remedy = Remedy(f"Treat {mark} as missing", "add_missing_mark", name, (mark,))
-        yield Notice("possible_sentinel", message, name, remedies=(remedy,))
     written = " ".join(column.cells.decode(spread(column.cells.texts, 500))) if column.cells else ""
     if "%" in written:
         yield Notice("percentages", f"In “{name}”, percentages are read as shares: 50% is 0.5.", name)
     if len(signs := currencies(written)) > 1:
         message = f"“{name}” mixes currencies ({', '.join(signs)}), which are not converted."
         yield Notice("mixed_currencies", message, name, "warning")
+
+
+def sentinel_notices(column: Column, noun: str = "row") -> Iterator[Notice]:
+    """A run of nines far from the other values, or a crowd at -1 below values that are never negative."""
+    known = column.values[~column.missing] if column.type.is_numeric else np.empty(0)
+    for extreme in {known.max(), known.min()} if len(known) else ():
+        text = f"{extreme:.15g}"
+        if not re.fullmatch(r"-1|-9|-?9{2,}(\.9+)?", text):
+            continue
+        rest = known[known != extreme]
+        count = len(known) - len(rest)
+        if len(rest) < 2 or np.ptp(rest) < 3:
+            continue
+        if extreme < 0 and rest.min() >= 0:
+            stands_out = extreme < -1 or count > 2 * (rest < 1).sum() + 1
+        else:
+            stands_out = abs(extreme) > 2 * np.abs(rest).max()
+        if stands_out:
+            message = (
+                f"“{column.name}” is {text} in {counted(count, noun)}, apart from its other "
+                "values. That often stands for “unknown” or “does not apply”."
+            )
+            remedy = Remedy(f"Treat {text} as missing", "add_missing_mark", column.name, (text,))
+            yield Notice("sentinel", message, column.name, "warning", (remedy,))

@@ -168,7 +168,7 @@ def _are_labels(name: str, parser: Parser, values: Floats) -> bool:
         return False
     rows = cells.by_row(values)
     known = np.sort(rows[~np.isnan(rows)])
-    distinct = 1 + np.count_nonzero(np.diff(known))
+    distinct = 1 + int(np.count_nonzero(np.diff(known)))
     if name == "column_1" and distinct < (high - low) / 2:  # a file without names may well start with a measurement
         return False
     return distinct == len(known) > 2 or is_entity(name, distinct, len(known))

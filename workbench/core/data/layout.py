@@ -91,7 +91,7 @@ def _head(source: Source, lines: int) -> bytes:
 
 def _rows(head: bytes, separator: str, lines_are_rows: bool = False, most: int | None = None) -> dict[int, Row]:
     """The rows that are not empty, by line."""
-    rows = {}
+    rows: dict[int, Row] = {}
     for block in split_blocks([head], separator, lines_are_rows):
         limits.check_size(0, int(sorted(block.widths)[len(block.widths) // 2]))
         rows |= {int(line): block.row(row) for row, line in enumerate(block.lines[:most])}

@@ -16,7 +16,6 @@ _AMONG_NUMBERS |= {"inf", "-inf", "+inf", "infinity", "-infinity", "∞", "-∞"
 _REGION_NAME = re.compile("country|region|continent|nation|market|territory|geo|iso", re.IGNORECASE)
 _REGIONS = {"EU", "EMEA", "APAC", "LATAM", "ASIA", "EUR", "ROW"}
 _CERTAIN_SENTINELS = (-999, -9999, -99999, -999999, -999.9, -999.25)
-_POSSIBLE_SENTINELS = (-1, -9, -99, 99, 999, 9999, 99999, 999999, 9999999)
 
 
 def is_mark(text: str) -> bool:
@@ -51,15 +50,3 @@ def certain_sentinel(values: Floats) -> float | None:
         return None
     others = values[values > lowest]
     return float(lowest) if len(others) and others.min() >= max(lowest / 10, -others.max()) else None
-
-
-def possible_sentinel(values: Floats) -> float | None:
-    """A repeated number such as 999 or -1 that stands apart from the rest, for the analyst to judge."""
-    for end in (np.fmin.reduce(values), np.fmax.reduce(values)):
-        if end in _POSSIBLE_SENTINELS and np.count_nonzero(values == end) >= 3:
-            if end > 0 and ((values > end / 2) & (values < end)).any():
-                continue
-            others = values[(values > end) | (values < end)]
-            if len(others) and others.min() >= 0 and (end > 0 or others.max() > 2):
-                return float(end)
-    return None

@@ -5,6 +5,7 @@ import io
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
@@ -38,7 +39,7 @@ def workbook_source(path: Path, asked: str | None, progress: Progress) -> Source
     limits.check_size(sheet.height, sheet.width)
 
     def pieces() -> Iterator[bytes]:
-        rows = iter(sheet.iter_rows(preserve_errors=True))
+        rows: Iterator[Any] = iter(sheet.iter_rows(preserve_errors=True))
         while batch := list(islice(rows, PIECE // _BYTES_A_CELL // sheet.width)):
             text = io.StringIO()
             csv.writer(text, lineterminator="\n").writerows([_cell_text(cell) for cell in row] for row in batch)

@@ -9,7 +9,7 @@ from workbench.core import formats
 from workbench.core.arrays import Floats, Ints
 from workbench.core.decision.assign import cost_table, decisions
 from workbench.core.decision.capacity import Usage, use_capacity
-from workbench.core.decision.policy import Goal, Policy, Rule
+from workbench.core.decision.policy import NEVER, Goal, Policy, Rule
 from workbench.core.decision.search import class_weights, open_search, search, shift_odds
 from workbench.core.errors import InputError
 from workbench.core.evaluation.counts import RATES, Counts
@@ -132,7 +132,7 @@ def judge(scored: Scored, rule: Rule) -> Decision:
         cut = ranking.cut(rule.threshold)
         tp, fp = ranking.tp[cut], ranking.fp[cut]
     decision = Decision(rule, np.array([[ranking.negatives - fp, fp], [ranking.positives - tp, tp]]), usage)
-    return replace(decision, messages=_messages(decision))
+    return replace(decision, messages=_messages(scored, decision))
 
 
 def _threshold(scored: Scored, policy: Policy) -> float | None:
@@ -147,8 +147,13 @@ def _threshold(scored: Scored, policy: Policy) -> float | None:
     return among.ranking.threshold(cut) if cut else scored.ranking.threshold(0)
 
 
-def _messages(decision: Decision) -> tuple[Notice, ...]:
+def _messages(scored: Scored, decision: Decision) -> tuple[Notice, ...]:
     policy, usage, messages = decision.policy, decision.usage, []
+    low, high = (0, NEVER) if scored.is_probability else scored.ranking.scores[[-1, 0]].tolist()
+    if policy.goal == Goal.THRESHOLD and not low <= policy.threshold <= high:
+        scale = formats.interval((low, high), formats.threshold)
+        text = f"The threshold of {formats.threshold(policy.threshold)} is off this scale, which runs from {scale}."
+        messages.append(Notice("threshold_off_scale", text, severity="warning"))
     if policy.goal.has_floor and ((reached := decision.rates[policy.goal]) or 0) < policy.floor - 1e-9:
         limit = f" within {policy.capacity}" if policy.capacity else ""
         text = f"A {policy.goal} of {formats.percent(policy.floor)} is not met{limit}"

@@ -1,5 +1,6 @@
 """A decision's figures as text, ready for a table in the window or on the card."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -14,6 +15,7 @@ from workbench.core.evaluation.counts import RATES
 from workbench.core.evaluation.plots import Series
 
 _FOR_TWO_CLASSES = ("recall", "precision", "specificity", "f1", "selection_rate", "accuracy")
+_FIGURE = re.compile(r"([−+<>]?[\d.,]+%?|undefined)?( \(\S+ to \S+\))?")
 _BY_CLASS = (*AVERAGED, "specificity")
 
 
@@ -21,6 +23,12 @@ _BY_CLASS = (*AVERAGED, "specificity")
 class Grid:
     header: tuple[str, ...]
     rows: tuple[tuple[str, ...], ...]
+
+    @property
+    def numeric(self) -> tuple[bool, ...]:
+        """Which columns hold only figures, each perhaps with its interval. The first holds names."""
+        places = range(len(self.header))
+        return tuple(place > 0 and all(_FIGURE.fullmatch(row[place]) for row in self.rows) for place in places)
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,7 @@ class Bayes(Model):
     def scores(self, design: Design) -> Floats:
         scores = sum(category_evidence(self.categories, design), self.log_priors)
         numbers = design.filled_numbers()
-        return scores + np.column_stack([density(numbers) for density in self.densities] or [0])
+        return scores + np.column_stack([density(numbers) for density in self.densities]) if self.densities else scores
 
     @property
     def holds_rows(self) -> bool:

@@ -56,6 +56,11 @@ class Encoder:
         return (*map(Term, self.numbers), *indicators)
 
     @property
+    def kinds(self) -> tuple[Sequence[NumberInput | CategoryInput], ...]:
+        """The inputs behind a design's numbers, and those behind its codes."""
+        return self.numbers, self.categories
+
+    @property
     def width(self) -> int:
         return len(self.terms)
 
@@ -69,8 +74,8 @@ class Encoder:
         for row, number in zip(numbers, self.numbers, strict=True):
             row[:] = number.encode(table[number.column])
         codes = np.empty((len(self.categories), len(table)), np.uint8)
-        for row, category in zip(codes, self.categories, strict=True):
-            row[:] = category.encode(table[category.column])
+        for place, category in enumerate(self.categories):
+            codes[place] = category.encode(table[category.column])
         return Design(self, numbers, codes)
 
 

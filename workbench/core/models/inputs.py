@@ -11,7 +11,7 @@ from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.table import Column, ColumnType
 
 MAX_LEVELS = 100
-OTHER, MISSING = "(other)", "(missing)"
+OTHER, MISSING, RARE = "(other)", "(missing)", "(a rare level)"
 _MEDIAN_ROWS = 100_000
 
 Reading = Literal["level", "nearer", "gap", "weekday", "month"]

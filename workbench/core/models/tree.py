@@ -60,6 +60,11 @@ class Tree(Model):
     impurity: Floats
     shrinkage: float = 0.0
 
+    def __post_init__(self) -> None:
+        # A damaged file must not send a case round in a circle.
+        if (self.children[self.splits] <= np.flatnonzero(self.splits)[:, None]).any():
+            raise ValueError("a node of the tree comes before its parent")
+
     @classmethod
     def grid(cls, training: Training, fixed: Settings) -> Grid:
         rows = min(len(training), cls.fitting_rows)

@@ -1,13 +1,13 @@
 """What is worth knowing about the development rows before trusting any figure."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from workbench.core import formats
 from workbench.core.arrays import Ints
-from workbench.core.data.table import Column, ColumnType, Role, Table
+from workbench.core.data.findings import sentinel_notices
+from workbench.core.data.table import ColumnType, Role, Table
 from workbench.core.notices import Notice, Remedy
 from workbench.core.progress import Progress
 from workbench.core.study.classes import Target
@@ -22,7 +22,7 @@ def check_rows(
     notices = [*_few_cases(target, truth, can_spare_test), *_ignored_date(table), *_duplicates(table)]
     for name in features:
         progress.check()
-        notices += _sentinels(table[name]) if table[name].type.is_numeric else ()
+        notices += sentinel_notices(table[name], "development row")
     return notices
 
 
@@ -59,27 +59,3 @@ def _duplicates(table: Table) -> Iterator[Notice]:
         )
         remedy = Remedy("Keep one of each", "drop_duplicates")
         yield Notice("duplicates", message, None, "warning" if count > len(table) / 100 else "info", (remedy,))
-
-
-def _sentinels(column: Column) -> Iterator[Notice]:
-    """A run of nines far from the other values, or a crowd at -1 below values that are never negative."""
-    known = column.values[~column.missing]
-    for extreme in {known.max(), known.min()} if len(known) else ():
-        text = f"{extreme:.15g}"
-        if not re.fullmatch(r"-1|-9|-?9{2,}(\.9+)?", text):
-            continue
-        rest = known[known != extreme]
-        count = len(known) - len(rest)
-        if len(rest) < 2 or np.ptp(rest) < 3:
-            continue
-        if extreme < 0 and rest.min() >= 0:
-            stands_out = extreme < -1 or count > 2 * (rest < 1).sum() + 1
-        else:
-            stands_out = abs(extreme) > 2 * np.abs(rest).max()
-        if stands_out:
-            message = (
-                f"“{column.name}” is {text} in {formats.counted(count, 'development row')}, apart from its other "
-                "values. That often stands for “unknown” or “does not apply”."
-            )
-            remedy = Remedy(f"Treat {text} as missing", "add_missing_mark", column.name, (text,))
-            yield Notice("sentinel", message, column.name, "warning", (remedy,))

@@ -46,7 +46,7 @@ def define_target(column: Column, plan: Plan) -> Target:
     if len(counts) < 2:
         has = f"only one class, “{next(iter(counts))}”" if counts else "no values"
         raise InputError(f"“{column.name}” has {has}. A classifier needs at least two classes: pick another target.")
-    groups = [(value,) for value in counts]
+    groups: list[tuple[str, ...]] = [(value,) for value in counts]
     for merged in plan.merged_classes:
         groups = _joined(
             groups, _found([each for each in merged if each not in plan.dropped_classes], counts, column.name)

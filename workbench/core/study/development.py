@@ -65,6 +65,16 @@ class Development:
         return self.target.classes
 
     @cached_property
+    def feature_table(self) -> Table:
+        return Table(tuple(self.table[name] for name in self.features))
+
+    def sample(self, size: int) -> Ints:
+        """At most so many rows, the same each time, with some of every class."""
+        order = np.random.default_rng(0).permutation(len(self))
+        firsts = order[np.unique(self.truth[order], return_index=True)[1]]
+        return np.union1d(order[:size], firsts)
+
+    @cached_property
     def held_out(self) -> Ints:
         """The rows that models are compared on, fold after fold: the order of every Result's rows."""
         return np.concatenate([fold.held_out for fold in self.folds])

@@ -32,7 +32,7 @@ _TUNING_CASES = 200  # this many are outside the commonest class
 def encode(development: Development, plan: Plan, progress: Progress, fold: Fold | None) -> Lesson:
     """Preparation is learned from the fold's training rows alone. With no fold, from all development rows."""
     progress.check()
-    table = replace(development.table, columns=tuple(development.table[name] for name in development.features))
+    table = development.feature_table
     learned, truth = (
         (table.take(fold.training), development.truth[fold.training]) if fold else (table, development.truth)
     )
@@ -124,12 +124,10 @@ class Course:
             return
         limit = family.row_limit(self.whole)
         sampled = len(self.lessons[-1].training) > (tuning_limit := min(limit, family.tuning_rows))
-        ways = [f"in {len(self.tuning_folds)} of the {len(self.lessons)} folds"] * (
-            len(self.tuning_folds) < len(self.lessons)
-        )
-        ways += [f"on a sample of {tuning_limit:,} rows"] * sampled
-        if was_tuned and ways:
-            yield f"Tuned {', '.join(ways)}."
+        if was_tuned and len(self.tuning_folds) < len(self.lessons):
+            yield f"Tuned in {len(self.tuning_folds)} of the {len(self.lessons)} folds."
+        if was_tuned and sampled:
+            yield f"Tuned on a sample of {tuning_limit:,} rows."
         if len(self.whole) > limit:
             yield f"Fitted on a sample of {limit:,} of the {len(self.whole):,} development rows."
 

@@ -5,14 +5,15 @@ from functools import cached_property
 from typing import Literal
 
 from workbench.core.arrays import Floats
+from workbench.core.charts.palette import score_color
 from workbench.core.data.table import Table
 from workbench.core.errors import InputError
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import Comparison, Summary
-from workbench.core.models.catalogue import label_of
+from workbench.core.models.catalogue import family, label_of
 from workbench.core.models.predictor import Predictor
-from workbench.core.models.settings import Value
+from workbench.core.models.settings import Value, describe
 from workbench.core.notices import Notice, Remedy
 from workbench.core.progress import Progress
 from workbench.core.study.development import Development
@@ -51,6 +52,12 @@ class Result:
     def calibration(self) -> str:
         return self.predictor.calibrator.method if self.predictor else "none"
 
+    @property
+    def chosen_settings(self) -> str:
+        """Those that were tuned, or fixed at other than their default."""
+        usual = {each.name: each.default for each in family(self.name).settings} if self.kind == "model" else {}
+        return describe({k: value for k, value in self.settings.items() if k in self.tuned or value != usual[k]})
+
     def probabilities(self, table: Table, progress: Progress | None = None) -> Floats:
         """For new rows."""
         if self.predictor:
@@ -83,6 +90,31 @@ class Study:
     def scored(self, name: str) -> Scored:
         return self[name].scored
 
+    def color(self, name: str) -> str:
+        scores = [result.name for result in self.results if result.kind == "score"]
+        return score_color(scores.index(name)) if name in scores else name
+
+    def standing(self, name: str) -> str:
+        if name == self.leader:
+            return "leading" if self.pending else "winner"
+        comparison = self.comparisons.get(name)
+        if not comparison or not comparison.interval:
+            return ""
+        return "clearly worse" if comparison.clearly_worse else "not clearly worse"
+
+    @property
+    def shortcuts(self) -> list[str]:
+        """Each shortcut or surprise once, with the models that it applies to."""
+        users: dict[str, list[str]] = {}
+        for result in self.candidates:
+            for note in result.notes:
+                users.setdefault(note, []).append(result.label)
+        everyone = [result.label for result in self.models]
+        return [
+            f"{'Every model' if labels == everyone and len(labels) > 1 else ', '.join(labels)}: {note}"
+            for note, labels in users.items()
+        ]
+
     @property
     def classes(self) -> tuple[str, ...]:
         return self.development.classes
@@ -105,11 +137,11 @@ class Study:
         """Best first by the declared metric."""
         sign = -1 if METRICS[self.plan.metric].higher_is_better else 1
 
-        def standing(result: Result) -> tuple[bool, float]:
+        def rank(result: Result) -> tuple[bool, float]:
             value = result.summary.values[self.plan.metric]
             return value is None, sign * (value or 0)
 
-        return tuple(sorted(self.results, key=standing))
+        return tuple(sorted(self.results, key=rank))
 
     @property
     def leader(self) -> str | None:

@@ -1,7 +1,7 @@
 """Training: from a table and a plan to a study."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
@@ -24,15 +24,16 @@ from workbench.core.study.workers import Run, workers_at
 
 
 def train(
-    table: Table,
-    plan: Plan,
-    progress: Progress | None = None,
-    on_result: Callable[[Study], None] | None = None,
-    previous: Study | None = None,
-    scheduler: str | None = None,
+    table: Table, plan: Plan, progress: Progress | None = None, previous: Study | None = None, scheduler: str = ""
 ) -> Study:
-    """`on_result` gets the study so far as each model finishes. What still holds of `previous` is not refitted."""
-    progress = progress or Progress()
+    *_, study = training(table, plan, progress or Progress(), previous, scheduler)
+    return study
+
+
+def training(
+    table: Table, plan: Plan, progress: Progress, previous: Study | None = None, scheduler: str = ""
+) -> Iterator[Study]:
+    """The study so far as each model finishes, and last the whole. What still holds of `previous` is not refitted."""
     if not plan.models:
         raise InputError("No model is ticked. Choose at least one to train.")
     progress.report(0, "Splitting and checking the rows")
@@ -44,7 +45,7 @@ def train(
     def report(place: int) -> None:
         units_done[names[place]] += 1
         left = sum(max(1, units_each - units_done[name]) for name in study.pending)
-        progress.report(1 - left / (units_each * len(names)), f"Training {label_of(names[place])}")
+        progress.report(1 - left / (units_each * len(names)), label_of(names[place]))
 
     if names:
         with ThreadPoolExecutor(2) as threads:
@@ -53,9 +54,9 @@ def train(
             course = Course(development, plan, lessons, whole.training, workers.share)
             for place, outcome in Run([course.pipeline(family(name)) for name in names], workers, progress, report):
                 study = _with_outcome(study, names[place], outcome)
-                if on_result and study.pending:
-                    on_result(study)
-    return _compared(study)
+                if study.pending:
+                    yield study
+    yield _compared(study)
 
 
 def _carried_over(previous: Study | None, table: Table, plan: Plan) -> Study | None:

@@ -30,7 +30,7 @@ class Workers:
 
 
 @contextmanager
-def workers_at(scheduler: str | None) -> Iterator[Workers]:
+def workers_at(scheduler: str) -> Iterator[Workers]:
     with _cluster(scheduler) if scheduler else _threads() as workers:
         yield workers
 

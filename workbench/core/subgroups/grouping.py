@@ -1,7 +1,7 @@
 """Rows in named groups, by one column or by two crossed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -12,6 +12,7 @@ from workbench.core.data.table import Column, ColumnType
 from workbench.core.evaluation.periods import date_text
 
 MOST_GROUPS = 60
+LEAST_NAMED = 10  # in whatever leaves the analyst's desk, no smaller group or level is named
 _BANDS = 4
 _MOST_UNBANDED = 8  # a number with so few values has a group for each
 _MISSING = "(missing)"
@@ -64,29 +65,48 @@ def group_rows(columns: Sequence[Column], least: int = 1, entities: Ints | None 
     return Grouping(tuple(column.name for column in columns), tuple(names), codes, least, pooled)
 
 
+@dataclass(frozen=True)
+class Bands:
+    """Named stretches of a number or a date, of about equal size. Each edge is the start of a band."""
+
+    edges: tuple[float, ...]
+    names: tuple[str, ...]
+
+    @classmethod
+    def of(cls, column: Column, count: int = _BANDS) -> "Bands":
+        known, is_date = column.values[~column.missing], column.type is ColumnType.DATE
+        write = date_text if is_date else _exact
+        distinct = np.unique(np.floor(known) if is_date else known)
+        if len(distinct) <= _MOST_UNBANDED:
+            return cls(tuple(distinct[1:].tolist()), tuple(map(write, distinct)) or ("any",))
+        edges = _edges(known, distinct, count, is_date)
+        if is_date:
+            inner = [f"{write(low)} to {write(high - 1)}" for low, high in pairwise(edges)]
+            names = [f"before {write(edges[0])}", *inner, f"from {write(edges[-1])}"]
+        else:
+            whole = bool((distinct == distinct.round()).all())
+            first = write(distinct[0]) if distinct[0] < edges[0] <= distinct[1] else f"under {write(edges[0])}"
+            names = [first, *(_band(*pair, whole) for pair in pairwise(edges)), f"{write(edges[-1])} or more"]
+        return cls(tuple(edges.tolist()), tuple(names))
+
+    def __call__(self, column: Column) -> Column:
+        """The column with the bands as its levels."""
+        codes = np.where(column.missing, -1, np.searchsorted(self.edges, column.values, side="right"))
+        return Column(replace(column.spec, type=ColumnType.ORDERED), codes, self.names)
+
+
 def levels_of(column: Column, bands: int = _BANDS) -> tuple[Ints, list[str]]:
-    """Each row's level and the levels' names. Numbers and dates come in bands of about equal size; missing is last."""
-    if column.type.has_levels:
-        codes, names = column.values.astype(int), list(column.levels)
-    else:
-        codes, names = _banded(column.values, column.values[~column.missing], bands, column.type is ColumnType.DATE)
-    return np.where(column.missing, len(names), codes), [*names, _MISSING]
+    """Each row's level and the levels' names. Numbers and dates come in bands; missing is last."""
+    column = column if column.type.has_levels else Bands.of(column, bands)(column)
+    return np.where(column.missing, len(column.levels), column.values.astype(int)), [*column.levels, _MISSING]
 
 
-def _banded(values: Floats, known: Floats, bands: int, is_date: bool) -> tuple[Ints, list[str]]:
-    write = date_text if is_date else _exact
-    distinct = np.unique(np.floor(known) if is_date else known)
-    if len(distinct) <= _MOST_UNBANDED:
-        return np.searchsorted(distinct, values, side="right") - 1, [write(value) for value in distinct]
-    edges = _edges(known, distinct, bands, is_date)
-    if is_date:
-        inner = [f"{write(low)} to {write(high - 1)}" for low, high in pairwise(edges)]
-        names = [f"before {write(edges[0])}", *inner, f"from {write(edges[-1])}"]
-    else:
-        whole = bool((distinct == distinct.round()).all())
-        first = write(distinct[0]) if distinct[0] < edges[0] <= distinct[1] else f"under {write(edges[0])}"
-        names = [first, *(_band(*pair, whole) for pair in pairwise(edges)), f"{write(edges[-1])} or more"]
-    return np.searchsorted(edges, values, side="right"), names
+def rare_levels(column: Column, least: int, entities: Ints | None) -> set[str]:
+    """The levels that fewer than `least` rows have, or entities where there are any."""
+    if not column.type.has_levels or least <= 1:
+        return set()
+    sizes = _sizes(column.values.astype(int) + 1, entities)[1:]
+    return {level for code, level in enumerate(column.levels) if code >= len(sizes) or sizes[code] < least}
 
 
 def _edges(known: Floats, distinct: Floats, bands: int, is_date: bool) -> Floats:

@@ -1,0 +1,72 @@
+"""Reading and typing a clean million-row, 20-column CSV, against a bare pandas.read_csv in the same run."""
+
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from workbench.core.data.reading import read_table
+
+ROWS = 1_000_000
+DISTINCT_ROWS = 200_000  # writing is far slower than reading, so the file repeats these
+TARGET = 2.0
+
+
+def tables(rows):
+    random = np.random.default_rng(0)
+    levels = np.array(["management", "technician", "blue-collar", "retired", "student", "services"])
+    target = {"y": random.choice(["yes", "no"], rows)}
+    yield (
+        "mixed",
+        {
+            **{f"x{i}": random.normal(50, 20, rows).round(3) for i in range(9)},
+            **{f"n{i}": random.poisson(3 * 10**i, rows) for i in range(4)},
+            **{f"c{i}": random.choice(levels, rows) for i in range(5)},
+            "day": np.datetime64("2020-01-01") + random.integers(1500, size=rows),
+            **target,
+        },
+    )
+    yield "four decimals", {**{f"x{i}": random.normal(size=rows).round(4) for i in range(19)}, **target}
+    yield "full precision", {**{f"x{i}": random.normal(size=rows) for i in range(19)}, **target}
+    yield "small integers", {**{f"n{i}": random.integers(100, size=rows) for i in range(19)}, **target}
+
+
+def write(path, columns, numbered):
+    header, *lines = pd.DataFrame(columns).to_csv(index=False, lineterminator="\n").splitlines(keepends=True)
+    with path.open("w", newline="") as file:
+        if numbered:  # an identifier takes the first column's place
+            file.write("customer_id," + header.partition(",")[2])
+            file.writelines(f"C{row:07d},{lines[row % len(lines)].partition(',')[2]}" for row in range(ROWS))
+        else:
+            file.writelines([header, *lines * (ROWS // len(lines))])
+
+
+def seconds(read, path):
+    """The least processor time of two runs."""
+    times = []
+    for _ in range(2):
+        start = time.process_time()
+        assert len(read(path)) == ROWS
+        times.append(time.process_time() - start)
+    return min(times)
+
+
+def main():
+    ratios = []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "table.csv"
+        for name, columns in tables(DISTINCT_ROWS):
+            write(path, columns, numbered=name == "mixed")
+            ours, bare = seconds(read_table, path), seconds(pd.read_csv, path)
+            ratios.append(ours / bare)
+            print(
+                f"{name:15} {path.stat().st_size / 1e6:4.0f} MB  {ours:5.2f} s  pandas {bare:5.2f} s  {ratios[-1]:.2f}×"
+            )
+    return int(max(ratios) > TARGET)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

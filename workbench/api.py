@@ -1,0 +1,47 @@
+"""The workbench from Python. Options are the command line's, so the figures are too."""
+
+from argparse import ArgumentParser
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NoReturn
+
+from workbench.cli import run as command
+from workbench.core.data.frames import Frame, table_from_frame
+from workbench.core.errors import InputError
+from workbench.core.project.project import Project, load_project
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(message)
+
+
+def run(data: str | Path | Frame, target: str, **options: Any) -> Project:
+    """`workbench run` on a file or a DataFrame.
+
+    `cost_fn=5` stands for `--cost-fn 5` and `final_test=True` for `--final-test`. A list repeats its option, and a
+    dictionary gives KEY=VALUE for each entry.
+    """
+    is_file = isinstance(data, str | Path)
+    words = [word for name, value in {"target": target, **options}.items() for word in _words(name, value)]
+    parser = _Parser(allow_abbrev=False)
+    command.add_arguments(parser)
+    arguments = parser.parse_args([*words, "--", str(data) if is_file else ""])
+    analysis = command.analyse(arguments, None if is_file else table_from_frame(data, "table.csv"))
+    command.write_outputs(analysis, arguments)
+    return Project(analysis)
+
+
+def load(path: str | Path) -> Project:
+    return load_project(path)
+
+
+def _words(name: str, value: Any) -> list[str]:
+    option = f"--{name.replace('_', '-')}"
+    if value is None or (isinstance(value, bool) and name != "positive"):
+        return [option] * bool(value)
+    if isinstance(value, Mapping):
+        value = [f"{key}={each}" for key, each in value.items()]
+    if not isinstance(value, list | tuple):
+        value = [value]
+    return [f"{option}={each}" for each in ([",".join(value)] if name == "models" else value)]

@@ -1,0 +1,46 @@
+"""Check a later file for drift and lost performance."""
+
+import json
+from argparse import ArgumentParser, Namespace
+from itertools import chain
+from pathlib import Path
+
+from workbench.cli.reading import add_dialect_arguments, options_from_arguments
+from workbench.cli.summary import grid_lines
+from workbench.core.apply.report import (
+    decided_sentence,
+    drift_grid,
+    monitoring_document,
+    monitoring_json,
+    performance_grids,
+)
+from workbench.core.document.formats import to_html
+from workbench.core.files import refuse_overwriting, write_file
+from workbench.core.project.project import load_project
+
+ALARM = 3
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.epilog = f"The exit status is {ALARM} on drift or lost performance, 2 on bad input, and otherwise 0."
+    parser.add_argument("project", type=Path, metavar="PROJECT")
+    parser.add_argument("file", type=Path, metavar="FILE", help="later rows, with or without their outcomes")
+    parser.add_argument("--json", action="store_true", help="print JSON")
+    parser.add_argument("--report", type=Path, metavar="FILE", help="also write an HTML report")
+    add_dialect_arguments(parser)
+
+
+def main(arguments: Namespace) -> int:
+    if arguments.report:
+        refuse_overwriting(arguments.report, arguments.project, arguments.file)
+    monitoring = load_project(arguments.project).monitoring(arguments.file, options_from_arguments(arguments))
+    if arguments.report:
+        write_file(arguments.report, to_html(monitoring_document(monitoring)).encode())
+    if arguments.json:
+        print(json.dumps(monitoring_json(monitoring), indent=2, allow_nan=False))
+    else:
+        verdict, reason = monitoring.finding
+        grids = drift_grid(monitoring), *performance_grids(monitoring).values()
+        print(decided_sentence(monitoring), *monitoring.notes, *chain(*map(grid_lines, grids)), sep="\n")
+        print(f"\nFinding: {verdict}. {reason}")
+    return ALARM if monitoring.is_alarming else 0

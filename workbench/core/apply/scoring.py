@@ -1,0 +1,115 @@
+"""Scoring a file or a DataFrame."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import compress, islice
+from pathlib import Path
+from typing import Any
+
+from workbench.core import formats
+from workbench.core.apply.scorer import NOT_FINAL, Scorer
+from workbench.core.apply.sheets import sheet_writer
+from workbench.core.data.chunks import frame_chunks, read_chunks
+from workbench.core.data.frames import Frame
+from workbench.core.data.options import AUTOMATIC, ReadOptions
+from workbench.core.errors import InputError
+from workbench.core.files import refuse_overwriting
+from workbench.core.progress import Progress
+
+_PREVIEWED = 200
+
+
+@dataclass
+class Tally:
+    """What a scoring run did."""
+
+    rows: int = 0
+    warned: int = 0
+    decisions: Counter[str] = field(default_factory=Counter)
+    misshapen: list[int] = field(default_factory=list)  # lines that could not be read as a row
+    header: tuple[str, ...] = ()
+    preview: list[tuple[Any, ...]] = field(default_factory=list)
+
+    def sentences(self, scorer: Scorer) -> list[str]:
+        done, positive = f"Scored {formats.counted(self.rows, 'row')}", scorer.target.positive
+        if positive:
+            flagged = self.decisions[positive]
+            done += f", and flagged {flagged:,} ({formats.percent(flagged / self.rows)}) as “{positive}”"
+        sentences = [f"{done}."]
+        if self.warned:
+            rows = formats.counted(self.warned, "row")
+            sentences.append(
+                f"The warning column marks {rows} with a new level, or a value unreadable or out of range."
+            )
+        if self.misshapen:
+            lines = ", ".join(map(str, self.misshapen[:10])) + " and more" * (len(self.misshapen) > 10)
+            left_out = formats.counted(len(self.misshapen), "line")
+            sentences.append(f"Not scored: {left_out} with too many or too few fields (line {lines}).")
+        return sentences + [NOT_FINAL] * (not scorer.is_final)
+
+
+def score_file(
+    scorer: Scorer,
+    source: Path,
+    output: Path,
+    options: ReadOptions = AUTOMATIC,
+    progress: Progress | None = None,
+    with_reasons: bool = False,
+    contacts: Path | None = None,
+) -> Tally:
+    """Streams `source` to `output`. `contacts` gets only the rows that have a slot, by period and rank."""
+    progress, tally, listed = progress or Progress(), Tally(), list[tuple[Any, ...]]()
+    for path in filter(None, (output, contacts)):
+        refuse_overwriting(path, source)
+    if contacts and (not scorer.rule.policy.capacity or contacts.resolve() == output.resolve()):
+        raise InputError("A contact list needs a policy with a capacity, and a file of its own.")
+    chunks = partial(read_chunks, source, scorer.specs, options, progress)
+    with ExitStack() as files:
+        write = files.enter_context(sheet_writer(output))
+        for chunk, added in scorer.scored(chunks, with_reasons, progress):
+            tally.misshapen += [row.line for row in chunk.skipped if row.is_fault]
+            if not added:
+                continue
+            if not tally.rows:
+                tally.header = (*_apart(chunk.names, added), *added)
+                write([[name] for name in tally.header])
+            columns = [*(cells.strings() for cells in chunk.cells), *added.values()]
+            write(columns)
+            tally.rows += len(chunk.lines)
+            tally.warned += sum(map(bool, added["warning"]))
+            tally.decisions.update(added["decision"])
+            tally.preview += islice(zip(*columns, strict=True), _PREVIEWED - len(tally.preview))
+            if contacts:
+                flagged = [decision == scorer.target.positive for decision in added["decision"]]
+                listed += compress(zip(*columns, strict=True), flagged)
+        if contacts:
+            order = [tally.header.index(name) for name in ("period", "rank") if name in tally.header]
+            write = files.enter_context(sheet_writer(contacts))
+            write([[name] for name in tally.header])
+            if listed:
+                write(list(zip(*sorted(listed, key=lambda row: [row[place] for place in order]), strict=True)))
+    return tally
+
+
+def _apart(names: Sequence[str], added: Collection[str]) -> list[str]:
+    """A file that was scored before keeps its old columns, under other names."""
+    taken, renamed = {*names, *added}, []
+    for name in names:
+        if name in added:
+            while name in taken:
+                name += " (input)"
+        renamed.append(name)
+    return renamed
+
+
+def score_frame(scorer: Scorer, frame: Frame, with_reasons: bool = False) -> Frame:
+    """The columns that scoring adds, with the frame's index."""
+    import pandas as pd
+
+    if not len(frame):
+        raise InputError("The table has no rows to score.")
+    scored = scorer.scored(partial(frame_chunks, frame, scorer.specs), with_reasons, Progress())
+    return pd.concat([pd.DataFrame(added) for _, added in scored]).set_axis(frame.index)

@@ -1,0 +1,141 @@
+"""The model card: one content model behind every format."""
+
+import platform
+import shlex
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from workbench import __version__
+from workbench.core.analysis import Analysis
+from workbench.core.card.caveats import caveats, checklist
+from workbench.core.card.data import evaluation_blocks, training_blocks
+from workbench.core.card.method import candidate_blocks, decision_blocks, model_facts
+from workbench.core.card.options import PROMPTS
+from workbench.core.card.results import metric_blocks, result_blocks, subgroup_blocks
+from workbench.core.card.summary import summary_section
+from workbench.core.card.workings import working_blocks
+from workbench.core.document.content import (
+    Block,
+    Bullets,
+    Document,
+    Facts,
+    Paragraph,
+    Section,
+    Subheading,
+    note,
+    section,
+)
+from workbench.core.progress import Progress
+from workbench.core.report import audits, run_json
+from workbench.core.reproduce import run_arguments
+from workbench.core.subgroups.grouping import LEAST_NAMED
+from workbench.core.subgroups.report import FAIRNESS_NOTE
+
+_LIBRARIES = ("numpy", "scipy", "scikit-learn")
+
+
+class ModelCard(Struct, frozen=True, tag_field="format", tag="classifier-workbench-card-1"):
+    """`figures` is what `workbench run --json` prints, less whatever could point to an individual."""
+
+    is_draft: bool
+    data: str
+    figures: dict[str, Any]
+    document: Document
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """All of a card that is slow to make, and that the analyst's text does not change."""
+
+    summary: Section
+    caveats: list[str]
+    subgroups: tuple[str, ...]
+    blocks: dict[str, list[Block]]
+    figures: dict[str, Any]
+
+
+def gather_evidence(analysis: Analysis, progress: Progress) -> Evidence:
+    tested = analysis.as_tested()
+    reports = audits(tested, True, LEAST_NAMED)
+    warnings, blocks = caveats(analysis, reports), {}
+    makers: dict[str, Callable[[], list[Block]]] = {
+        "method": partial(candidate_blocks, tested),
+        "decision": partial(decision_blocks, tested),
+        "metrics": partial(metric_blocks, tested),
+        "training": partial(training_blocks, tested),
+        "evaluation": partial(evaluation_blocks, tested),
+        "results": lambda: result_blocks(analysis) + subgroup_blocks(tested, reports),
+        "workings": partial(working_blocks, tested, progress),
+    }
+    for name, make in makers.items():
+        progress.check()
+        blocks[name] = make()
+    subgroups = tuple(report.grouping.title for report in reports if report.groups)
+    return Evidence(summary_section(tested, warnings), warnings, subgroups, blocks, _figures(analysis))
+
+
+def model_card(analysis: Analysis, evidence: Evidence) -> ModelCard:
+    tested, blocks = analysis.as_tested(), evidence.blocks
+    development, text = tested.trained_study.development, analysis.card_text
+
+    def answers(*keys: str) -> tuple[tuple[str, str | None], ...]:
+        return tuple((PROMPTS[key].label, text.get(key, "").strip() or None) for key in keys)
+
+    versions = [f"Classifier Workbench {__version__}", f"Python {platform.python_version()}"]
+    versions += [f"{name} {version(name)}" for name in _LIBRARIES]
+    assessed = ("Subgroups assessed", ", ".join(evidence.subgroups) or "None")
+    sections = (
+        evidence.summary,
+        section("Model details", Facts((*answers("owner"), *model_facts(tested))), *blocks["method"]),
+        section("Intended use", Facts(answers("intended_use", "out_of_scope"))),
+        section("The decision", *blocks["decision"]),
+        section("Factors", Facts((*answers("affected_groups"), assessed))),
+        section("Metrics", *blocks["metrics"]),
+        section("Training data", Facts(answers("data_origin")), *blocks["training"]),
+        section("Evaluation data", *blocks["evaluation"]),
+        section("Quantitative analyses", *blocks["results"]),
+        section("How the model works", *blocks["workings"]),
+        section(
+            "Ethical considerations",
+            Facts(answers("human_review", "retention", "monitoring")),
+            note(FAIRNESS_NOTE * bool(evidence.subgroups)),
+            note(
+                f"This card holds no individual’s row, and names no group or level of fewer than {LEAST_NAMED} cases."
+            ),
+        ),
+        section(
+            "Caveats",
+            Bullets(tuple(evidence.caveats)),
+            Subheading("Good practice"),
+            checklist(analysis, bool(evidence.subgroups)),
+        ),
+        section(
+            "Reproducing the figures",
+            Facts((("Versions", ", ".join(versions)), ("Seed", str(tested.trained_study.plan.seed)))),
+            Paragraph(shlex.join(["workbench", *run_arguments(analysis)]), "command"),
+            note("Run it in the folder that holds the table, saved under that name."),
+        ),
+    )
+    title = text.get("title", "").strip() or f"Predicting “{development.target.column}”"
+    when = (
+        analysis.looks[-1].when if analysis.final and analysis.looks else analysis.log[-1].when if analysis.log else ""
+    )
+    subtitle = " · ".join(filter(None, (tested.result.label, development.table.name, when[:10])))
+    is_sound = bool(analysis.final) and analysis.is_independent
+    status = "Tested once" if is_sound else "Tested, not independent" if analysis.final else "Draft"
+    document = Document("Model card", title, subtitle, status, "good" if is_sound else "warning", sections)
+    return ModelCard(analysis.final is None, development.table.name, evidence.figures, document)
+
+
+def _figures(analysis: Analysis) -> dict[str, Any]:
+    figures = run_json(analysis, LEAST_NAMED)
+    del figures["notices"]
+    for part in filter(None, (figures["policy"], figures["test"])):
+        (part.get("capacity") or {}).pop("periods", None)
+    return msgspec.to_builtins(figures, enc_hook=lambda number: number.item())

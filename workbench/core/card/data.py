@@ -1,0 +1,72 @@
+"""The rows and columns behind the model."""
+
+from collections.abc import Sequence
+from itertools import chain
+
+from workbench.core import formats
+from workbench.core.analysis import Analysis
+from workbench.core.data.table import Column, Role
+from workbench.core.decision.grids import Grid
+from workbench.core.document.content import Block, Facts, Paragraph, Subheading, note, tabulation
+from workbench.core.study.development import Development
+
+_MOST_COLUMNS = 150
+_PREPARATION = (
+    "Preparation is learned from the training rows of each fold. A missing number takes the median and sets a flag, "
+    "and numbers are scaled. A category has an input for each level, rare levels are pooled, and missing is a level."
+)
+
+
+def training_blocks(analysis: Analysis) -> list[Block]:
+    development = analysis.trained_study.development
+    table, split, target = development.table, development.split, development.target
+    used = sum(split.development) + sum(split.test)
+    left_out = [f"{formats.counted(count, 'row')} with {reason}" for reason, count in split.left_out.items()]
+    if faults := sum(row.is_fault for row in analysis.table.skipped):
+        left_out.append(f"{formats.counted(faults, 'line')} with too many or too few fields")
+    facts = [("File", table.name), ("SHA-256", table.checksum), ("Rows used", f"{used:,}")]
+    facts.append(("Rows left out", "; ".join(left_out) or "None"))
+    if target.positive:
+        facts.append(
+            ("Prevalence", f"{formats.percent((split.development[1] + split.test[1]) / used)} are “{target.positive}”")
+        )
+    columns = tuple(_described(column, development) for column in table.columns[:_MOST_COLUMNS])
+    more = len(table.columns) - len(columns)
+    return [
+        Facts(tuple(facts)),
+        Subheading("Columns"),
+        tabulation(Grid(("Column", "Type", "Role", "Missing"), columns)),
+        note(
+            f"{more:,} more columns are not listed." * bool(more),
+            "Missing counts are of the development rows.",
+            _PREPARATION,
+        ),
+    ]
+
+
+def _described(column: Column, development: Development) -> tuple[str, ...]:
+    role = "set aside" if column.role is Role.IGNORED else str(column.role)
+    if column.role is Role.FEATURE and column.name not in development.features:
+        role = "set aside: it gives the target away"
+    return column.name, str(column.type), role, f"{int(column.missing.sum()):,}"
+
+
+def evaluation_blocks(analysis: Analysis) -> list[Block]:
+    development = analysis.trained_study.development
+    split, parts = development.split, [development.split.development, development.split.test]
+
+    def share(count: int, part: Sequence[int]) -> str:
+        return formats.percent(count / sum(part)) if sum(part) else ""
+
+    rows = [
+        (name, *chain.from_iterable((f"{part[k]:,}", share(part[k], part)) for part in parts))
+        for k, name in enumerate(development.classes)
+    ]
+    rows.append(("All", f"{sum(split.development):,}", "", f"{sum(split.test):,}", ""))
+    way = "on one validation split" if split.comparison == "validation" else f"in {len(development.folds)} folds"
+    sealed = "The test rows were set aside first." if sum(split.test) else "No test set was set aside."
+    judged = f"Models were compared {way} of the development rows, each on the same {len(development.held_out):,}."
+    return [
+        Paragraph(f"{split.description} {sealed} {judged}"),
+        tabulation(Grid(("Class", "Development rows", "Share", "Test rows", "Share"), tuple(rows))),
+    ]

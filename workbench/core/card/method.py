@@ -1,0 +1,93 @@
+"""How the model and the rule were chosen."""
+
+from itertools import product
+
+from workbench.core import formats
+from workbench.core.analysis import Analysis
+from workbench.core.decision import wording
+from workbench.core.decision.grids import Grid, scenario_grid
+from workbench.core.decision.uncertainty import uncertainty
+from workbench.core.document.content import Block, Bullets, Facts, Subheading, note, tabulation
+from workbench.core.evaluation.metrics import METRICS
+from workbench.core.evaluation.summary import Summary
+from workbench.core.models.catalogue import family, label_of
+from workbench.core.models.settings import describe
+from workbench.core.study.study import OPTIMISM
+
+_CALIBRATIONS = {
+    "none": "None: the model’s own probabilities are used",
+    "sigmoid": "A sigmoid (Platt scaling), fitted on held-out development rows",
+    "isotonic": "Isotonic regression, fitted on held-out development rows",
+    "temperature": "A temperature and class offsets, fitted on held-out development rows",
+}
+
+
+def model_facts(analysis: Analysis) -> list[tuple[str, str]]:
+    study, result = analysis.trained_study, analysis.result
+    if result.kind != "model":
+        return [("Model", f"The existing score “{result.label}”"), ("Selection", _selection(analysis))]
+    return [
+        ("Model", f"{result.label}. {family(result.name).help}"),
+        ("Settings", describe(result.settings)),
+        ("Calibration", _CALIBRATIONS[result.calibration]),
+        ("Selection", _selection(analysis)),
+        ("Fitted on", f"{len(study.development):,} development rows"),
+    ]
+
+
+def _selection(analysis: Analysis) -> str:
+    study = analysis.trained_study
+    rule = f"The rule, declared before training, was the best development {METRICS[study.plan.metric].label}."
+    if analysis.model == study.leader:
+        return f"{rule} This model won."
+    return f"{rule} {study[study.leader or ''].label} won, and the analyst chose this one instead."
+
+
+def candidate_blocks(analysis: Analysis) -> list[Block]:
+    study = analysis.trained_study
+    figures = tuple(
+        (each.label, *(_figure(each.summary, key) for key in METRICS), study.standing(each.name))
+        for each in study.ranked
+    )
+    settings = [(each.label, describe(each.settings), each.calibration) for each in study.models]
+    settings += [(label_of(name), "Failed to train", "") for name in study.failures]
+    return [
+        Subheading("The candidates, on the development rows"),
+        tabulation(Grid(("Model", *(each.label for each in METRICS.values()), "Standing"), figures)),
+        note("Standing is by a paired comparison with the winner.", OPTIMISM),
+        tabulation(Grid(("Model", "Settings", "Calibration"), tuple(settings))),
+        Subheading("Shortcuts and notes"),
+        Bullets(tuple(study.shortcuts) or ("None: every model was tuned and fitted in full.",)),
+    ]
+
+
+def _figure(summary: Summary, key: str) -> str:
+    return formats.with_interval(summary.values[key], summary.intervals[key])
+
+
+def decision_blocks(analysis: Analysis) -> list[Block]:
+    decision, scored, classes = analysis.decision, analysis.scored, analysis.trained_study.classes
+    policy, blocks = decision.policy, list[Block]()
+    facts = [("Rule", wording.rule_sentence(decision, classes, scored.is_probability))]
+    if decision.is_binary:
+        threshold = decision.rule.threshold
+        facts += [
+            ("Aim", wording.goal_sentence(policy)),
+            ("Threshold", "None: only the capacity limits" if threshold is None else repr(threshold)),
+            ("Costs", wording.cost_sentence(policy) or "None were given."),
+            ("Capacity", str(policy.capacity or "No limit")),
+        ]
+    elif policy.class_costs:
+        costs = [
+            (truth, decided, formats.amount(policy.class_costs[i][j]))
+            for (i, truth), (j, decided) in product(enumerate(classes), repeat=2)
+            if policy.class_costs[i][j] != (i != j)
+        ]
+        facts.append(("Costs", "An error costs 1 and a right decision 0" + (", except as below." if costs else ".")))
+        blocks += [tabulation(Grid(("True class", "Called", "Cost"), tuple(costs)))] * bool(costs)
+    if analysis.final and (found := wording.findings(scored, decision, classes, uncertainty(scored, decision))):
+        blocks += [Subheading("On the development rows, where the rule was fixed"), Bullets(tuple(found))]
+    if analysis.scenarios:
+        grid = scenario_grid(analysis.scenarios, analysis.series, analysis.result.name, classes)
+        blocks += [Subheading("Scenarios that were considered, on the development rows"), tabulation(grid)]
+    return [Facts(tuple(facts)), *blocks]

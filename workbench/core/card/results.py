@@ -1,0 +1,125 @@
+"""What the model and its rule did: on the test rows, or in a draft on the development rows."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workbench.core import formats
+from workbench.core.analysis import Analysis, Look
+from workbench.core.decision import curves, wording
+from workbench.core.decision.grids import Grid, class_grid, headline
+from workbench.core.decision.plots import confusion_chart, pr_marks, roc_marks
+from workbench.core.decision.uncertainty import uncertainty
+from workbench.core.document.content import (
+    Block,
+    Bullets,
+    Facts,
+    Headlines,
+    Paragraph,
+    Subheading,
+    listed_height,
+    note,
+    plots,
+    tabulation,
+)
+from workbench.core.evaluation.plots import Series, calibration_chart, class_series, pr_chart, roc_chart
+from workbench.core.evaluation.summary import FIGURES
+from workbench.core.models.catalogue import label_of
+from workbench.core.subgroups.audit import GroupReport
+from workbench.core.subgroups.grouping import group_rows
+from workbench.core.subgroups.proxies import find_proxies, proxy_sentence
+from workbench.core.subgroups.report import SMALL_NOTE, gap_sentences, group_chart, group_grid
+
+_MOST_CURVES = 8  # with more classes, only the mean curve is drawn
+
+
+def metric_blocks(analysis: Analysis) -> list[Block]:
+    decision, summary = analysis.decision, analysis.result.summary
+    meanings = [(each.label, each.help) for each in headline(decision) if each.key != "cost"]
+    meanings += [FIGURES[key] for key, value in summary.values.items() if value is not None and key != "accuracy"]
+    entity = analysis.trained_study.development.split.entity
+    method = "Intervals are 95%: Wilson’s for rates, DeLong’s for ROC AUC, and by each row’s influence otherwise."
+    return [Facts(tuple(meanings)), note(method, f"They allow for rows that share a “{entity}”." * bool(entity))]
+
+
+def result_blocks(current: Analysis) -> list[Block]:
+    analysis = current.as_tested()
+    (_, scored, decision), classes = analysis.judged(on_test=True), analysis.trained_study.classes
+    summary, sure = (analysis.final or analysis.result).summary, replace(uncertainty(scored, decision), cheapest=None)
+    figures = [(each.label, each.value, each.interval) for each in headline(decision, sure)]
+    figures += [
+        (FIGURES[key][0], formats.figure(value), formats.interval(summary.intervals[key]))
+        for key, value in summary.values.items()
+        if value is not None and key != "accuracy"
+    ]
+    blocks: list[Block] = [
+        Subheading("The final test" if analysis.final else "Development figures, in place of a final test"),
+        Paragraph(f"On {formats.counted(len(scored), 'case')}. {looks_sentence(current)}"),
+        Headlines(tuple(figures)),
+        Bullets(tuple(wording.findings(scored, decision, classes, sure))),
+    ]
+    own = [Series(analysis.result.label, "accent", scored, chosen=True)]
+    confusion = confusion_chart(decision, classes)
+    if decision.is_binary:
+        charts = [confusion, curves.cost_chart(own, decision)]
+        charts += [
+            replace(roc_chart(own), moving=roc_marks(decision)),
+            replace(pr_chart(own), moving=pr_marks(decision)),
+        ]
+        charts += [calibration_chart(own)] * scored.is_probability
+        charts += [curves.capacity_chart(own, decision)] if decision.usage else []
+        charts += [curves.gains_chart(own, decision)] * (len(charts) % 2)
+    else:
+        blocks += [plots(confusion, height=min(280 + 16 * len(classes), 760))]
+        blocks += [tabulation(class_grid(decision, classes, sure))]
+        each_class = class_series(scored, classes) if len(classes) <= _MOST_CURVES else own
+        charts = [roc_chart(each_class), pr_chart(each_class), calibration_chart(own)]
+        charts.append(replace(calibration_chart(class_series(scored, classes)), title="Calibration of each class"))
+        charts[-1] = replace(charts[-1], legend=len(classes) <= _MOST_CURVES)
+    blocks += [plots(*charts[start : start + 2]) for start in range(0, len(charts), 2)]
+    return blocks + _looks(analysis)
+
+
+def looks_sentence(analysis: Analysis) -> str:
+    count = len(analysis.looks)
+    if not count:
+        return "No test set has been looked at."
+    if analysis.is_independent:
+        return "The test set was looked at once, after the model and the rule were fixed."
+    if count == 1 and analysis.final:
+        after = "and the model or the rule was changed afterwards. This card describes the one that was tested"
+        return f"The test set was looked at once, {after}; no later choice has an independent estimate."
+    times = "once" if count == 1 else f"{count} times"
+    return (
+        f"A test set of this data was looked at {times}, with changes since, so the estimate is no longer independent."
+    )
+
+
+def _looks(analysis: Analysis) -> list[Block]:
+    rows = tuple(
+        (look.when[:16].replace("T", " "), label_of(look.model), f"{look.rows:,}", str(look.plan.seed), _terms(look))
+        for look in analysis.looks
+    )
+    grid = Grid(("When (UTC)", "Model", "Rows", "Seed", "Rule"), rows)
+    return [Subheading("Every look at the test set"), tabulation(grid)] if rows else []
+
+
+def _terms(look: Look) -> str:
+    if look.threshold is None and not look.policy.capacity:
+        return "least expected cost"
+    return f"cut-off {formats.threshold(look.threshold)}" + f", {look.policy.capacity}" * bool(look.policy.capacity)
+
+
+def subgroup_blocks(analysis: Analysis, reports: Sequence[GroupReport]) -> list[Block]:
+    development, blocks = analysis.trained_study.development, list[Block]()
+    seen = development.table.take(development.sample(20_000))
+
+    for report in reports:
+        grouping = group_rows([seen[name] for name in report.grouping.columns])
+        proxies = find_proxies(grouping, [seen[name] for name in development.features])
+        blocks.append(Subheading(f"By {report.grouping.title}"))
+        if report.groups:
+            chart = group_chart(report)
+            blocks += [tabulation(group_grid(report)), plots(chart, height=listed_height(chart))]
+        blocks.append(Paragraph(" ".join([*gap_sentences(report), proxy_sentence(grouping, proxies)])))
+        blocks.append(note(report.grouping.note, SMALL_NOTE * any(group.small for group in report.groups)))
+    return blocks

@@ -1,0 +1,90 @@
+"""Page one: what a manager needs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from workbench.core import formats
+from workbench.core.analysis import Analysis
+from workbench.core.decision import wording
+from workbench.core.decision.decide import Decision
+from workbench.core.decision.grids import Grid, headline
+from workbench.core.decision.uncertainty import uncertainty
+from workbench.core.document.content import (
+    Bullets,
+    Headlines,
+    Paragraph,
+    Section,
+    Subheading,
+    note,
+    section,
+    tabulation,
+)
+from workbench.core.evaluation.intervals import Interval
+from workbench.core.evaluation.metrics import METRICS
+
+_VOLUME, _MOST_CAVEATS = 1000, 4
+
+
+def summary_section(analysis: Analysis, caveats: Sequence[str]) -> Section:
+    study, (_, scored, decision) = analysis.trained_study, analysis.judged(on_test=True)
+    classes, target = study.classes, study.development.target
+    volume = decision.policy.volume or _VOLUME
+    typical = replace(decision, rule=replace(decision.rule, policy=replace(decision.policy, volume=volume)))
+    sure, summary = uncertainty(scored, typical), (analysis.final or analysis.result).summary
+    tiles = [(each.label, each.value, each.interval) for each in headline(typical, sure) if each.key != "cost"]
+    for key in ("roc_auc", "log_loss"):
+        if (value := summary.values[key]) is not None:
+            tiles.append((METRICS[key].label, formats.figure(value), formats.interval(summary.intervals[key])))
+    outcome = f"whether a case’s “{target.column}” is “{target.positive}”"
+    outcome = outcome if target.positive else f"which of {len(classes)} classes of “{target.column}” a case is in"
+    means = f"The existing score “{analysis.result.label}” judges"
+    if analysis.result.predictor:
+        features = formats.counted(len(analysis.result.predictor.encoder.columns), "feature")
+        means = f"From {features}, the model ({analysis.result.label}) estimates"
+    rows = "test cases that played no part in building it" if analysis.final else "held-out development cases"
+    reading = "Recall is the share of real cases caught; precision is the share of flags that are right."
+    more = len(caveats) - _MOST_CAVEATS
+    return section(
+        "Summary",
+        Paragraph(f"{means} {outcome}."),
+        Paragraph(wording.rule_sentence(decision, classes, scored.is_probability), "lead"),
+        Subheading(f"What happens in {formats.counted(volume, 'case')}"),
+        Paragraph(wording.outcome_sentence(decision, classes)),
+        tabulation(_alternatives(typical, classes, sure.intervals.get("cost"))),
+        note(wording.cost_sentence(decision.policy) if decision.is_binary else ""),
+        Subheading("How well it does"),
+        Headlines(tuple(tiles)),
+        note(f"Measured on {len(scored):,} {rows}, with 95% intervals.", reading * decision.is_binary),
+        Subheading("Before you rely on it"),
+        Bullets(tuple(caveats[:_MOST_CAVEATS])),
+        note(f"{more} more under “Caveats”." * (more > 0)),
+    )
+
+
+def _alternatives(decision: Decision, classes: Sequence[str], cost_bounds: Interval | None) -> Grid:
+    """The rule beside giving every case the same decision."""
+    cells, sizes = decision.restated, decision.restated.sum(axis=1)
+    header: tuple[str, ...]
+    if decision.is_binary:
+        (_, fp), (fn, tp) = cells
+        header, blankets = ("Flagged", "Caught", "Missed", "False alarms"), [0, 1]
+        options = {
+            "This rule": (fp + tp, tp, fn, fp),
+            "Flag none (do nothing)": (0, 0, sizes[1], 0),
+            "Flag all": (sizes.sum(), sizes[1], 0, sizes[0]),
+        }
+        counts = [(name, *map(formats.amount, np.round(row, int(sizes[1] < 20)))) for name, row in options.items()]
+    else:
+        best = int(np.argmin(decision.blanket_costs or -sizes))
+        header, blankets = ("Right", "Wrong"), [best]
+        rights = {"This rule": cells.trace(), f"Call every case “{classes[best]}”": sizes[best]}
+        counts = [
+            (name, f"{round(right):,}", f"{round(sizes.sum()) - round(right):,}") for name, right in rights.items()
+        ]
+    if decision.cost is None:
+        return Grid(("", *header), tuple(counts))
+    costs = [formats.with_interval(decision.cost, cost_bounds, formats.amount)]
+    costs += [formats.amount(decision.blanket_costs[index]) for index in blankets]
+    return Grid(("", *header, "Cost"), tuple((*row, cost) for row, cost in zip(counts, costs, strict=True)))

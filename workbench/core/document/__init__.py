@@ -1,0 +1,1 @@
+"""A report as plain content, and its HTML, PDF and Markdown."""

@@ -1,0 +1,145 @@
+"""Why a case got its probability, in each model's own terms."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import chain, islice
+from typing import Any
+
+import numpy as np
+
+from workbench.core import formats
+from workbench.core.arrays import Floats, Ints
+from workbench.core.charts.chart import Axis, Bars, Chart, Rule
+from workbench.core.charts.palette import class_color
+from workbench.core.data.table import Table
+from workbench.core.decision.grids import Grid
+from workbench.core.explain.cases import value_text
+from workbench.core.explain.trees import TreeStory
+from workbench.core.models.encoding import Design
+from workbench.core.models.knn import Knn
+from workbench.core.models.naive_bayes import NaiveBayes
+from workbench.core.models.predictor import Predictor, score_blocks
+from workbench.core.models.tree import Tree
+from workbench.core.progress import Progress
+from workbench.core.study.study import Result
+
+_CELLS = 2_000_000
+_MOST_BARS, _MOST_NEIGHBOURS, _NEIGHBOUR_COLUMNS = 12, 25, 12
+
+
+@dataclass(frozen=True, eq=False)
+class Reasons:
+    chart: Chart
+    title: str = ""
+    grid: Grid | None = None  # the tree's path, or the neighbours
+
+
+def contributions(predictor: Predictor, table: Table, classes: Ints, progress: Progress) -> Floats:
+    """Rows x the encoder's columns: how far each value moves the row's log odds of its class from a typical value's.
+
+    They add up exactly where the model is a sum over columns, as a two-class logistic regression is.
+    """
+    encoder, design = predictor.encoder, predictor.encoder.encode(table)
+    places, versions = {name: place for place, name in enumerate(encoder.columns)}, len(encoder.columns) + 1
+    typical: tuple[list[Any], ...] = (
+        [each.standardise(each.median) for each in encoder.numbers],
+        [each.commonest for each in encoder.categories],
+    )
+    step, found = max(1, _CELLS // versions // encoder.width), []
+    for start in range(0, len(table), step):
+        block, arrays = slice(start, start + step), []
+        for values, inputs, usual in zip((design.numbers, design.codes), encoder.kinds, typical, strict=True):
+            copies = np.repeat(values[:, block, None], versions, axis=2)
+            copies[np.arange(len(inputs)), :, [places[each.column] for each in inputs]] = np.reshape(usual, (-1, 1))
+            arrays.append(copies.reshape(len(inputs), copies.shape[1] * versions))
+        scores = score_blocks(predictor.model, Design(encoder, *arrays), progress)
+        odds = _log_odds(scores, np.repeat(classes[block], versions)).reshape(-1, versions)
+        found.append(odds[:, -1:] - odds[:, :-1])
+    return np.vstack(found)
+
+
+def _log_odds(scores: Floats, classes: Ints) -> Floats:
+    own = np.arange(scores.shape[1]) == classes[:, None]
+    return scores[own] - np.logaddexp.reduce(np.where(own, -np.inf, scores), axis=1)
+
+
+def main_reasons(
+    predictor: Predictor, table: Table, decided: Ints, progress: Progress, count: int = 3
+) -> list[list[str]]:
+    """For each rank from the first, each row's value that most favours its decision; empty where none does."""
+    moves, columns = contributions(predictor, table, decided, progress), [table[n] for n in predictor.encoder.columns]
+    reasons = [[""] * len(table) for _ in range(count)]
+    for texts, places in zip(reasons, np.argsort(-moves, axis=1, kind="stable").T, strict=False):
+        for row in np.flatnonzero(moves[np.arange(len(table)), places] > 1e-6).tolist():
+            texts[row] = f"{columns[places[row]].name}: {value_text(columns[places[row]], row)}"
+    return reasons
+
+
+def case_reasons(result: Result, case: Table, index: int, progress: Progress) -> Reasons:
+    """For class `index`."""
+    predictor = result.predictor
+    assert predictor
+    model, name = predictor.model, f"“{predictor.classes[index]}”"
+    if isinstance(model, NaiveBayes):
+        subtitle = f"How much likelier each value is among {name} than among the rest. The model adds these up."
+        moves = _evidence(model, predictor.encoder.encode(case), index)
+        return Reasons(_bars("Evidence from each feature", subtitle, "Log likelihood ratio", case, moves, name))
+    found = contributions(predictor, case, np.array([index]), progress)[0]
+    subtitle = "How far each value moves the model from where a typical value would leave it, before calibration."
+    measure = f"Change in the {'log odds' if model.probabilistic else 'SVM’s score'}"
+    chart = _bars(
+        "Contributions", subtitle, measure, case, dict(zip(predictor.encoder.columns, found, strict=True)), name
+    )
+    if isinstance(model, Tree):
+        story = TreeStory(result)
+        steps = story.path(story.leaf_of(case))
+        rows = tuple((story.condition(node), formats.amount(story.sizes[node]), story.outcome(node)) for node in steps)
+        return Reasons(chart, "Its path through the tree", Grid(("Step", "Training cases", "Of them"), rows))
+    return Reasons(chart, *_neighbours(model, predictor, case)) if isinstance(model, Knn) else Reasons(chart)
+
+
+def _evidence(model: NaiveBayes, design: Design, index: int) -> dict[str, float]:
+    moves, own = dict.fromkeys(design.encoder.columns, 0.0), np.array([index])
+    for source, logs in zip(chain(*design.encoder.kinds), model.evidence(design), strict=True):
+        moves[source.column] += (_log_odds(logs + model.log_priors, own) - _log_odds(model.log_priors[None], own))[0]
+    return moves
+
+
+def _bars(title: str, subtitle: str, measure: str, case: Table, moves: Mapping[str, float], outcome: str) -> Chart:
+    names = sorted(moves, key=lambda name: -abs(moves[name]))[:_MOST_BARS]
+    values, places = np.array([moves[name] for name in names]), np.arange(len(names), dtype=float)
+    bars = [
+        Bars(
+            places[side], values[side], thickness=0.62, horizontal=True, color=class_color(k), label=f"{word} {outcome}"
+        )
+        for k, word, side in ((1, "Toward", values > 0), (0, "Away from", values <= 0))
+    ]
+    reach, labels = max(1.08 * np.abs(values).max(), 0.1), tuple(f"{name}: {value_text(case[name])}" for name in names)
+    x, marks = Axis(measure, limits=(-reach, reach)), (*bars, Rule(x=0, dash="solid", color="muted"))
+    return Chart(title, x, Axis(categories=labels), marks, subtitle=subtitle)
+
+
+def _neighbours(model: Knn, predictor: Predictor, case: Table) -> tuple[str, Grid]:
+    """Their values are read back from the model, so a gap shows as the median that filled it."""
+    encoder = predictor.encoder
+    found = next(model.neighbours(encoder.encode(case)))
+    order = np.argsort(found.distance, kind="stable")[:_MOST_NEIGHBOURS]
+    points, columns = model.index.points[found.point[order]] / model.stretch, {}
+    for place, number in enumerate(encoder.numbers):
+        digits = 4 - math.floor(math.log10(number.scale))
+        columns[number.label] = [
+            formats.measurement(round(v, digits)) for v in number.restore(points[:, place]).tolist()
+        ]
+    start = len(encoder.numbers)
+    for category in encoder.categories:
+        marks, start = points[:, start : start + len(category.indicated)], start + len(category.indicated)
+        codes = (marks[:, 0] > 0.5).astype(int) if marks.shape[1] == 1 else marks.argmax(axis=1)
+        columns[category.label] = [category.labels[code] for code in codes]
+    shown = dict(islice(columns.items(), _NEIGHBOUR_COLUMNS))
+    classes = [predictor.classes[k] for k in model.truth[found.point[order]]]
+    rows = zip(classes, map(formats.figure, model.distances(found)[order].tolist()), *shown.values(), strict=True)
+    votes = Counter(predictor.classes[k] for k in model.truth[found.point]).most_common(3)
+    title = f"Its {len(found.point)} nearest neighbours: {', '.join(f'{count} {name}' for name, count in votes)}"
+    return title, Grid(("Class", "Distance", *shown), tuple(rows))

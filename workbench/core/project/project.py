@@ -1,0 +1,152 @@
+"""A project: a whole analysis, or what is handed on of it without the data."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from workbench.core.analysis import Analysis
+from workbench.core.apply.monitoring import Monitoring, monitor, monitored_specs
+from workbench.core.apply.reference import Reference
+from workbench.core.apply.report import monitoring_json
+from workbench.core.apply.scorer import Scorer
+from workbench.core.apply.scoring import score_frame
+from workbench.core.card.card import ModelCard, gather_evidence, model_card
+from workbench.core.card.export import write_card
+from workbench.core.data.chunks import frame_chunks, joined, read_chunks
+from workbench.core.data.frames import Frame
+from workbench.core.data.options import AUTOMATIC, ReadOptions
+from workbench.core.data.table import Column, ColumnSpec, Table
+from workbench.core.errors import InputError
+from workbench.core.models.predictor import Predictor
+from workbench.core.progress import Progress
+from workbench.core.project.archive import read_archive, tagged, write_archive
+from workbench.core.report import run_json
+from workbench.core.study.fingerprint import fingerprint
+
+HOLDS_ROWS = "{} works by keeping training rows, so a file with this model holds their values even without the data."
+_DERIVED = Table(())  # stands for rows that can be taken from the project's table again
+
+
+@dataclass(frozen=True, eq=False)
+class Handover:
+    scorer: Scorer
+    reference: Reference
+    card: ModelCard
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """One of the two is given. This is also what Python users get from `workbench.run` and `workbench.load`."""
+
+    analysis: Analysis | None = None
+    handover: Handover | None = None
+
+    @property
+    def _whole(self) -> Analysis:
+        assert self.analysis
+        return self.analysis
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        return self.handover.scorer if self.handover else Scorer.of(self._whole)
+
+    @cached_property
+    def reference(self) -> Reference:
+        return self.handover.reference if self.handover else Reference.of(self._whole, self.scorer)
+
+    @property
+    def figures(self) -> dict[str, Any]:
+        """What `workbench run --json` prints."""
+        return self.handover.card.figures if self.handover else run_json(self._whole)
+
+    def card(self, progress: Progress | None = None) -> ModelCard:
+        if self.handover:
+            return self.handover.card
+        return model_card(self._whole, gather_evidence(self._whole, progress or Progress()))
+
+    def write_card(self, *paths: str | Path) -> None:
+        """Each in the format that its ending names."""
+        card = self.card()
+        for path in paths:
+            write_card(card, Path(path))
+
+    def predict(self, frame: Frame, reasons: bool = False) -> Frame:
+        """The columns that `workbench score` adds, with the DataFrame's own index."""
+        return score_frame(self.scorer, frame, reasons)
+
+    def monitoring(
+        self, rows: str | Path | Frame, options: ReadOptions = AUTOMATIC, progress: Progress | None = None
+    ) -> Monitoring:
+        specs, progress = monitored_specs(self.scorer, self.reference), progress or Progress()
+        if isinstance(rows, str | Path):
+            table = joined(read_chunks(rows, specs, options, progress), Path(rows).name)
+        else:
+            table = joined(frame_chunks(rows, specs), "")
+        return monitor(self.scorer, self.reference, table, progress)
+
+    def monitor(self, rows: str | Path | Frame) -> dict[str, Any]:
+        """What `workbench monitor --json` prints, for a file or a DataFrame."""
+        return monitoring_json(self.monitoring(rows))
+
+    def without_data(self, allow_training_rows: bool = False, progress: Progress | None = None) -> "Project":
+        if self.scorer.holds_rows and not allow_training_rows:
+            raise InputError(
+                f"{HOLDS_ROWS.format(self.scorer.label)} Agree with --allow-training-rows, or choose another."
+            )
+        return Project(handover=Handover(self.scorer, self.reference, self.card(progress)))
+
+    def save(self, path: str | Path, progress: Progress | None = None, private: bool = False) -> None:
+        write_archive(Path(path), _packed(self), progress or Progress(), private)
+
+
+def load_project(path: str | Path, progress: Progress | None = None) -> Project:
+    return read_archive(Path(path), Project, progress or Progress(), _unpacked)
+
+
+def _packed(project: Project) -> Project:
+    def named(predictor: Predictor | None) -> Predictor | None:
+        return predictor and replace(predictor, model=tagged(predictor.model))
+
+    if handover := project.handover:
+        scorer = replace(handover.scorer, predictor=named(handover.scorer.predictor))
+        return Project(handover=replace(handover, scorer=scorer))
+    analysis = project._whole
+    if (study := analysis.study) is None:
+        return project
+    study = replace(study, results=tuple(replace(each, predictor=named(each.predictor)) for each in study.results))
+    final = analysis.final
+    if study.source == fingerprint(analysis.table):
+        study = replace(study, development=replace(study.development, table=_DERIVED))
+        final = final and replace(final, table=_DERIVED)
+    return Project(replace(analysis, study=study, final=final))
+
+
+def _unpacked(project: Project) -> Project:
+    if project.handover:
+        scorer = project.scorer
+        scorer.probabilities(Table(tuple(_blank(spec) for spec in scorer.specs)))
+        return project
+    analysis = project._whole
+    table, study, final = analysis.table, analysis.study, analysis.final
+    for column in table.columns:
+        if column.values.shape != (len(table),) or (
+            column.type.has_levels and column.values.max() >= len(column.levels)
+        ):
+            raise ValueError("a column does not fit the table")
+    if study is None:
+        return project
+    if not study.development.table.columns:
+        study = replace(study, development=replace(study.development, table=table.take(study.development.rows)))
+        final = final and replace(final, table=table.take(final.rows))
+    shape, row = (len(study.development.held_out), len(study.classes)), study.development.table.take(slice(1))
+    for result in study.candidates:
+        if result.scored.probabilities.shape != shape or result.probabilities(row).shape != (1, shape[1]):
+            raise ValueError("a model does not fit the rows")
+    return Project(replace(analysis, study=study, final=final))
+
+
+def _blank(spec: ColumnSpec) -> Column:
+    return Column(spec, np.array([-1 if spec.type.has_levels else np.nan]), spec.levels)

@@ -1,0 +1,39 @@
+"""Starts the window."""
+
+import signal
+import sys
+import traceback
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication
+
+from workbench.gui import theme
+from workbench.gui.window import Window
+
+_NEEDED = ("workbench.core.analysis", "workbench.core.data.reading", "workbench.gui.charts.view")
+
+
+def application() -> QApplication:
+    app = QApplication.instance() or QApplication(sys.argv[:1])
+    assert isinstance(app, QApplication)
+    app.setOrganizationName("classifier-workbench")
+    app.setApplicationName("Classifier Workbench")
+    app.setDesktopFileName("classifier-workbench")
+    theme.install(app)
+    return app
+
+
+def main(path: Path | str | None = None) -> int:
+    app = application()
+    window = Window()
+
+    def begin() -> None:
+        window.state.jobs.warm_up(_NEEDED, ("sklearn.svm",))
+        window.files.begin(Path(path) if path else None)
+
+    sys.excepthook = lambda *error: window.show_crash("".join(traceback.format_exception(*error)))
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window.show()
+    QTimer.singleShot(0, begin)
+    return app.exec()

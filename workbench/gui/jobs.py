@@ -1,0 +1,193 @@
+"""Background work. This is the only module of the window that knows about threads."""
+
+import gc
+import sys
+import traceback
+from collections.abc import Callable, Generator, Hashable
+from dataclasses import dataclass, field
+from importlib import import_module
+from threading import Event, Thread
+from typing import Any
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from workbench.core.errors import InputError
+from workbench.core.progress import Cancelled, Progress
+
+CANCELLED = "Cancelled."
+Work = Callable[[Progress], Any]
+
+
+@dataclass(eq=False)
+class Job:
+    key: Hashable
+    work: Work
+    done: Callable[[Any], object]
+    failed: Callable[[str], object] | None
+    title: str
+    is_due: bool
+    share: float | None = None
+    doing: str = ""
+    progress: Progress = field(default_factory=Progress)
+
+
+class Jobs(QObject):
+    """Runs one job for each key. The newest request wins: what an older one still delivers is dropped."""
+
+    changed = Signal()  # a job began, advanced or ended
+    refused = Signal(str)  # bad input, in a job that has no `failed` of its own
+    crashed = Signal(str)  # an unexpected error, with its traceback
+    _posted = Signal(object)
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._wanted: dict[Hashable, Job] = {}
+        # Held here until the thread has ended, so that no widget loses its last reference on a worker.
+        self._running: dict[Hashable, tuple[Job, Thread]] = {}
+        self._imported = Event()
+        self._imported.set()
+        self._posted.connect(self._receive, Qt.ConnectionType.QueuedConnection)
+
+    def run(
+        self,
+        key: Hashable,
+        work: Work,
+        done: Callable[[Any], object],
+        *,
+        title: str = "",
+        failed: Callable[[str], object] | None = None,
+        delay: int = 0,
+    ) -> None:
+        """Call `work(progress)` on a thread, then `done(result)` here; for a generator, with each value it yields.
+
+        A job with a `title` shows in the status bar, where it can be cancelled. `failed(message)` hears of bad input,
+        of an error and of that Cancel. A `delay` in milliseconds keeps the work from starting during a drag.
+        """
+        self._drop(key)
+        job = self._wanted[key] = Job(key, work, done, failed, title, is_due=not delay)
+        if delay:
+            QTimer.singleShot(delay, self, lambda: self._fall_due(job))
+        self._start(key)
+        self.changed.emit()
+
+    def cancel(self, key: Hashable) -> None:
+        """Returns at once. The work stops at its next report, and nothing more is heard of it."""
+        if self._drop(key):
+            self.changed.emit()
+
+    def cancel_shown(self) -> None:
+        """The analyst's Cancel."""
+        for job in self.shown:
+            self.cancel(job.key)
+            if job.failed:
+                job.failed(CANCELLED)
+
+    def get(self, key: Hashable) -> Job | None:
+        """The job that is waiting or at work under this key."""
+        return self._wanted.get(key)
+
+    @property
+    def shown(self) -> list[Job]:
+        return [job for job in self._wanted.values() if job.title]
+
+    @property
+    def is_idle(self) -> bool:
+        return not self._wanted and not self._running
+
+    def close(self) -> None:
+        for key in list(self._wanted):
+            self._drop(key)
+        while self._running:
+            _, (_, thread) = self._running.popitem()
+            thread.join()
+
+    def warm_up(self, needed: tuple[str, ...], later: tuple[str, ...]) -> None:
+        """Import behind the start page. Other jobs wait for `needed`: two threads must not import one package."""
+
+        def load(progress: Progress) -> Generator[None]:
+            for name in (*needed, *later):
+                progress.check()
+                import_module(name)
+                if name == needed[-1]:
+                    self._imported.set()
+            yield
+
+        gc.disable()  # a collection on a worker thread would destroy widgets there
+        sys.setswitchinterval(0.0005)  # the window waits this long for a busy worker, many times in a frame
+        self._imported.clear()
+        self.run(_WARM_UP, load, self._collect_on_timer)
+
+    def _collect_on_timer(self, _: None) -> None:
+        from pyqtgraph.util.garbage_collector import GarbageCollector
+
+        gc.freeze()  # the libraries' own objects would make each full collection a visible stall
+        self._collector = GarbageCollector()
+
+    def _drop(self, key: Hashable) -> Job | None:
+        if job := self._wanted.pop(key, None):
+            job.progress.cancel()
+        return job
+
+    def _fall_due(self, job: Job) -> None:
+        job.is_due = True
+        self._start(job.key)
+
+    def _start(self, key: Hashable) -> None:
+        """A job waits for the one that it replaces, so that a drag cannot pile up threads."""
+        job = self._wanted.get(key)
+        if job and job.is_due and key not in self._running:
+            job.progress = Progress(lambda share, doing: self._posted.emit((self._advance, job, share, doing)))
+            thread = Thread(target=self._work, args=(job,), name="workbench job")
+            self._running[key] = job, thread
+            thread.start()
+
+    def _work(self, job: Job) -> None:
+        message = details = ""
+        try:
+            if job.key is not _WARM_UP:
+                self._imported.wait()
+            result = job.work(job.progress)
+            for value in result if isinstance(result, Generator) else (result,):
+                job.progress.check()
+                self._posted.emit((self._deliver, job, value))
+        except Cancelled:
+            pass
+        except InputError as error:
+            message = str(error)
+        except OSError as error:
+            message = f"{error.strerror}: {error.filename}" if error.filename else str(error)
+        except MemoryError:
+            message = "There is not enough memory for this. Close other programs, or use fewer rows or columns."
+        except Exception:
+            message, details = "An unexpected error stopped this.", traceback.format_exc()
+        self._imported.set()
+        self._posted.emit((self._end, job, message, details))
+
+    def _receive(self, post: tuple) -> None:
+        method, *arguments = post
+        method(*arguments)
+
+    def _advance(self, job: Job, share: float, doing: str) -> None:
+        job.share, job.doing = share, doing
+        self.changed.emit()
+
+    def _deliver(self, job: Job, value: object) -> None:
+        if self.get(job.key) is job:
+            job.done(value)
+
+    def _end(self, job: Job, message: str, details: str) -> None:
+        if running := self._running.pop(job.key, None):
+            running[1].join()
+        if self.get(job.key) is job:
+            del self._wanted[job.key]
+            if details:
+                self.crashed.emit(details)
+            if message and job.failed:
+                job.failed(message)
+            elif message and not details:
+                self.refused.emit(message)
+        self._start(job.key)
+        self.changed.emit()
+
+
+_WARM_UP = object()

@@ -1,0 +1,15 @@
+"""The steps of the work, in order. Each has its page in gui/pages, under the same name."""
+
+# The question that each one answers.
+STEPS = {
+    "start": "Open a table, a project or a sample.",
+    "data": "Was my file read right?",
+    "explore": "What separates the classes?",
+    "models": "Which is best, and is the lead real?",
+    "boundaries": "How does each model divide the cases?",
+    "decide": "Where do I cut, and what will it cost?",
+    "explain": "Why this prediction?",
+    "subgroups": "For whom is it worse?",
+    "card": "What do I hand over?",
+    "apply": "Does it hold on new data?",
+}

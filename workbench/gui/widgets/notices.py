@@ -1,0 +1,120 @@
+"""Messages that stand beside their cause, with the buttons that mend it."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Literal
+
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
+
+from workbench.core import formats
+from workbench.core.notices import Notice, Remedy
+from workbench.gui import theme
+from workbench.gui.widgets.containers import add, clear, column, row
+from workbench.gui.widgets.controls import Button, IconButton
+from workbench.gui.widgets.text import Label, restyle
+
+Tone = Literal["info", "good", "warning", "bad"]
+Action = tuple[str, Callable[[], object]]
+_LONGEST_BUTTON = 260  # pixels of text
+
+
+class Glyph(QWidget):
+    def __init__(self, name: str, color: str = "muted", size: int = 18) -> None:
+        super().__init__()
+        self.setFixedSize(size, size)
+        self.set(name, color)
+
+    def set(self, name: str, color: str) -> None:
+        self._name, self._color = name, color
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            theme.paint_icon(painter, self._name, QRectF(self.rect()), self._color)
+
+
+class Banner(QFrame):
+    """Takes no room until it has something to say. In a `narrow` place, the buttons go below the text."""
+
+    def __init__(self, *, closable: bool = False, narrow: bool = False) -> None:
+        super().__init__()
+        self.label, self._glyph, self._buttons = Label(), Glyph("info"), column(gap=0) if narrow else row()
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self._kind: Literal["quiet", "plain"] = "quiet" if narrow else "plain"
+        layout = row(self._glyph, ((column if narrow else row)((self.label, 1), self._buttons), 1))
+        layout.setContentsMargins(10, 6, theme.GAP, 6)
+        if narrow:
+            layout.setAlignment(self._glyph, Qt.AlignmentFlag.AlignTop)
+        if closable:
+            add(layout, IconButton("close", "Dismiss", self.hide))
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self.hide()
+
+    def say(self, text: str, tone: Tone = "info", actions: Iterable[Action] = ()) -> None:
+        self.label.setText(text)
+        self._glyph.set(tone, "accent" if tone == "info" else tone)
+        restyle(self, "tone", tone)
+        clear(self._buttons)
+        for name, action in actions:
+            shown = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _LONGEST_BUTTON)
+            add(self._buttons, Button(shown, action, self._kind, help=name * (shown != name)))
+        self.setVisible(bool(text))
+
+
+class NoticeList(QWidget):
+    """Warnings come first, and all beyond `most` wait behind a button."""
+
+    def __init__(self, remedy: Callable[[Remedy], object], *, most: int = 3, narrow: bool = False) -> None:
+        super().__init__()
+        self._remedy, self._most, self._narrow = remedy, most, narrow
+        self._notices: list[Notice] = []
+        self._limit = most
+        self._list = column(gap=6)
+        self.setLayout(self._list)
+        self.hide()
+
+    def set_notices(self, notices: Sequence[Notice]) -> None:
+        ordered = sorted(notices, key=lambda notice: notice.severity != "warning")
+        if ordered != self._notices:
+            self._notices = ordered
+            self._fill(self._limit)
+
+    def _fill(self, limit: int) -> None:
+        self._limit = limit
+        clear(self._list)
+        for notice in self._notices[:limit]:
+            add(self._list, banner := Banner(narrow=self._narrow))
+            actions = [(remedy.label, partial(self._remedy, remedy)) for remedy in notice.remedies]
+            banner.say(notice.message, notice.severity, actions)
+        buttons = []
+        if (hidden := len(self._notices) - limit) > 0:
+            text = f"Show {formats.counted(hidden, 'more notice')}"
+            buttons.append(Button(text, partial(self._fill, limit + 20), "quiet"))
+        if min(limit, len(self._notices)) > self._most:
+            buttons.append(Button("Show fewer", partial(self._fill, self._most), "quiet"))
+        if buttons:
+            add(self._list, row(*buttons, None))
+        self.setVisible(bool(self._notices))
+
+
+class Empty(QWidget):
+    """What stands in for content that is not there yet: why, and the button that brings it."""
+
+    def __init__(self, icon: str = "info") -> None:
+        super().__init__()
+        self.heading, self.text = Label(style="heading"), Label(style="muted")
+        self.button = Button("", lambda: self._action(), "primary")
+        for label in (self.heading, self.text):
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        centred = (row(None, Glyph(icon, size=40), None), self.heading, self.text, row(None, self.button, None))
+        self.setLayout(row(None, (column(None, *centred, None, gap=theme.WIDE), 2), None))
+
+    def say(self, heading: str, text: str = "", action: Action | None = None) -> None:
+        self.heading.setText(heading)
+        self.text.say(text)
+        name, self._action = action or ("", lambda: None)
+        self.button.setText(name)
+        self.button.setVisible(bool(action))
