@@ -55,15 +55,15 @@
 } else if block.kind == "paragraph" {
   paragraph(block)
 } else if block.kind == "facts" {
-  grid(columns: (44mm, 1fr), column-gutter: 10pt, row-gutter: 8pt, ..block.items.map(((name, value)) => (
+  std.block(sticky: block.items.len() == 1, grid(columns: (36mm, 1fr), gutter: 8pt, ..block.items.map(((name, value)) => (
     text(muted, name), if value == none { text(muted, sys.inputs.absent) } else { value },
-  )).flatten())
+  )).flatten()))
 } else if block.kind == "headlines" {
   let count = if calc.rem(block.items.len(), 3) == 0 { 3 } else { 4 }
-  grid(columns: (1fr,) * count, gutter: 6pt, ..block.items.map(((label, value, interval)) => std.block(
+  std.block(breakable: false, grid(columns: (1fr,) * count, gutter: 6pt, ..block.items.map(((label, value, interval)) => std.block(
     width: 100%, height: 53pt, stroke: 0.5pt + rule, radius: 5pt, inset: 8pt, breakable: false,
     stack(spacing: 6.5pt, small(label), text(15pt, weight: 600, value), small(interval)),
-  )))
+  ))))
 } else if block.kind == "bullets" {
   let mark(place) = if block.ticks == () [•] else if block.ticks.at(place) { text(tones.good)[✓] } else { text(tones.warning)[✗] }
   grid(columns: (12pt, 1fr), row-gutter: 7.5pt, ..block.items.enumerate().map(((place, item)) => (
@@ -86,6 +86,8 @@
 
 #for (place, section) in content.sections.enumerate() {
   if place == 1 { pagebreak() }
-  heading(section.title)
-  section.blocks.map(draw).join()
+  let body = heading(section.title) + section.blocks.map(draw).join()
+  // A short section stays in one piece, so that none of it is stranded on the next page.
+  let is-text = section.blocks.all(block => block.kind not in ("plots", "tabulation"))
+  context if is-text and measure(body, width: 172mm).height < 95mm { block(breakable: false, above: 22pt, body) } else { body }
 }

@@ -61,7 +61,7 @@ def _decision(analysis: Analysis, scored: Scored, decision: Decision, on_test: b
     yield from _table(
         [(each.label, each.value + f" ({each.interval})" * bool(each.interval)) for each in headline(decision, sure)]
     )
-    rule = [] if on_test else [wording.rule_sentence(decision, classes, scored.is_probability)]
+    rule = [] if on_test else [wording.rule_sentence(decision.rule, classes, scored.is_probability)]
     for sentence in (
         *rule,
         wording.outcome_sentence(decision, classes),

@@ -90,6 +90,12 @@ class Analysis:
         return decide(self.scored, self.policy)
 
     @property
+    def cutoff(self) -> float:
+        """The probability from which any model's cases are drawn as flagged."""
+        cutoff = self.decision.cutoff if self.scored.is_probability else None
+        return Policy().threshold if cutoff is None else cutoff
+
+    @property
     def is_stale(self) -> bool:
         """Whether the columns or the plan have changed since training."""
         return self.study is not None and (self.study.plan != self.plan or self.study.source != fingerprint(self.table))
@@ -165,9 +171,8 @@ class Analysis:
         return seen.logged(f"Looked at the test set with {model} (look {len(seen.looks)})")
 
     def restored(self, earlier: "Analysis") -> "Analysis":
-        """For undo and redo, which cannot take back a look at the test set."""
-        final = self.final if earlier.study is self.study else earlier.final
-        return replace(earlier, final=final, looks=self.looks, log=self.log)
+        """For undo and redo, which take back choices: never training, and never a look at the test set."""
+        return replace(earlier, study=self.study, final=self.final, looks=self.looks, log=self.log)
 
     def remedied(self, remedy: Remedy) -> "Analysis":
         plan, column, values = self.plan, remedy.column or "", remedy.values

@@ -1,14 +1,17 @@
 """An analysis as plain values, ready for JSON."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
 from workbench.core.analysis import Analysis
 from workbench.core.decision.report import decision_json
 from workbench.core.notices import Notice
+from workbench.core.study.development import Development
 from workbench.core.study.study import BASELINE, Result, Study
 from workbench.core.subgroups.audit import Audit, GroupReport
 from workbench.core.subgroups.grouping import group_rows
+from workbench.core.subgroups.proxies import find_proxies, proxy_sentence
 from workbench.core.subgroups.report import subgroup_json
 
 
@@ -51,6 +54,13 @@ def audits(analysis: Analysis, on_test: bool, least: int = 1) -> list[GroupRepor
         [table[name] for name in names] for names in analysis.subgroups if all(name in table for name in names)
     ]
     return [Audit(scored, group_rows(columns, least, scored.entities)).report(decision) for columns in crossings]
+
+
+def proxies_of(development: Development, names: Sequence[str]) -> str:
+    """A sentence on the features that stand in for these columns."""
+    seen = development.table.take(development.sample(20_000))
+    grouping = group_rows([seen[name] for name in names])
+    return proxy_sentence(grouping, find_proxies(grouping, [seen[name] for name in development.features]))
 
 
 def notice_json(notice: Notice) -> dict[str, object]:

@@ -9,9 +9,11 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
 from workbench.gui import theme
+from workbench.gui.steps import STEPS
 from workbench.gui.window import Window
 
-_NEEDED = ("workbench.core.analysis", "workbench.core.data.reading", "workbench.gui.charts.view")
+_NEEDED = ("workbench.core.project.project", "workbench.gui.pages.data", "pyqtgraph")
+_LATER = ("sklearn.tree", "sklearn.svm", "scipy.optimize")
 
 
 def application() -> QApplication:
@@ -29,7 +31,7 @@ def main(path: Path | str | None = None) -> int:
     window = Window()
 
     def begin() -> None:
-        window.state.jobs.warm_up(_NEEDED, ("sklearn.svm",))
+        window.state.jobs.warm_up(_NEEDED, (*_LATER, *(f"workbench.gui.pages.{step}" for step in STEPS)))
         window.files.begin(Path(path) if path else None)
 
     sys.excepthook = lambda *error: window.show_crash("".join(traceback.format_exception(*error)))

@@ -1,4 +1,4 @@
-"""Copies and saves what a table or a chart shows."""
+"""Copies and saves what the window shows."""
 
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
@@ -7,9 +7,12 @@ from typing import Any
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.files import write_file
+from workbench.core.files import refuse_overwriting, write_file
+from workbench.core.progress import Progress
 from workbench.core.spreadsheet import delimited
 from workbench.gui import dialogs
+from workbench.gui.jobs import Work
+from workbench.gui.state import State
 
 Rows = Iterable[Sequence[object]]
 
@@ -26,14 +29,16 @@ def save_rows(widget: QWidget, name: str, rows: Rows) -> None:
 def save(widget: QWidget, name: str, suffix: str, content: Callable[[], bytes]) -> None:
     """Ask where, then make the content and write it in the background."""
     kind = suffix.upper()
+    window: Any = widget.window()
+    while parent := window.parentWidget():  # from a dialog up to the main window
+        window = parent.window()
     if path := dialogs.ask_save(widget, f"Save as {kind}", f"{name[:80]}.{suffix}", f"{kind} (*.{suffix})"):
-        _write(widget.window(), path, content)
+        write(window.state, path, lambda _: write_file(path, content()))
 
 
-def _write(window: Any, path: Path, content: Callable[[], bytes]) -> None:
-    window.state.jobs.run(
-        path,
-        lambda _: write_file(path, content()),
-        lambda _: window.state.tell(f"Saved {path.name}."),
-        title=f"Saving {path.name}",
-    )
+def write(state: "State", path: Path, work: Work) -> None:
+    def guarded(progress: Progress) -> None:
+        refuse_overwriting(path, state.source if isinstance(state.source, Path) else None)
+        work(progress)
+
+    state.jobs.run(path, guarded, lambda _: state.tell(f"Saved {path.name}."), title=f"Saving {path.name}")

@@ -21,12 +21,13 @@ class History(Generic[T]):
     def redo_label(self) -> str:
         return self._future[-1][0] if self._future else ""
 
-    def record(self, label: str, before: T, merge: bool = False) -> None:
-        """With `merge`, changes of the same label are one step until `end_gesture`."""
-        if not (merge and label == self._gesture):
+    def record(self, label: str, before: T, merge: bool = False) -> bool:
+        """Whether this is a new step: with `merge`, changes of the same label are one until `end_gesture`."""
+        if is_new := not (merge and label == self._gesture):
             self._past.append((label, before))
         self._gesture = label if merge else ""
         self._future.clear()
+        return is_new
 
     def end_gesture(self) -> None:
         self._gesture = ""

@@ -24,6 +24,7 @@ class Job:
     work: Work
     done: Callable[[Any], object]
     failed: Callable[[str], object] | None
+    ended: Callable[[], object] | None
     title: str
     is_due: bool
     share: float | None = None
@@ -56,15 +57,17 @@ class Jobs(QObject):
         *,
         title: str = "",
         failed: Callable[[str], object] | None = None,
+        ended: Callable[[], object] | None = None,
         delay: int = 0,
     ) -> None:
         """Call `work(progress)` on a thread, then `done(result)` here; for a generator, with each value it yields.
 
         A job with a `title` shows in the status bar, where it can be cancelled. `failed(message)` hears of bad input,
-        of an error and of that Cancel. A `delay` in milliseconds keeps the work from starting during a drag.
+        of an error and of that Cancel, and `ended()` that all went well. A `delay` in milliseconds keeps the work from
+        starting during a drag.
         """
         self._drop(key)
-        job = self._wanted[key] = Job(key, work, done, failed, title, is_due=not delay)
+        job = self._wanted[key] = Job(key, work, done, failed, ended, title, is_due=not delay)
         if delay:
             QTimer.singleShot(delay, self, lambda: self._fall_due(job))
         self._start(key)
@@ -94,6 +97,10 @@ class Jobs(QObject):
     def is_idle(self) -> bool:
         return not self._wanted and not self._running
 
+    def cancel_all(self) -> None:
+        for key in [key for key in self._wanted if key is not _WARM_UP]:
+            self.cancel(key)
+
     def close(self) -> None:
         for key in list(self._wanted):
             self._drop(key)
@@ -105,17 +112,21 @@ class Jobs(QObject):
         """Import behind the start page. Other jobs wait for `needed`: two threads must not import one package."""
 
         def load(progress: Progress) -> Generator[None]:
-            for name in (*needed, *later):
+            for name in needed:
                 progress.check()
                 import_module(name)
-                if name == needed[-1]:
-                    self._imported.set()
+            self._imported.set()
             yield
+            from workbench.core.models.numerics import library
+
+            for name in later:
+                progress.check()
+                library(name)
 
         gc.disable()  # a collection on a worker thread would destroy widgets there
         sys.setswitchinterval(0.0005)  # the window waits this long for a busy worker, many times in a frame
         self._imported.clear()
-        self.run(_WARM_UP, load, self._collect_on_timer)
+        self.run(_WARM_UP, load, self._collect_on_timer, ended=gc.freeze)
 
     def _collect_on_timer(self, _: None) -> None:
         from pyqtgraph.util.garbage_collector import GarbageCollector
@@ -186,6 +197,8 @@ class Jobs(QObject):
                 job.failed(message)
             elif message and not details:
                 self.refused.emit(message)
+            elif not message and job.ended:
+                job.ended()
         self._start(job.key)
         self.changed.emit()
 

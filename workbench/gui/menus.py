@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from workbench import __version__
 from workbench.gui import theme
+from workbench.gui.listing import Listing
 from workbench.gui.state import State
 from workbench.gui.steps import STEPS
 from workbench.gui.widgets import literal
@@ -42,6 +43,8 @@ class Menus:
         self.file, edit, models, view, help = map(bar.addMenu, ("&File", "&Edit", "&Models", "&View", "&Help"))
         self.undo = add_action(edit, "&Undo", state.undo, Key.Undo)
         self.redo = add_action(edit, "&Redo", state.redo, Key.Redo, "Ctrl+Shift+Z")
+        edit.addSeparator()
+        self.log = add_action(edit, "Show the &log", self._show_log)
         self.train = add_action(models, "&Train", state.train, "Ctrl+R", "F5")
         self.cancel = add_action(models, "&Cancel", state.jobs.cancel_shown, "Esc")
         for number, step in enumerate(STEPS):
@@ -58,6 +61,11 @@ class Menus:
     def add_quit(self) -> None:
         self.file.addSeparator()
         add_action(self.file, "&Quit", self._window.close, Key.Quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _show_log(self) -> None:
+        assert self._state.analysis
+        events = [(event.when.replace("T", " ")[:19], event.what) for event in reversed(self._state.analysis.log)]
+        Listing(self._window, "What was done", lambda: iter([("When (UTC)", "What"), *events]), len(events)).open()
 
     def _add_appearances(self, menu: QMenu) -> None:
         group = QActionGroup(menu)
@@ -78,4 +86,5 @@ class Menus:
             action.setText(f"{verb} {literal(label)}".strip())
             action.setEnabled(bool(label))
         self.train.setEnabled(state.has_target and not state.is_training)
+        self.log.setEnabled(state.analysis is not None)
         self.cancel.setEnabled(bool(state.jobs.shown))

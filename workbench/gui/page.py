@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QWidget
 from workbench.gui import theme
 from workbench.gui.jobs import Work
 from workbench.gui.state import State
-from workbench.gui.steps import STEPS
+from workbench.gui.steps import STEPS, WITHOUT_DATA
 from workbench.gui.widgets import Banner, ElidedLabel, Empty, Label, Scroll, column, panel, row
 from workbench.gui.widgets.notices import Action
 
@@ -36,7 +36,8 @@ class Page(QWidget):
         self._troubled = ""
         self.header, self.body = row(), column(gap=theme.WIDE)
         self.empty, self.stale, self.trouble = Empty(self.step), Banner(), Banner(closable=True)
-        self.content, self._tools = Scroll(self.body), panel(self.header)
+        self.beside = row((Scroll(self.body), 1), gap=theme.WIDE)  # a sidebar here scrolls apart from the body
+        self.content, self._tools = panel(self.beside), panel(self.header)
         title, question = Label(self.step.title(), "title", wrap=False), ElidedLabel(STEPS[self.step], "muted")
         self.heading = panel(row(title, (question, 1), self._tools, gap=theme.WIDE))
         self.heading.setMinimumHeight(30)
@@ -57,16 +58,21 @@ class Page(QWidget):
     def refresh(self) -> None:
         """Show the current analysis. Called while the page is in view and has what it needs, so on each drag step."""
 
+    def reset(self) -> None:
+        """Let go of all that belongs to an earlier table or study."""
+
     def obstacle(self) -> Obstacle | None:
         """Why there is nothing to show, and what to do next."""
         state = self.state
-        if self.needs in ("nothing", "table"):
+        if self.needs in ("nothing", "table") or (state.handover and self.step in WITHOUT_DATA):
             return None
         if not state.has_target:
             to_data = "Go to Data", partial(state.go, "data")
             return "Choose what to predict", "Pick the target column on the Data page.", to_data
         if self.needs == "target" or state.is_trained:
             return None
+        if state.problem:
+            return "The models cannot be trained yet", str(state.problem), ("Go to Data", partial(state.go, "data"))
         if state.is_training:
             return "Training", "This page fills in when the first model is ready.", None
         return "No models yet", "Train the models, and this page will fill in.", ("Train", state.train)
@@ -74,7 +80,7 @@ class Page(QWidget):
     def invalidate(self) -> None:
         """Refresh now or, if hidden, when next shown."""
         self._is_outdated = True
-        if not self.isVisible() or not self.state.is_warm:
+        if not self.isVisible():
             return
         self._is_outdated = False
         obstacle = self.obstacle()
@@ -103,6 +109,11 @@ class Page(QWidget):
         failed = partial(self._fail, name)
         self.state.jobs.run((self, name), work, done, title=title, failed=failed, delay=delay)
 
+    def abandon(self, name: str) -> None:
+        """What is still being computed under this name is no longer wanted."""
+        self.state.jobs.cancel((self, name))
+        self._seen.pop(name, None)
+
     def _fail(self, name: str, message: str) -> None:
         def retry() -> None:
             self._seen.pop(name, None)
@@ -113,7 +124,7 @@ class Page(QWidget):
         self.trouble.say(message, "warning", [("Try again", retry)])
 
     def _mark_stale(self) -> None:
-        is_stale = self.needs == "study" and self.state.is_stale and not self.state.is_training
+        is_stale = self.step not in ("start", "data", "explore") and self.state.is_stale and not self.state.is_training
         if is_stale != self.stale.isVisible():
             text = "Out of date: the data or the settings have changed since these models were trained."
             self.stale.say(text * is_stale, "warning", [("Train again", self.state.train)])
@@ -121,11 +132,11 @@ class Page(QWidget):
     def _stop_computing(self) -> None:
         for name in self._computing:
             if self.state.jobs.get((self, name)):
-                self.state.jobs.cancel((self, name))
-                self._seen.pop(name, None)
+                self.abandon(name)
                 self._is_outdated = True
 
     def _forget(self) -> None:
+        self.reset()
         self._stop_computing()
         self._seen.clear()
         self.trouble.hide()

@@ -13,3 +13,4 @@ STEPS = {
     "card": "What do I hand over?",
     "apply": "Does it hold on new data?",
 }
+WITHOUT_DATA = ("card", "apply")  # what a project still offers when it was saved without its data

@@ -15,6 +15,7 @@ from workbench.gui.page import Page
 from workbench.gui.rail import Rail
 from workbench.gui.state import State
 from workbench.gui.status import Status
+from workbench.gui.steps import WITHOUT_DATA
 from workbench.gui.strip import Strip
 from workbench.gui.widgets import Banner, Empty, add, column, panel, row
 
@@ -28,18 +29,16 @@ class Window(QMainWindow):
         self._may_close = False
         self.rail, self.strip, self.status = Rail(), Strip(state), Status(state.jobs)
         self.banner, self._no_table = Banner(closable=True), Empty("folder")
-        self._no_table.say("No table yet", "Open a file, or drop one here.", ("Open a file…", state.request_open))
         notice = row(self.banner)
-        self.banner.setContentsMargins(0, 0, 0, 0)
-        notice.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, 0)
+        notice.setContentsMargins(theme.MARGIN, theme.TIGHT, theme.MARGIN, 0)
         self._stage = column(notice, (self._no_table, 1), gap=0)
         self.setCentralWidget(panel(column(self.strip, (row(self.rail, (self._stage, 1), gap=0), 1), gap=0)))
         self.setStatusBar(self.status)
-        self.setWindowTitle("Classifier Workbench")
+
         self.setAcceptDrops(True)
         self.setMinimumSize(900, 560)
         self.menus = Menus(self, state)
-        self.files = Files(self, state, self.menus.file)
+        self.files = Files(self, state, self.menus.file, self.banner)
         self.menus.add_quit()
         self._restore_size()
 
@@ -49,6 +48,7 @@ class Window(QMainWindow):
         state.refused.connect(self._show_problem)
         state.edited.connect(self._clear_problem)
         state.opened.connect(self._clear_problem)
+        state.opened.connect(lambda: self.go("start"))  # no page is left showing what has gone
         state.jobs.crashed.connect(self.show_crash)
         self.go("start")
 
@@ -62,13 +62,17 @@ class Window(QMainWindow):
         return self._pages[step]
 
     def go(self, step: str) -> None:
-        shown = self.page(step) if self.state.analysis or step == "start" else self._no_table
+        state = self.state
+        is_open = state.analysis or step == "start" or (state.handover and step in WITHOUT_DATA)
+        shown = self.page(step) if is_open else self._no_table
+        why = "This project was saved without its data. It offers Card and Apply." if state.handover else ""
+        self._no_table.say("No table", why or "Open a file, or drop one here.", ("Open a file…", state.request_open))
         self.step = step
         self.rail.buttons[step].setChecked(True)
         for widget in (self._no_table, *self._pages.values()):
             if widget is not shown:
                 if widget.isAncestorOf(self.focusWidget() or self):
-                    self.centralWidget().setFocus()
+                    self.setFocus()
                 widget.hide()
         shown.show()
 
@@ -110,3 +114,4 @@ class Window(QMainWindow):
         self.close()
         self.hide()
         self.state.jobs.close()
+        self.files.recovery.close()

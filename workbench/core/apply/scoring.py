@@ -31,6 +31,7 @@ class Tally:
     decisions: Counter[str] = field(default_factory=Counter)
     misshapen: list[int] = field(default_factory=list)  # lines that could not be read as a row
     header: tuple[str, ...] = ()
+    added: int = 0  # how many of its last columns scoring added
     preview: list[tuple[Any, ...]] = field(default_factory=list)
 
     def sentences(self, scorer: Scorer) -> list[str]:
@@ -73,11 +74,9 @@ def score_file(
             tally.misshapen += [row.line for row in chunk.skipped if row.is_fault]
             if not added:
                 continue
-            if not tally.rows:
-                tally.header = (*_apart(chunk.names, added), *added)
-                write([[name] for name in tally.header])
+            tally.header, tally.added = (*_apart(chunk.names, added), *added), len(added)
             columns = [*(cells.strings() for cells in chunk.cells), *added.values()]
-            write(columns)
+            write(tally.header, columns)
             tally.rows += len(chunk.lines)
             tally.warned += sum(map(bool, added["warning"]))
             tally.decisions.update(added["decision"])
@@ -87,10 +86,8 @@ def score_file(
                 listed += compress(zip(*columns, strict=True), flagged)
         if contacts:
             order = [tally.header.index(name) for name in ("period", "rank") if name in tally.header]
-            write = files.enter_context(sheet_writer(contacts))
-            write([[name] for name in tally.header])
-            if listed:
-                write(list(zip(*sorted(listed, key=lambda row: [row[place] for place in order]), strict=True)))
+            listed.sort(key=lambda row: [row[place] for place in order])
+            files.enter_context(sheet_writer(contacts))(tally.header, list(zip(*listed, strict=True)))
     return tally
 
 

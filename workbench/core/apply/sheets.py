@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -13,6 +14,7 @@ from workbench.core.files import replacing
 from workbench.core.spreadsheet import inert
 
 Columns = Sequence[Sequence[Any]]
+Write = Callable[[Sequence[str], Columns], None]  # the header is written once, before the first rows
 SHEET_FORMATS = {".csv": "CSV", ".xlsx": "Excel workbook"}
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_576, 32_767
 _PLAIN_NUMBER = re.compile(r"-?[1-9]\d{0,10}|0|-?(0|[1-9]\d{0,6})\.\d{0,7}[1-9]")  # Excel shows these unchanged
@@ -20,21 +22,22 @@ _MAY_BE_FORMULA = re.compile(r"\0 *[-=+@\t\r]")
 
 
 @contextmanager
-def sheet_writer(path: Path) -> Iterator[Callable[[Columns], None]]:
+def sheet_writer(path: Path) -> Iterator[Write]:
     with replacing(path) as file, (_workbook if path.suffix.lower() == ".xlsx" else _text)(file) as write:
         yield write
 
 
 @contextmanager
-def _text(file: BinaryIO) -> Iterator[Callable[[Columns], None]]:
+def _text(file: BinaryIO) -> Iterator[Write]:
     is_first = True
 
-    def write(columns: Columns) -> None:
+    def write(header: Sequence[str], columns: Columns) -> None:
         nonlocal is_first
-        text = io.StringIO()
-        csv.writer(text).writerows(zip(*map(_disarmed, columns), strict=True))
-        # The byte order mark tells a spreadsheet that this is UTF-8.
-        file.write(text.getvalue().encode("utf-8-sig" if is_first else "utf-8"))
+        lines = io.StringIO()
+        csv.writer(lines).writerows(chain([_disarmed(header)] * is_first, zip(*map(_disarmed, columns), strict=True)))
+        text = lines.getvalue()
+        # A spreadsheet needs a byte order mark to read accents. Other programs are better off without one.
+        file.write(text.encode("utf-8-sig" if is_first and not text.isascii() else "utf-8"))
         is_first = False
 
     yield write
@@ -48,18 +51,19 @@ def _disarmed(column: Sequence[Any]) -> Sequence[Any]:
 
 
 @contextmanager
-def _workbook(file: BinaryIO) -> Iterator[Callable[[Columns], None]]:
+def _workbook(file: BinaryIO) -> Iterator[Write]:
     import xlsxwriter
 
     book = xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True})
     sheet, bold, written = book.add_worksheet("Scored"), book.add_format({"bold": True}), 0
     sheet.freeze_panes(1, 0)
 
-    def write(columns: Columns) -> None:
+    def write(header: Sequence[str], columns: Columns) -> None:
         nonlocal written
-        if written + len(columns[0]) > _EXCEL_ROWS:
+        rows = [*[header] * (not written), *zip(*columns, strict=True)]
+        if written + len(rows) > _EXCEL_ROWS:
             raise InputError(f"A workbook holds at most {_EXCEL_ROWS - 1:,} rows. Save as CSV instead.")
-        for row, cells in enumerate(zip(*columns, strict=True), written):
+        for row, cells in enumerate(rows, written):
             for place, cell in enumerate(cells):
                 if cell is None or cell == "":
                     continue
@@ -69,7 +73,7 @@ def _workbook(file: BinaryIO) -> Iterator[Callable[[Columns], None]]:
                     raise InputError(f"A workbook’s cell holds at most {_EXCEL_CHARACTERS:,} characters. Save as CSV.")
                 if not row:
                     sheet.set_column(place, place, min(max(len(cell) + 3, 12), 40))
-        written += len(columns[0])
+        written += len(rows)
 
     with book:
         yield write

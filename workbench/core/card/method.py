@@ -68,7 +68,7 @@ def _figure(summary: Summary, key: str) -> str:
 def decision_blocks(analysis: Analysis) -> list[Block]:
     decision, scored, classes = analysis.decision, analysis.scored, analysis.trained_study.classes
     policy, blocks = decision.policy, list[Block]()
-    facts = [("Rule", wording.rule_sentence(decision, classes, scored.is_probability))]
+    facts = [("Rule", wording.rule_sentence(decision.rule, classes, scored.is_probability))]
     if decision.is_binary:
         threshold = decision.rule.threshold
         facts += [

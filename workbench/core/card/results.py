@@ -24,9 +24,8 @@ from workbench.core.document.content import (
 from workbench.core.evaluation.plots import Series, calibration_chart, class_series, pr_chart, roc_chart
 from workbench.core.evaluation.summary import FIGURES
 from workbench.core.models.catalogue import label_of
+from workbench.core.report import proxies_of
 from workbench.core.subgroups.audit import GroupReport
-from workbench.core.subgroups.grouping import group_rows
-from workbench.core.subgroups.proxies import find_proxies, proxy_sentence
 from workbench.core.subgroups.report import SMALL_NOTE, gap_sentences, group_chart, group_grid
 
 _MOST_CURVES = 8  # with more classes, only the mean curve is drawn
@@ -111,15 +110,12 @@ def _terms(look: Look) -> str:
 
 def subgroup_blocks(analysis: Analysis, reports: Sequence[GroupReport]) -> list[Block]:
     development, blocks = analysis.trained_study.development, list[Block]()
-    seen = development.table.take(development.sample(20_000))
 
     for report in reports:
-        grouping = group_rows([seen[name] for name in report.grouping.columns])
-        proxies = find_proxies(grouping, [seen[name] for name in development.features])
         blocks.append(Subheading(f"By {report.grouping.title}"))
         if report.groups:
             chart = group_chart(report)
             blocks += [tabulation(group_grid(report)), plots(chart, height=listed_height(chart))]
-        blocks.append(Paragraph(" ".join([*gap_sentences(report), proxy_sentence(grouping, proxies)])))
+        blocks.append(Paragraph(" ".join([*gap_sentences(report), proxies_of(development, report.grouping.columns)])))
         blocks.append(note(report.grouping.note, SMALL_NOTE * any(group.small for group in report.groups)))
     return blocks

@@ -49,7 +49,7 @@ def summary_section(analysis: Analysis, caveats: Sequence[str]) -> Section:
     return section(
         "Summary",
         Paragraph(f"{means} {outcome}."),
-        Paragraph(wording.rule_sentence(decision, classes, scored.is_probability), "lead"),
+        Paragraph(wording.rule_sentence(decision.rule, classes, scored.is_probability), "lead"),
         Subheading(f"What happens in {formats.counted(volume, 'case')}"),
         Paragraph(wording.outcome_sentence(decision, classes)),
         tabulation(_alternatives(typical, classes, sure.intervals.get("cost"))),
@@ -73,7 +73,7 @@ def _alternatives(decision: Decision, classes: Sequence[str], cost_bounds: Inter
         options = {
             "This rule": (fp + tp, tp, fn, fp),
             "Flag none (do nothing)": (0, 0, sizes[1], 0),
-            "Flag all": (sizes.sum(), sizes[1], 0, sizes[0]),
+            "Flag all" + " (beyond the capacity)" * bool(decision.usage): (sizes.sum(), sizes[1], 0, sizes[0]),
         }
         counts = [(name, *map(formats.amount, np.round(row, int(sizes[1] < 20)))) for name, row in options.items()]
     else:

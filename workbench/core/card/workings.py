@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from workbench.core.analysis import Analysis
 from workbench.core.document.content import Block, Paragraph, listed_height, note, plots
-from workbench.core.explain.boundaries import boundary_chart, class_keys, threshold_contour
+from workbench.core.explain.boundaries import boundary_chart, class_keys
 from workbench.core.explain.importance import ASSOCIATIONS, importance, importance_chart
 from workbench.core.explain.odds import odds_chart, odds_ratios
 from workbench.core.explain.planes import Section, planes
@@ -27,13 +27,13 @@ def working_blocks(analysis: Analysis, progress: Progress) -> list[Block]:
     (plane,) = planes(
         study, Section(best_pair(development, list(found.rises))), [result], progress, [_CELLS], LEAST_NAMED
     )
-    chart = boundary_chart(plane, result, study.classes, analysis.policy)
-    threshold = analysis.decision.threshold
-    line = () if threshold is None else threshold_contour(plane, result.name, threshold)
-    reading = "Colour shows the likeliest class" + (", and the line is where flagging begins." if line else ".")
+    chart = boundary_chart(plane, result, study.classes, analysis.policy, analysis.cutoff)
+    reading = (
+        f"Colour shows the {'decision' if chart.moving else 'likeliest class'}, and is stronger where it is surer."
+    )
     held = " Other features are held at typical values." * (len(development.features) > 2)
     marks = (*chart.marks, *class_keys(study.classes))
-    boundary = replace(chart, title="Where the decision changes", subtitle=reading + held, marks=marks, moving=line)
+    boundary = replace(chart, title="Where the decision changes", subtitle=reading + held, marks=marks)
     blocks: list[Block] = [note(ASSOCIATIONS), plots(relied, height=listed_height(relied)), plots(boundary, height=400)]
     entities = entities_of(development.table)
     hidden = {column.name: rare_levels(column, LEAST_NAMED, entities) for column in development.feature_table.columns}

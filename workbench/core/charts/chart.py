@@ -123,6 +123,7 @@ class Shading(Mark):
     colors: tuple[str, ...]
     names: tuple[str, ...] = ()  # of the classes, for hover
     smooth: bool = True  # off where an axis has categories
+    pivot: float = 0.5  # with two classes, the probability at which the colour changes
 
 
 @dataclass(frozen=True, eq=False)

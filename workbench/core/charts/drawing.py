@@ -162,8 +162,10 @@ class Drawing:
     def _shading(self, shading: marks.Shading) -> None:
         colors = np.array([list(channels(self.palette[color])) for color in shading.colors])
         surface, chance = np.array(list(channels(self.palette.surface))), 1 / len(colors)
-        strength = 0.05 + 0.37 * (shading.probabilities.max(axis=2, keepdims=True) - chance) / (1 - chance)
-        pixels = surface + np.nan_to_num(strength) * (colors[shading.probabilities.argmax(axis=2)] - surface)
+        pivot = min(max(shading.pivot, 1e-9), 1 - 1e-9)
+        shares = shading.probabilities * ((pivot, 1 - pivot) if len(colors) == 2 else 1)
+        strength = 0.05 + 0.37 * (shares.max(axis=2) / shares.sum(axis=2) - chance)[..., None] / (1 - chance)
+        pixels = surface + np.nan_to_num(strength) * (colors[shares.argmax(axis=2)] - surface)
         (x0, x1), (y0, y1) = self._path(np.array(cell_edges(shading.x)), np.array(cell_edges(shading.y)), step=False)
         upright = pixels[::-1] if y1 < y0 else pixels
         self.canvas.image(Rectangle.between(x0, x1, y0, y1), upright.astype(np.uint8, order="C"), shading.smooth)

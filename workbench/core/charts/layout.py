@@ -28,7 +28,8 @@ class Layout:
 def lay_out(chart: Chart, width: float, height: float, view: tuple[Range, Range] | None = None) -> Layout:
     x_range, y_range = view or ranges(chart)
     letterings, top = _headings(chart, width)
-    keys, names, top = _legend(chart, width, top, room=max(_LINE, (height - top) * 0.32))
+    share = 0.32 if chart.x.visible or chart.y.visible else 1  # a chart with no axes may be all legend
+    keys, names, top = _legend(chart, width, top, room=max(_LINE, (height - top) * share))
     top += _GAP
     x_title, y_title = (axis.title if axis.visible else "" for axis in (chart.x, chart.y))
     floor = height - _PAD - (_LINE + 3 if x_title else 0)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
 from workbench.core.data.cells import Cells, in_words, slices
 from workbench.core.data.dates import from_excel, parse_dates, write_dates
 from workbench.core.data.levels import find_identifiers, find_levels, level_key
@@ -79,6 +79,13 @@ def cells_of(column: Column) -> Cells:
     parts = slices(len(column.values) or 1)
     write = write_dates if column.type is ColumnType.DATE else write_numbers
     return Cells.packed(in_words(np.concatenate([write(column.values[part]).astype("S") for part in parts])))
+
+
+def texts_of(column: Column, rows: Ints | slice = slice(None)) -> list[str]:
+    """The values as they were read, written out. A missing one is empty."""
+    if column.type.has_levels:
+        return [column.levels[code] if code >= 0 else "" for code in column.values[rows].tolist()]
+    return cells_of(column.take(rows)).strings()
 
 
 def write_numbers(values: Floats) -> np.ndarray:

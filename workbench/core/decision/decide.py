@@ -43,6 +43,12 @@ class Decision:
         return cutoffs[1] if cutoffs else self.rule.threshold
 
     @property
+    def cutoff(self) -> float | None:
+        """From where cases are typically flagged, whether it is the threshold or the capacity that limits."""
+        cutoffs = self.usage.cutoff_range if self.usage and self.usage.binding else None
+        return cutoffs[1] if cutoffs else self.threshold
+
+    @property
     def counts(self) -> Counts:
         return versus_rest(self.confusion, 1)
 

@@ -113,7 +113,7 @@ def scenario_grid(
 
 
 def _terms(decision: Decision, classes: Sequence[str], is_probability: bool) -> str:
-    policy, terms = decision.policy, [rule_sentence(decision, classes, is_probability)]
+    policy, terms = decision.policy, [rule_sentence(decision.rule, classes, is_probability)]
     if decision.is_binary:
         terms.append(cost_sentence(policy))
         terms.append(f"Supposes {formats.percent(policy.prevalence)} are “{classes[1]}”." if policy.prevalence else "")

@@ -84,11 +84,9 @@ def score_chart(scored: Scored, decision: Decision, classes: Sequence[str]) -> C
 
 
 def score_marks(scored: Scored, decision: Decision) -> tuple[Mark, ...]:
-    high, edge, marks = score_range(scored, decision.rule.threshold)[1], decision.threshold, list[Mark]()
-    if decision.usage and decision.usage.binding and (cutoffs := decision.usage.cutoff_range):
-        edge = cutoffs[1]
-        if decision.rule.threshold is not None:
-            marks.append(Rule(x=edge, text=f"typical cut-off {formats.threshold(edge)}", color="muted"))
+    high, edge, marks = score_range(scored, decision.rule.threshold)[1], decision.cutoff, list[Mark]()
+    if edge != decision.threshold:
+        marks.append(Rule(x=edge, text=f"typical cut-off {formats.threshold(edge)}", color="muted"))
     if edge is not None and edge < high:
         marks.insert(0, Span(x=(edge, high), color="muted"))
     return (*marks, *threshold_marks(decision))

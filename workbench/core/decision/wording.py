@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workbench.core import formats
 from workbench.core.decision.capacity import Usage
 from workbench.core.decision.decide import Decision
-from workbench.core.decision.policy import Capacity, Goal, Policy
+from workbench.core.decision.policy import Capacity, Goal, Policy, Rule
 from workbench.core.decision.uncertainty import Cheapest, Uncertainty
 from workbench.core.evaluation.scored import Scored
 from workbench.core.formats import amount, counted, percent
@@ -13,9 +13,9 @@ from workbench.core.formats import amount, counted, percent
 _TYPICAL_VOLUME = 1000
 
 
-def rule_sentence(decision: Decision, classes: Sequence[str], is_probability: bool = True) -> str:
-    policy, threshold = decision.policy, decision.rule.threshold
-    if not decision.is_binary:
+def rule_sentence(rule: Rule, classes: Sequence[str], is_probability: bool = True) -> str:
+    policy, threshold = rule.policy, rule.threshold
+    if len(classes) > 2:
         choice = "class with the least expected cost" if policy.class_costs else "likeliest class"
         return f"Give each case the {choice}."
     measure = f"probability of “{classes[1]}”" if is_probability else "score"

@@ -1,10 +1,11 @@
 """A model's plane as a picture: shading, cases, errors and the line where the decision changes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.charts.chart import Bars, Chart, Contour, Mark, Points, Shading
+from workbench.core.charts.chart import Axis, Bars, Chart, Contour, Line, Mark, Points, Shading
 from workbench.core.charts.palette import class_color
 from workbench.core.decision.assign import cost_table, decisions
 from workbench.core.decision.policy import Policy, Rule
@@ -15,11 +16,13 @@ from workbench.core.study.study import Result
 _MOST_OUTLINED = 8  # with more classes, the shading shows the regions well enough
 
 
-def boundary_chart(plane: Plane, result: Result, classes: Sequence[str], policy: Policy) -> Chart:
+def boundary_chart(plane: Plane, result: Result, classes: Sequence[str], policy: Policy, threshold: float) -> Chart:
     """Without any case, and so fit to be shared."""
     surface, colors = plane.surfaces[result.name], tuple(map(class_color, range(len(classes))))
     smooth = not (plane.x.categories or plane.y.categories)
-    marks: list[Mark] = [Shading(plane.across, plane.up, surface.probabilities, colors, tuple(classes), smooth)]
+    marks: list[Mark] = [
+        Shading(plane.across, plane.up, surface.probabilities, colors, tuple(classes), smooth, threshold)
+    ]
     if surface.margins is not None:
         marks += [
             Contour(plane.across, plane.up, surface.margins, side, "dashed", 1, color="muted", label="Margin")
@@ -30,7 +33,7 @@ def boundary_chart(plane: Plane, result: Result, classes: Sequence[str], policy:
         for k in np.unique(costs.argmin(axis=2)):
             lead = np.delete(costs, k, axis=2).min(axis=2) - costs[..., k]
             marks.append(Contour(plane.across, plane.up, lead, 0, width=1.25))
-    return Chart(result.label, plane.x, plane.y, tuple(marks))
+    return Chart(result.label, plane.x, plane.y, tuple(marks), threshold_contour(plane, result.name, threshold))
 
 
 def threshold_contour(plane: Plane, name: str, threshold: float) -> tuple[Mark, ...]:
@@ -48,6 +51,19 @@ def case_marks(
     if (support := plane.surfaces[result.name].support) is not None:
         marks.append(Points(x[support], y[support], "square", 9, True, 0.6, color="muted", label="Support vector"))
     return (*marks, Points(x[wrong], y[wrong], "circle", 9, True, 0.7, color="ink", label="Error"))
+
+
+def legend_chart(marks: Iterable[Mark]) -> Chart:
+    """The keys of these marks and nothing else, for charts that share one legend."""
+    nothing = np.empty(0)
+    keys = [
+        replace(mark, x=nothing, y=nothing)
+        if isinstance(mark, Points)
+        else Line(nothing, nothing, dash="dashed", color=mark.color, label=mark.label)
+        for mark in marks
+    ]
+    hidden = Axis(limits=(0, 1), visible=False)
+    return Chart("", hidden, hidden, tuple(sorted(keys, key=lambda mark: not mark.color.startswith("class"))))
 
 
 def class_keys(classes: Sequence[str]) -> tuple[Mark, ...]:

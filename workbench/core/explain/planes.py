@@ -55,6 +55,7 @@ class Plane:
     places: Floats  # cases x 2
     surfaces: dict[str, Surface]
     caption: str
+    holds_others: bool  # whether other features are held at some values
 
     def nearest_case(self, x: float, y: float) -> int:
         gaps = (self.places - (x, y)) / (np.ptp(self.across), np.ptp(self.up))
@@ -92,8 +93,19 @@ def planes(
             cells = at_y[:, None] * len(xs) + at_x
             surfaces = {each.name: _surface(each, grid, cells, shown, progress) for each in models}
         spots = places[:_SHOWN] + _jitter(len(shown), x, y)
+        holds_others = not section.refit and not set(development.features) <= set(
+            section.features or development.features
+        )
         yield Plane(
-            x.axis, y.axis, across, up, rows[:_SHOWN], spots, surfaces, _caption(development, section, len(rows))
+            x.axis,
+            y.axis,
+            across,
+            up,
+            rows[:_SHOWN],
+            spots,
+            surfaces,
+            _caption(development, section, len(rows)),
+            holds_others,
         )
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from workbench.core.arrays import Ints
-from workbench.core.data.building import cells_of
+from workbench.core.data.building import texts_of
 from workbench.core.decision.decide import Decision
 from workbench.core.evaluation.scored import Scored
 from workbench.core.study.development import Development
 
-_BATCH = 5000
+_BATCH = 200
 
 
 def listed_rows(
@@ -25,5 +25,5 @@ def listed_rows(
         batch = rows[start : start + _BATCH]
         places, scores = development.held_out[batch], scored.probabilities[batch, index].tolist()
         figures = [scores, *([map(decision.restated_probability, scores)] if supposed else [])]
-        texts = [cells_of(column).strings() for column in development.table.take(places).columns]
+        texts = [texts_of(column, places) for column in development.table.columns]
         yield from zip((development.rows[places] + 1).tolist(), *figures, [verdict] * len(batch), *texts, strict=True)

@@ -1,6 +1,6 @@
 """What the analyst declares before training. Which column plays which role is in the table's schema."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from workbench.core.errors import InputError
@@ -39,3 +39,8 @@ class Plan:
         object.__setattr__(self, "models", tuple(dict.fromkeys(family(name).name for name in self.models)))
         checked = {name: checked_settings(name, given) for name, given in self.settings.items() if given}
         object.__setattr__(self, "settings", checked)
+
+    @property
+    def for_splitting(self) -> "Plan":
+        """Only what decides the classes and the split."""
+        return replace(self, models=(), settings={}, metric=Plan.metric, calibration=Plan.calibration)

@@ -90,6 +90,11 @@ class Study:
     def scored(self, name: str) -> Scored:
         return self[name].scored
 
+    def warm(self) -> None:
+        """Do the sorting that a drag would otherwise wait for."""
+        for result in self.candidates:
+            result.scored.warm("cases" if result.scored.time is None else "week")
+
     def color(self, name: str) -> str:
         scores = [result.name for result in self.results if result.kind == "score"]
         return score_color(scores.index(name)) if name in scores else name

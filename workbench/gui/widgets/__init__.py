@@ -1,7 +1,19 @@
 """The parts that pages are built from. None of them needs numpy, so the start page can use them all."""
 
 from workbench.gui.widgets.cells import Cell
-from workbench.gui.widgets.containers import Card, Disclosure, Form, Grid, Scroll, add, clear, column, panel, row
+from workbench.gui.widgets.containers import (
+    Card,
+    Disclosure,
+    Form,
+    Grid,
+    Scroll,
+    Switch,
+    add,
+    clear,
+    column,
+    panel,
+    row,
+)
 from workbench.gui.widgets.controls import Button, Check, Choice, IconButton, Segmented
 from workbench.gui.widgets.notices import Banner, Empty, Glyph, NoticeList
 from workbench.gui.widgets.numbers import NumberField
@@ -29,6 +41,7 @@ __all__ = [
     "NumberField",
     "Scroll",
     "Segmented",
+    "Switch",
     "TableView",
     "Tile",
     "add",

@@ -1,5 +1,6 @@
 """What one cell of a table of results holds, and how it is painted."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -23,6 +24,8 @@ class Cell:
     swatch: str = ""  # a colour's name, shown as a chip before the text
     tone: str = "ink"
     bold: bool = False
+    bars: tuple[float, ...] = ()  # a small histogram in place of the text, as shares of the tallest bar
+    share: float = 0.0  # of the cell's width, shaded behind the text
 
     @property
     def whole(self) -> str:
@@ -47,6 +50,8 @@ def cell_width(cells: list[Cell]) -> int:
     """Only the longest are measured, which keeps a drag quick."""
     if not cells:
         return 0
+    if any(cell.bars for cell in cells):
+        return 96 + 2 * _PADDING
     longest, detail = max(cells, key=lambda cell: len(cell.text)), max((cell.detail for cell in cells), key=len)
     text = _font("strong", longest.value is not None)[1].horizontalAdvance(longest.text)
     return (
@@ -70,6 +75,15 @@ class CellPainter(QStyledItemDelegate):
             painter.fillRect(area, theme.color("accent", 0.1))
         painter.fillRect(area.left(), area.bottom(), area.width(), 1, colors.grid)
         left, top = area.left() + _PADDING, area.center().y() - (15 if cell.detail else 7)
+        if cell.share:
+            length = round(cell.share * (area.width() - _PADDING))
+            painter.fillRect(
+                area.left() + _PADDING, area.top() + 5, length, area.height() - 10, theme.color("accent", 0.25)
+            )
+        pitch, ink = min(12, (area.width() - 2 * _PADDING) // max(len(cell.bars), 1)), theme.color("accent", 0.6)
+        for place, bar in enumerate(cell.bars):
+            height = math.ceil(bar * (area.height() - 9))
+            painter.fillRect(left + place * pitch, area.bottom() - 3 - height, max(pitch - 1, 1), height, ink)
         if cell.swatch:
             painter.fillRect(left, top + 3, 10, 10, colors[cell.swatch])
             left += _SWATCH

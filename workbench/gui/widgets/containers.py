@@ -1,6 +1,7 @@
 """Rows, columns, cards and forms, with the theme's spacing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
@@ -113,6 +114,20 @@ class Disclosure(QWidget):
         self._content.setVisible(is_open)
 
 
+class Switch(QWidget):
+    """Shows one of several views, and takes the size of that one alone."""
+
+    def __init__(self, views: Mapping[Any, QWidget]) -> None:
+        super().__init__()
+        self._views = views
+        self.setLayout(column(*views.values()))
+        self.show_view(next(iter(views)))
+
+    def show_view(self, name: object) -> None:
+        for key, view in sorted(self._views.items(), key=lambda item: item[0] == name):
+            view.setVisible(key == name)
+
+
 class Form(QWidget):
     """Names on the left and fields on the right, each with its sentence of help below."""
 
@@ -138,6 +153,11 @@ class Form(QWidget):
         if show_help:
             self._rows[field].append(sentence := Label(field.accessibleDescription(), "small"))
             self._grid.addWidget(sentence, place + 1, 0, 1, 2)
+
+    def add_wide(self, widget: QWidget) -> None:
+        """Across both columns, with no name of its own."""
+        self._grid.addWidget(widget, self._grid.rowCount(), 0, 1, 2)
+        self._rows[widget] = [widget]
 
     def set_shown(self, field: QWidget, is_shown: bool) -> None:
         for widget in self._rows[field]:

@@ -1,8 +1,10 @@
 """A table of results that can be sorted, copied and saved."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from itertools import chain, repeat
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
@@ -10,12 +12,16 @@ from PySide6.QtWidgets import QAbstractItemView, QMenu, QSizePolicy, QTableView
 
 from workbench.gui import exports
 from workbench.gui.widgets.cells import Cell, CellPainter, cell_width
+from workbench.gui.widgets.numbers import parse_number
 from workbench.gui.widgets.text import tooltip
+
+if TYPE_CHECKING:
+    from workbench.core.decision.grids import Grid
 
 Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
-_WIDEST, _NARROWEST, _MEASURED_ROWS = 340, 130, 100
+_NARROWEST, _MEASURED_ROWS = 130, 100
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,15 @@ class Heading:
     help: str = ""
     numeric: bool = False
     descending: bool = False  # the order of a first click
+    widest: int = 340
+
+
+def _parsed(text: str, is_figure: bool) -> Cell:
+    if not is_figure:
+        return Cell(text)
+    figure, _, interval = text.partition(" (")
+    value = parse_number(figure.lstrip("<>").replace(",", "")) / (100 if figure.endswith("%") else 1)
+    return Cell(figure, None if math.isnan(value) else round(value, 10), interval.removesuffix(")"))
 
 
 class _Rows(QAbstractTableModel):
@@ -66,6 +81,7 @@ class TableView(QTableView):
     """
 
     row_selected = Signal(int)
+    selection_changed = Signal()
     row_activated = Signal(int)  # by a double click or Enter
 
     def __init__(self, name: str, *, most_rows: int = 0) -> None:
@@ -85,6 +101,7 @@ class TableView(QTableView):
         self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.horizontalHeader().sectionClicked.connect(self.sort_by)
         self.selectionModel().currentRowChanged.connect(self._report_selection)
+        self.selectionModel().selectionChanged.connect(self.selection_changed)
         self.doubleClicked.connect(self._activate)
         if most_rows:
             self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -97,6 +114,17 @@ class TableView(QTableView):
     @property
     def selected(self) -> int | None:
         return self._rows.order[self.currentIndex().row()] if self.currentIndex().isValid() else None
+
+    @property
+    def all_selected(self) -> list[int]:
+        spans = self.selectionModel().selection()
+        return sorted({self._rows.order[row] for span in spans for row in range(span.top(), span.bottom() + 1)})
+
+    def show_grid(self, grid: "Grid", helps: Sequence[str] = ()) -> None:
+        """A table of the core's, in which a figure's interval follows it in brackets."""
+        numeric = grid.numeric
+        headings = map(Heading, grid.header, chain(helps, repeat("")), numeric)
+        self.set_rows(list(headings), [list(map(_parsed, row, numeric)) for row in grid.rows])
 
     def select(self, row: int) -> None:
         """Without a signal."""
@@ -146,7 +174,10 @@ class TableView(QTableView):
     def _measure(self) -> None:
         rows, metrics = self._rows.rows[:_MEASURED_ROWS], self.fontMetrics()
         widths = [
-            min(_WIDEST, max(old, metrics.horizontalAdvance(heading.title) + 14, cell_width([row[n] for row in rows])))
+            min(
+                heading.widest,
+                max(old, metrics.horizontalAdvance(heading.title) + 14, cell_width([row[n] for row in rows])),
+            )
             for n, (heading, old) in enumerate(zip(self._rows.headings, self._widths, strict=True))
         ]
         height = 38 if any(cell.detail for row in rows for cell in row) else 28

@@ -12,6 +12,7 @@ from workbench.core.decision.editing import with_capacity, with_costs, with_goal
 from workbench.core.decision.policy import LARGEST, Capacity, Costs, Goal, Policy
 from workbench.core.decision.wording import goal_sentence
 from workbench.core.errors import InputError
+from workbench.core.evaluation.periods import Per
 from workbench.core.evaluation.scored import Scored
 from workbench.gui.widgets import Banner, Card, Choice, Disclosure, Form, Label, NumberField, add, explain
 
@@ -54,10 +55,11 @@ class PolicyForm(Card):
 
     def __init__(self) -> None:
         super().__init__()
-        self._policy, self._threshold = Policy(), 0.5
+        self._policy = Policy()
+        self._threshold: float | None = None
         self._shown: tuple = ()
         self.problem = Banner(narrow=True)
-        self.goal = Choice("Aim", [(goal, name) for goal, name in _GOALS.items()])
+        self.goal = Choice("Aim", _GOALS.items())
         self.goal.edited.connect(self._set_goal)
         self._aim, self._limit, prices, more, suppose = (Form() for _ in range(5))
         self._undated = Label("To plan by week, give a date column the time role on the Data page.", "small")
@@ -153,7 +155,7 @@ class PolicyForm(Card):
         self._limit.set_shown(self.cases, self.per.value == "cases")
         if self.slots.value is None:
             return with_capacity(policy, None)
-        per = self.per.value or "cases"
+        per: Per = self.per.value or "cases"
         cases = int(self.cases.value or 1) if per == "cases" else Capacity(1).cases
         return with_capacity(policy, Capacity(int(self.slots.value), per, cases))
 

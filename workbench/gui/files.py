@@ -1,0 +1,196 @@
+"""The File menu: opening, saving, recent files and recovery."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QDateTime
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
+
+from workbench.core.data.options import AUTOMATIC, ReadOptions
+from workbench.core.data.samples import Sample
+from workbench.core.errors import InputError
+from workbench.core.files import refuse_overwriting
+from workbench.core.progress import Progress
+from workbench.gui import dialogs
+from workbench.gui.jobs import CANCELLED
+from workbench.gui.menus import Key, add_action
+from workbench.gui.recovery import Recovery, remove_copy
+from workbench.gui.state import State
+from workbench.gui.widgets import Banner, literal
+
+if TYPE_CHECKING:
+    from workbench.core.project.project import Project
+
+TABLES = "*.csv *.tsv *.txt *.data *.gz *.zip *.xlsx *.xlsm *.xls *.xlsb *.ods *.parquet"
+_PROJECTS = "Project (*.cwb)"
+_Answer = QMessageBox.StandardButton
+
+
+class Files:
+    def __init__(self, window: QMainWindow, state: State, menu: QMenu, banner: Banner) -> None:
+        self._window, self._state, self._banner = window, state, banner
+        self.path: Path | None = None  # of the project
+        self.recovery = Recovery(state)
+        add_action(menu, "&Open…", state.request_open, Key.Open)
+        self._recent = menu.addMenu("Open &recent")
+        self._recent.aboutToShow.connect(self._list_recent)
+        add_action(menu, "&Paste a table", lambda: state.request_open(QGuiApplication.clipboard().text()), Key.Paste)
+        menu.addSeparator()
+        self._saving = [
+            add_action(menu, "&Save", self.save, Key.Save),
+            add_action(menu, "Save &as…", self.save_as, Key.SaveAs, "Ctrl+Shift+S"),
+        ]
+        self._handing = add_action(menu, "Save &without the data…", self.save_without_data)
+        self._closing = add_action(menu, "&Close", partial(self.confirm_discard, self.close), "Ctrl+W")
+        state.open_requested.connect(self.open)
+        state.changed.connect(self._follow)
+        self._follow()
+
+    def begin(self, path: Path | None) -> None:
+        if copy := self.recovery.abandoned():
+            when = QDateTime.fromSecsSinceEpoch(int(copy.stat().st_mtime)).toString("yyyy-MM-dd HH:mm")
+            actions = [("Recover it", partial(self._recover, copy)), ("Discard it", partial(self._give_up, copy))]
+            self._banner.say(f"The workbench stopped with unsaved work, last kept at {when}.", "warning", actions)
+        if path:
+            self.open(path)
+
+    def open(self, what: Path | str | Sample | None = None, options: ReadOptions = AUTOMATIC) -> None:
+        if what is None:
+            what = dialogs.ask_open(self._window, "Open", f"Tables and projects ({TABLES} *.cwb);;All files (*)")
+        if what is not None:
+            self.confirm_discard(partial(self._load, what, options))
+
+    def close(self) -> None:
+        from workbench.core.project.project import Project
+
+        self.path = None
+        self._state.begin(Project())
+
+    def _load(self, what: Path | str | Sample, options: ReadOptions, then: Callable[[], object] | None = None) -> None:
+        state, earlier = self._state, self._state.analysis
+        source = what.path if isinstance(what, Sample) else what
+
+        def work(progress: Progress) -> "tuple[Project, bool]":
+            from workbench.core.project.archive import is_project
+            from workbench.gui.opening import opened
+
+            return opened(what, options, progress, earlier), isinstance(what, Path) and is_project(what)
+
+        def finish(found: "tuple[Project, bool]") -> None:
+            project, is_saved = found
+            self.path = what if is_saved and isinstance(what, Path) else None
+            state.begin(project, None if is_saved else source)
+            state.go("apply" if project.handover else "models" if state.is_trained else "data")
+            if then:
+                then()
+            elif isinstance(what, Path):
+                dialogs.remember_file(what)
+
+        def fail(message: str) -> None:
+            if message == CANCELLED:
+                return
+            if isinstance(source, str) or (source.is_file() and source.suffix.lower() != ".cwb"):
+                state.unread = source, options
+                state.go("start")
+                state.changed.emit()
+            state.refused.emit(message)
+
+        name = source.name if isinstance(source, Path) else "the pasted table"
+        state.jobs.run("open", work, finish, title=f"Opening {name}", failed=fail)
+
+    def _recover(self, copy: Path) -> None:
+        def keep() -> None:
+            self.path, self._state.saved = None, None
+            self.recovery.adopt(copy)
+            self._follow()
+
+        self.confirm_discard(partial(self._load, copy, AUTOMATIC, keep))
+
+    def _give_up(self, copy: Path) -> None:
+        remove_copy(copy)
+        self._banner.hide()
+        self.begin(None)
+
+    def confirm_discard(self, then: Callable[[], object]) -> None:
+        if not self._state.is_unsaved:
+            then()
+            return
+        answers = {_Answer.Save: partial(self.save, then), _Answer.Discard: then, _Answer.Cancel: lambda: None}
+        dialogs.ask(self._window, "Save this analysis first?", "Its changes are lost if it is not saved.", answers)
+
+    def save(self, then: Callable[[], object] | None = None) -> None:
+        if self.path:
+            self._write(self.path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] | None = None) -> None:
+        if path := self._ask_where("Save the project", ""):
+            self._write(path, then)
+
+    def _write(self, path: Path, then: Callable[[], object] | None) -> None:
+        from workbench.core.project.project import Project
+
+        state, analysis = self._state, self._state.analysis
+
+        def finish(_: None) -> None:
+            self.path, state.saved = path, analysis
+            dialogs.remember_file(path)
+            state.tell(f"Saved {path.name}.")
+            if not state.is_unsaved:
+                self.recovery.discard()
+            self._follow()
+            if then:
+                then()
+
+        state.jobs.run("save", partial(Project(analysis).save, path), finish, title=f"Saving {path.name}")
+
+    def save_without_data(self) -> None:
+        from workbench.core.project.project import HOLDS_ROWS, Project
+
+        project = Project(self._state.analysis)
+
+        def write() -> None:
+            if path := self._ask_where("Save without the data", " model", self.path):
+                self._state.jobs.run(
+                    path,
+                    lambda progress: project.without_data(True, progress).save(path, progress),
+                    lambda _: self._state.tell(f"Saved {path.name}, which can score files and show the card."),
+                    title=f"Saving {path.name}",
+                )
+
+        if project.scorer.holds_rows:
+            answers = {_Answer.Yes: write, _Answer.Cancel: lambda: None}
+            dialogs.ask(self._window, "Hand on training rows?", HOLDS_ROWS.format(project.scorer.label), answers)
+        else:
+            write()
+
+    def _ask_where(self, title: str, ending: str, *kept: Path | None) -> Path | None:
+        assert self._state.analysis
+        name = (self.path or Path(self._state.analysis.table.name)).stem
+        path, source = dialogs.ask_save(self._window, title, f"{name}{ending}.cwb", _PROJECTS), self._state.source
+        try:
+            if path:
+                refuse_overwriting(path, source if isinstance(source, Path) else None, *kept)
+        except InputError as error:
+            self._state.refused.emit(str(error))
+            return None
+        return path
+
+    def _list_recent(self) -> None:
+        self._recent.clear()
+        for path in dialogs.recent_files():
+            add_action(self._recent, literal(path.name), partial(self.open, path))
+
+    def _follow(self) -> None:
+        state = self._state
+        for action in self._saving:
+            action.setEnabled(state.analysis is not None)
+        self._handing.setEnabled(state.is_trained)
+        self._closing.setEnabled(bool(state.analysis or state.handover))
+        name = self.path.name if self.path else state.analysis.table.name if state.analysis else ""
+        self._window.setWindowTitle(f"{name.replace('[*]', '')}[*] – " * bool(name) + "Classifier Workbench")
+        self._window.setWindowModified(state.is_unsaved)

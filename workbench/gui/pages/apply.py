@@ -1,0 +1,182 @@
+"""Does it hold on new data?"""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.apply.drift import drift_chart
+from workbench.core.apply.monitoring import Monitoring
+from workbench.core.apply.report import DRIFT_HELP, decided_sentence, drift_grid, monitoring_document, performance_grids
+from workbench.core.apply.scorer import NOT_FINAL
+from workbench.core.apply.scoring import Tally, score_file
+from workbench.core.apply.sheets import SHEET_FORMATS
+from workbench.core.data.options import AUTOMATIC, ReadOptions
+from workbench.core.decision import wording
+from workbench.core.document.formats import to_html
+from workbench.core.files import refuse_overwriting
+from workbench.core.progress import Progress
+from workbench.core.project.project import Project
+from workbench.gui import dialogs, exports, theme
+from workbench.gui.charts.view import ChartView
+from workbench.gui.files import TABLES
+from workbench.gui.listing import show_rows
+from workbench.gui.page import Page
+from workbench.gui.reading_form import ReadingForm
+from workbench.gui.state import State
+from workbench.gui.widgets import (
+    Banner,
+    Button,
+    Card,
+    Check,
+    Disclosure,
+    ElidedLabel,
+    Label,
+    Segmented,
+    Switch,
+    TableView,
+    add,
+    clear,
+    column,
+    panel,
+    row,
+)
+from workbench.gui.widgets.notices import Tone
+
+_VIEWS = [("score", "Score", "Give each row a probability and a decision."), ("monitor", "Monitor", "Check for drift.")]
+_TONES: dict[str, Tone] = {"holding": "good", "recalibrate": "warning", "retrain": "bad"}
+
+
+class ApplyPage(Page):
+    step = "apply"
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.path: Path | None = None
+        self.monitoring: Monitoring | None = None
+        self._project, self._options = Project(), AUTOMATIC
+        self.view, self.choose = Segmented("View", _VIEWS), Button("Choose a file…", self._choose, "primary")
+        self._file, self._model, self.unfinished = ElidedLabel(style="strong"), Label(style="muted"), Banner()
+        self.reading = ReadingForm()
+        self.reading.setMaximumWidth(2 * theme.SIDEBAR)
+        self.reading.edited.connect(self._set_options)
+        self.view.edited.connect(self.invalidate)
+        source = Card(row(self.choose, (self._file, 1)), self._model, Disclosure("Reading options", self.reading))
+
+        self.reasons = Check("Add each row’s main reasons", "The three values that most favour its decision. Slower.")
+        self.contacts = Check("Also save the contact list", "Only the rows that have a slot, by period and rank.")
+        self.score, self.scored, self.rows = Button("Score and save…", self._score), Banner(), TableView("Scored rows")
+        self._rows, self._spare = Card((self.rows, 1), title="The first rows"), QWidget()
+        scoring = column(
+            row(self.score, self.reasons, self.contacts, None), self.scored, (self._rows, 1), (self._spare, 1)
+        )
+
+        self.finding, self.drift, self.chart = Banner(), TableView("Drift"), ChartView("Distribution", height=340)
+        self.drift.row_selected.connect(self._show_drift)
+        self._performance = column(gap=theme.WIDE)
+        drift = Card((self.drift, 1), title="Drift, the worst first", help=DRIFT_HELP)
+        self._results = panel(
+            column(row((drift, 3), (self.chart, 2), gap=theme.WIDE), self._performance, gap=theme.WIDE)
+        )
+        monitoring = column(self.finding, self._results, None, gap=theme.WIDE)
+        self._views = Switch({"score": panel(scoring), "monitor": panel(monitoring)})
+        add(self.header, self.view)
+        add(self.body, self.unfinished, source, (self._views, 1))
+
+    def reset(self) -> None:
+        self.path, self._project, self._options = None, Project(), AUTOMATIC
+        self._clear()
+
+    def _clear(self) -> None:
+        self.monitoring = None
+        for widget in (self.scored, self._rows, self._results):
+            widget.hide()
+        self._spare.show()
+        self.finding.say("Choose a file of later rows. With their outcomes, performance is checked too.")
+
+    def refresh(self) -> None:
+        analysis = self.state.analysis
+        basis = analysis and (analysis.study, analysis.final, analysis.model, analysis.policy, analysis.subgroups)
+        if self.differs("project", basis, self.state.handover, self.path, self._options):
+            self._project = self.state.handover or Project(analysis)
+            self._clear()
+        project, scorer = self._project, self._project.scorer
+        rule = wording.rule_sentence(scorer.rule, scorer.target.classes, scorer.is_probability)
+        self._model.setText(f"{scorer.label}{', exactly as in the final test' * scorer.is_final}. {rule}")
+        to_card = [("Go to Card", partial(self.state.go, "card"))] * bool(analysis)
+        self.unfinished.say(NOT_FINAL * (not scorer.is_final), "warning", to_card)
+        self._file.setText(self.path.name if self.path else "No file yet")
+        self.reading.show_options(self._options)
+        self.score.setEnabled(bool(self.path))
+        self.contacts.setVisible(bool(scorer.rule.policy.capacity))
+        self._views.show_view(self.view.value)
+        if self.view.value == "monitor" and self.path and self.differs("monitoring", project):
+            self.finding.hide()
+            work = partial(project.monitoring, self.path, self._options)
+            self.compute("monitoring", work, self._show_monitoring, title=f"Checking {self.path.name}")
+
+    def _choose(self) -> None:
+        if path := dialogs.ask_open(self, "New rows", f"Tables ({TABLES});;All files (*)"):
+            self.path, self._options = path, AUTOMATIC
+            self.differs("project")  # the same name may hold other rows now
+            self.trouble.hide()
+            self.invalidate()
+
+    def _set_options(self, options: ReadOptions) -> None:
+        self._options = options
+        self.invalidate()
+
+    def _score(self) -> None:
+        source, scorer, training = self.path, self._project.scorer, self.state.source
+        assert source
+        kinds = ";;".join(f"{name} (*{suffix})" for suffix, name in SHEET_FORMATS.items())
+        if not (output := dialogs.ask_save(self, "Save the scored rows", f"{source.stem} scored.csv", kinds)):
+            return
+        contacts = None
+        if self.contacts.isVisible() and self.contacts.isChecked():
+            contacts = dialogs.ask_save(self, "Save the contact list", f"{source.stem} contacts{output.suffix}", kinds)
+        options, with_reasons = self._options, self.reasons.isChecked()
+
+        def work(progress: Progress) -> Tally:
+            for path in filter(None, (output, contacts)):
+                refuse_overwriting(path, training if isinstance(training, Path) else None)
+            return score_file(scorer, source, output, options, progress, with_reasons, contacts)
+
+        def finish(tally: Tally) -> None:
+            sentences = [each for each in tally.sentences(scorer) if each != NOT_FINAL]
+            self.scored.say(
+                " ".join([*sentences, f"Saved as {output.name}."]), "warning" if len(sentences) > 1 else "good"
+            )
+            added = len(tally.header) - tally.added
+            show_rows(
+                self.rows,
+                (*tally.header[added:], *tally.header[:added]),
+                [(*r[added:], *r[:added]) for r in tally.preview],
+            )
+            self._rows.show()
+            self._spare.hide()
+
+        self.state.jobs.run(
+            "score", work, finish, title=f"Scoring {source.name}", failed=partial(self.scored.say, tone="bad")
+        )
+
+    def _show_monitoring(self, monitoring: Monitoring) -> None:
+        self.monitoring, (verdict, reason) = monitoring, monitoring.finding
+        notes = [each for each in monitoring.notes if each != NOT_FINAL]
+        text = " ".join([f"{verdict.capitalize()}.", reason, decided_sentence(monitoring), *notes])
+        self.finding.say(text, _TONES[verdict], [("Export the report…", partial(self._export, monitoring))])
+        self.drift.show_grid(drift_grid(monitoring))
+        self.drift.select(0)
+        self._show_drift(0)
+        clear(self._performance)
+        for title, grid in performance_grids(monitoring).items():
+            (table := TableView(title, most_rows=14)).show_grid(grid)
+            add(self._performance, Card(table, title=title))
+        self._results.show()
+
+    def _show_drift(self, place: int) -> None:
+        if self.monitoring:
+            self.chart.set_chart(drift_chart((self.monitoring.score, *self.monitoring.features)[place]))
+
+    def _export(self, monitoring: Monitoring) -> None:
+        exports.save(self, "monitoring-report", "html", lambda: to_html(monitoring_document(monitoring)).encode())

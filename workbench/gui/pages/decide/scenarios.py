@@ -1,0 +1,59 @@
+"""Pinned policies, side by side."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QLineEdit
+
+from workbench.core.analysis import Analysis
+from workbench.core.decision.policy import Scenario
+from workbench.gui.state import State
+from workbench.gui.widgets import Button, Card, TableView, add
+
+
+class Scenarios(Card):
+    def __init__(self, state: State) -> None:
+        super().__init__(title="Scenarios", help="Pin the present rule to compare it with others. They go on the card.")
+        self._state, self.table = state, TableView("Scenarios", most_rows=8)
+        self.name = QLineEdit(placeholderText="A name for it", accessibleName="The scenario’s name")
+        self.pin = Button("Pin this rule", self._pin)
+        self.use, self.remove = Button("Use", self._use, "quiet"), Button("Remove", self._remove, "quiet")
+        self.name.returnPressed.connect(self._pin)
+        self.table.row_activated.connect(self._use)
+        add(self.header, self.use, self.remove, self.name, self.pin)
+        add(self.body, self.table)
+
+    def set_filled(self, is_filled: bool) -> None:
+        for widget in (self.table, self.use, self.remove):
+            widget.setVisible(is_filled)
+
+    def _pin(self) -> None:
+        def pinned(analysis: Analysis) -> Analysis:
+            name = self.name.text().strip() or f"Scenario {len(analysis.scenarios) + 1}"
+            return replace(
+                analysis, scenarios=(*analysis.scenarios, Scenario(name, analysis.policy, analysis.result.name))
+            )
+
+        self._state.edit("Pin a scenario", pinned)
+        self.name.clear()
+
+    def _selected(self) -> Scenario:
+        """The last, unless another is selected."""
+        assert self._state.analysis
+        scenarios, place = self._state.analysis.scenarios, self.table.selected
+        return scenarios[place if place is not None and place < len(scenarios) else -1]
+
+    def _use(self) -> None:
+        scenario = self._selected()
+
+        def used(analysis: Analysis) -> Analysis:
+            changed = replace(analysis, policy=scenario.policy, chosen=scenario.model or analysis.chosen)
+            _ = changed.decision  # refuses one that no longer fits the study
+            return changed
+
+        self._state.edit("Use a scenario", used)
+
+    def _remove(self) -> None:
+        scenario = self._selected()
+        self._state.edit(
+            "Remove a scenario", lambda a: replace(a, scenarios=tuple(s for s in a.scenarios if s is not scenario))
+        )

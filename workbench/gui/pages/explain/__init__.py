@@ -1,0 +1,5 @@
+"""Why this prediction?"""
+
+from workbench.gui.pages.explain.page import ExplainPage
+
+__all__ = ["ExplainPage"]

@@ -1,0 +1,154 @@
+"""What the models rely on, and why one case got its probability."""
+
+from functools import partial
+
+from workbench.core import formats
+from workbench.core.arrays import Floats
+from workbench.core.charts.chart import Chart
+from workbench.core.data.table import Table
+from workbench.core.explain.effects import effect_chart
+from workbench.core.explain.importance import ASSOCIATIONS, importance, importance_chart
+from workbench.core.explain.odds import Odds, odds_chart, odds_ratios
+from workbench.core.explain.reasons import Reasons, case_reasons
+from workbench.core.explain.separation import separations
+from workbench.core.models.catalogue import label_of
+from workbench.core.progress import Progress
+from workbench.core.study.development import Development
+from workbench.core.study.study import Result, Study
+from workbench.gui import theme
+from workbench.gui.charts.view import ChartView
+from workbench.gui.page import Page
+from workbench.gui.pages.explain.case import CaseView
+from workbench.gui.pages.explain.tree import TreeView
+from workbench.gui.state import State
+from workbench.gui.widgets import (
+    Card,
+    Cell,
+    Check,
+    Choice,
+    Empty,
+    Heading,
+    Label,
+    Segmented,
+    Switch,
+    TableView,
+    add,
+    column,
+    panel,
+    row,
+)
+
+_VIEWS = [
+    ("effects", "Importance and effects"),
+    ("odds", "Odds ratios", "Of the logistic regression."),
+    ("tree", "Tree", "The decision tree as a diagram and as rules."),
+    ("case", "One case", "Change a case’s values, and watch its probability."),
+]
+_NEEDS = {"odds": "logistic", "tree": "tree"}
+_MOST_DRAWN, _MOST_LISTED = 22, 500
+
+
+class ExplainPage(Page):
+    step = "explain"
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.view, self.model = Segmented("View", _VIEWS), Choice("Model", help="The model to explain.")
+        self.feature, self.of_class = Choice("Feature", help="Or click its bar."), Choice("Class")
+        self.unpenalised = Check("Refit with no penalty, for intervals", "A penalty biases the ratios toward 1.")
+        self.importance, self.effect = ChartView("Importance", height=380), ChartView("Effect", height=340)
+        self.forest, self.ratios, self._notes = (
+            ChartView("Odds ratios", height=440),
+            TableView("Odds ratios"),
+            Label(style="small"),
+        )
+        self.tree, self.case, self._absent = TreeView(), CaseView(state.refused.emit), Empty("explain")
+        for control in (self.view, self.model, self.feature, self.of_class, self.unpenalised, self.case):
+            control.edited.connect(self.invalidate)
+        self.importance.clicked.connect(self._pick_feature)
+        effect = column(row(Label("The effect of", "muted", wrap=False), self.feature, None), (self.effect, 1))
+        effects = panel(row((self.importance, 1), (effect, 1), gap=theme.WIDE))
+        ratios = Card(row(self.unpenalised, None, self.of_class), self._notes, (self.ratios, 1))
+        odds = panel(row((self.forest, 3), (ratios, 2), gap=theme.WIDE))
+        self._views = Switch(
+            {"effects": effects, "odds": odds, "tree": self.tree, "case": self.case, "absent": self._absent}
+        )
+        add(self.header, self.model, self.view)
+        add(self.body, Label(ASSOCIATIONS, "small"), (self._views, 1))
+
+    def reset(self) -> None:
+        self.case.case = self.case.development = None
+
+    def refresh(self) -> None:
+        analysis, study, view = self.analysis, self.analysis.trained_study, self.view.value
+        self.model.set_options([(each.name, each.label) for each in study.models])
+        if self.differs("chosen", analysis.model) and analysis.result.kind == "model":
+            self.model.set_value(analysis.model)
+        self.model.setVisible(view not in _NEEDS)
+        if (name := _NEEDS.get(view, self.model.value)) not in study:
+            self._absent.say(f"{label_of(name)} is not among the models", "Tick it under Settings on the Models page.")
+            self._views.show_view("absent")
+            return
+        self._views.show_view(view)
+        if self.case.development is not study.development:
+            if self.differs("ranking", development := study.development):
+                self.compute("ranking", partial(separations, development), partial(self._begin, development))
+            return
+        {"effects": self._effects, "odds": self._odds, "tree": self._tree, "case": self._case}[view](study, study[name])
+
+    def _begin(self, development: Development, ranked: dict[str, float]) -> None:
+        self.feature.set_options([(name, name) for name in ranked])
+        self.of_class.set_options(list(enumerate(development.classes))[1:])
+        self.of_class.setVisible(len(development.classes) > 2)
+        self.case.begin(development, list(ranked))
+
+    def _effects(self, study: Study, result: Result) -> None:
+        def relied_on(progress: Progress) -> Chart:
+            return importance_chart(importance(study, result.name, progress), result.label, result.name)
+
+        if self.differs("importance", result):
+            self.importance.set_chart(None, "Shuffling each feature in turn…")
+            self.compute("importance", relied_on, self.importance.set_chart, title="Measuring importance")
+        if self.differs("effect", study.models, result, feature := self.feature.value):
+            work = partial(effect_chart, study, result.name, feature)
+            self.compute("effect", work, self.effect.set_chart, title="Tracing the effect")
+
+    def _pick_feature(self, _: float, place: float) -> None:
+        if self.importance.chart and 0 <= round(place) < len(names := self.importance.chart.y.categories):
+            self.feature.choose(names[round(place)])
+
+    def _odds(self, study: Study, result: Result) -> None:
+        if self.differs("odds", result, index := self.of_class.value, refit := self.unpenalised.isChecked()):
+            self.compute(
+                "odds", partial(odds_ratios, study, index, refit), self._show_odds, title="Finding the odds ratios"
+            )
+
+    def _show_odds(self, odds: Odds) -> None:
+        self.forest.set_chart(odds_chart(odds, _MOST_DRAWN))
+        self._notes.setText(" ".join(odds.notes))
+        listed = sorted(odds.ratios, key=lambda each: -each.weight)[:_MOST_LISTED]
+        write = formats.threshold
+        rows = [
+            [Cell(each.label), Cell(write(each.value), each.value, formats.interval(each.interval, write))]
+            for each in listed
+        ]
+        self.ratios.set_rows(
+            ["Change", Heading("Odds ratio", "What the change multiplies the odds by.", True, True)], rows
+        )
+
+    def _tree(self, _: Study, result: Result) -> None:
+        if self.differs("tree", result):
+            self.tree.show_result(result)
+
+    def _case(self, _: Study, result: Result) -> None:
+        case, analysis = self.case.case, self.analysis
+        if case and self.differs(
+            "case", result, case, analysis.decision, self.case.scorecard, self.case.as_points.isChecked()
+        ):
+            self.compute("case", partial(_judged, result, case), lambda found: self.case.show_verdict(analysis, *found))
+
+
+def _judged(result: Result, case: Table, progress: Progress) -> tuple[Floats, Reasons]:
+    probabilities = result.probabilities(case)
+    index = 1 if probabilities.shape[1] == 2 else int(probabilities[0].argmax())
+    return probabilities, case_reasons(result, case, index, progress)

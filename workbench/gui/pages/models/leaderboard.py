@@ -1,0 +1,73 @@
+"""The rows of the leaderboard."""
+
+from functools import partial
+
+from workbench.core import formats
+from workbench.core.evaluation.metrics import METRICS
+from workbench.core.models.catalogue import family, label_of
+from workbench.core.models.settings import describe
+from workbench.core.study.study import Result, Study
+from workbench.gui.widgets import Cell, Heading
+
+_STANDING = (
+    "By a paired comparison with the winner on the same rows. “Not clearly worse” means the gap could be chance."
+)
+HEADINGS = (
+    Heading("Model"),
+    Heading("Standing", _STANDING),
+    *(Heading(each.label, each.help, True, each.higher_is_better) for each in METRICS.values()),
+    Heading("Settings", "What tuning chose, and what you fixed. The second line is the calibration."),
+    Heading("Fit", "Processor time for tuning and every fit.", True),
+    Heading("Predict", "Time to score 1,000 cases.", True),
+)
+
+
+def leaderboard_rows(study: Study, chosen: str | None, is_training: bool) -> list[list[Cell]]:
+    """Finished models in their order of merit, then those that failed or are still to come."""
+    rows = [_finished(study, result, result.name == chosen) for result in study.ranked]
+    waiting = dict.fromkeys(study.pending, ("training…" if is_training else "not trained", "muted", ""))
+    for name, (standing, tone, why) in (
+        {name: ("failed", "bad", why) for name, why in study.failures.items()} | waiting
+    ).items():
+        blanks = [Cell("")] * len(METRICS)
+        label = Cell(label_of(name), swatch=name, tone="muted")
+        rows.append([label, Cell(standing, tone=tone, help=why), *blanks, Cell(why, tone=tone), Cell(""), Cell("")])
+    return rows
+
+
+def _finished(study: Study, result: Result, is_chosen: bool) -> list[Cell]:
+    standing, summary, comparison = study.standing(result.name), result.summary, study.comparisons.get(result.name)
+    gap = ""
+    if comparison and comparison.interval:
+        difference = formats.with_interval(
+            comparison.difference, comparison.interval, partial(formats.figure, digits=4)
+        )
+        gap = f"{METRICS[study.plan.metric].label} against the winner: {difference}"
+    is_leader, about = result.name == study.leader, family(result.name).help if result.kind == "model" else ""
+    kind = "chosen" if is_chosen else "existing score" if result.kind == "score" else ""
+    calibration = "" if result.kind != "model" else f"calibration: {result.calibration}"
+    return [
+        Cell(result.label, detail=kind, help=about, swatch=study.color(result.name), bold=is_chosen),
+        Cell(
+            standing,
+            help=gap,
+            tone="good" if is_leader else "muted" if "not" not in standing else "ink",
+            bold=is_leader,
+        ),
+        *(
+            Cell(
+                formats.figure(value),
+                value,
+                formats.interval(summary.intervals[key]),
+                bold=is_leader and key == study.plan.metric,
+            )
+            for key in METRICS
+            for value in [summary.values[key]]
+        ),
+        Cell(
+            result.chosen_settings,
+            detail=calibration,
+            help="\n".join([describe(result.settings), *result.notes]).strip(),
+        ),
+        *(Cell(formats.duration(seconds), seconds) for seconds in (result.fit_seconds, result.predict_seconds)),
+    ]

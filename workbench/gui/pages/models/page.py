@@ -1,0 +1,152 @@
+"""Training, the leaderboard and the curves."""
+
+from workbench.core import formats
+from workbench.core.analysis import Analysis
+from workbench.core.charts.chart import Chart
+from workbench.core.evaluation.calibration import CALIBRATION_FIGURES
+from workbench.core.evaluation.metrics import METRICS
+from workbench.core.evaluation.plots import (
+    before_and_after_chart,
+    calibration_chart,
+    class_series,
+    pr_chart,
+    roc_chart,
+)
+from workbench.core.evaluation.summary import FIGURES
+from workbench.core.study.estimate import exact_seconds
+from workbench.core.study.plots import split_chart
+from workbench.core.study.study import OPTIMISM
+from workbench.gui import theme
+from workbench.gui.charts.view import ChartView
+from workbench.gui.controls import ModelChoice
+from workbench.gui.page import Page
+from workbench.gui.pages.models.leaderboard import HEADINGS, leaderboard_rows
+from workbench.gui.pages.models.settings import SettingsView
+from workbench.gui.pages.models.split import SplitView
+from workbench.gui.state import State
+from workbench.gui.widgets import (
+    Button,
+    Card,
+    Empty,
+    Grid,
+    Label,
+    NoticeList,
+    Segmented,
+    Switch,
+    TableView,
+    Tile,
+    add,
+    column,
+    panel,
+    row,
+)
+
+_VIEWS = [
+    ("results", "Results"),
+    ("split", "Split", "How the rows are divided."),
+    ("settings", "Settings", "Which models are trained, and settings for experts."),
+]
+_CURVES = [("models", "All models"), ("chosen", "The chosen model", "Before and after calibration, or class by class.")]
+
+
+class ModelsPage(Page):
+    step, needs = "models", "target"
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.view, self.curves = Segmented("View", _VIEWS), Segmented("Curves", _CURVES)
+        self.train, self.cancel = Button("Train", state.train, "primary"), Button("Cancel", state.jobs.cancel_shown)
+        self.notices, self.chosen = NoticeList(state.remedy, most=1), ModelChoice(state)
+        self.leaderboard, self._notes = TableView("Leaderboard", most_rows=14), Label(style="small")
+        self.leaderboard.row_activated.connect(self._choose_row)
+        self.charts = [ChartView(name, height=330) for name in ("ROC curve", "Precision and recall", "Calibration")]
+        self.tiles = {key: Tile(*words) for key, words in CALIBRATION_FIGURES.items()}
+        self._board = Card(self.leaderboard, self._notes, title="Leaderboard")
+        self._chooser = panel(row(Label("Decide with", "muted", wrap=False), self.chosen))
+        add(self._board.header, self._chooser)
+        self._curves = panel(column(row(self.curves, None), (Grid(320, self.charts), 1), row(*self.tiles.values())))
+        self._untrained = Empty("models")
+        self.split, self.settings = SplitView(state), SettingsView(state)
+        results = panel(column(self._board, (self._curves, 1), gap=theme.WIDE))
+        self._views = Switch(
+            {"untrained": self._untrained, "results": results, "split": self.split, "settings": self.settings}
+        )
+        for control in (self.view, self.curves):
+            control.edited.connect(self.invalidate)
+        add(self.header, self.view, self.train, self.cancel)
+        add(self.body, self.notices, (self._views, 1))
+        self.train.clicked.connect(lambda: self.view.choose("results"))
+
+    def reset(self) -> None:
+        self.view.set_value("results")
+        for chart in self.charts:
+            chart.set_chart(None)
+
+    def refresh(self) -> None:
+        state, analysis, view = self.state, self.analysis, self.view.value
+        self.train.setVisible(not state.is_training)
+        self.train.setEnabled(not state.problem)
+        self.cancel.setVisible(state.is_training)
+
+        self.notices.set_notices([each for each in state.checks if each.severity == "warning" or view == "split"])
+        self._views.show_view("untrained" if view == "results" and not state.is_trained else view)
+        if view == "split":
+            self.split.show_analysis(analysis)
+            if self.differs("split", state.development):
+                self.split.chart.set_chart(state.development and split_chart(state.development), "No split yet.")
+        elif view == "settings":
+            self.settings.show_plan(analysis.plan)
+            self._estimate()
+        elif state.is_trained:
+            self._show_results(analysis)
+        elif state.is_training:
+            self._untrained.say("Training", "The leaderboard fills as each model finishes.")
+        else:
+            text = "Each model is tuned, calibrated and compared on the development rows. The test set stays sealed."
+            self._untrained.say("No models yet", text, None if state.problem else ("Train the models", state.train))
+
+    def _estimate(self) -> None:
+        development, plan = self.state.development, self.analysis.plan
+
+        def show(seconds: float) -> None:
+            self.settings.estimate.setText(f"With no shortcuts, training takes roughly {formats.duration(seconds)}.")
+
+        if development and self.differs("estimate", development, plan.models):
+            self.compute("estimate", lambda _: exact_seconds(development, plan), show)
+
+    def _show_results(self, analysis: Analysis) -> None:
+        study = analysis.trained_study
+        if self.differs("board", study, analysis.model, self.state.is_training):
+            self.chosen.refresh()
+            self.leaderboard.set_rows(HEADINGS, leaderboard_rows(study, analysis.model, self.state.is_training))
+            rows, metric = len(study.development.held_out), METRICS[study.plan.metric].label
+            self._board.title.setText(f"Leaderboard, by {metric} on {rows:,} held-out rows")
+            self._notes.setText(" ".join(["Small figures are 95% intervals.", OPTIMISM, *study.shortcuts]))
+            for key, tile in self.tiles.items():
+                value, bounds = analysis.result.summary.values[key], analysis.result.summary.intervals[key]
+                tile.set(
+                    formats.figure(value), formats.interval(bounds), name=f"{FIGURES[key][0]}: {analysis.result.label}"
+                )
+        if self.differs("curves", study, analysis.model, of := self.curves.value):
+            self.compute("curves", lambda _: _curves(analysis, of == "chosen"), self._show_curves)
+
+    def _show_curves(self, charts: list[Chart]) -> None:
+        for view, chart in zip(self.charts, charts, strict=True):
+            view.set_chart(chart)
+
+    def _choose_row(self, place: int) -> None:
+        ranked = self.analysis.trained_study.ranked
+        if place < len(ranked) and ranked[place].kind != "baseline":
+            self.chosen.choose(ranked[place].name)
+
+
+def _curves(analysis: Analysis, only_chosen: bool) -> list[Chart]:
+    result, series = analysis.result, list(analysis.series.values())
+    if only_chosen and not result.scored.is_binary:
+        series = class_series(result.scored, analysis.trained_study.classes)
+    elif only_chosen:
+        series = [each for each in series if each.chosen]
+    calibration = calibration_chart(series)
+    if only_chosen and result.scored.is_binary and result.uncalibrated:
+        calibration = before_and_after_chart(result.uncalibrated, result.scored, series[0].color)
+    return [roc_chart(series), pr_chart(series), calibration]

@@ -1,0 +1,103 @@
+"""Which models are trained, and the settings that an expert can fix. The forms follow from the catalogue."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from workbench.core.evaluation.metrics import METRICS
+from workbench.core.models.catalogue import CATALOGUE
+from workbench.core.models.model import Model
+from workbench.core.models.settings import Setting
+from workbench.core.study.plan import Plan
+from workbench.gui import theme
+from workbench.gui.state import State
+from workbench.gui.widgets import Card, Check, Choice, Form, Grid, Label, NumberField, column
+
+_CALIBRATIONS = [
+    ("auto", "Automatic", "Whichever gives the best log loss on rows that it did not see."),
+    ("none", "None", "The model’s own probabilities. An SVM has none, so it still gets a sigmoid."),
+    ("sigmoid", "Sigmoid", "A smooth curve; with several classes, a temperature."),
+    ("isotonic", "Isotonic", "A flexible rising curve, for two classes and many rows."),
+]
+
+
+class FamilyForm(Card):
+    def __init__(self, state: State, family: type[Model]) -> None:
+        self.included, form = Check(family.label, "Train this model."), Form()
+        self.included.setFont(theme.font("heading"))
+        super().__init__(self.included, Label(family.help, "small"), form, None)
+        self._state, self._family = state, family
+        self.fields: dict[str, Choice | NumberField | QLineEdit] = {}
+        self.included.edited.connect(self._include)
+        for setting in family.settings:
+            form.add(setting.label, self.fields.setdefault(setting.name, self._field(setting)), setting.help)
+
+    def _field(self, setting: Setting) -> Choice | NumberField | QLineEdit:
+        usual, edit = "automatic" if setting.default is None else str(setting.default), partial(self._set, setting)
+        if setting.kind == "text":
+            line = QLineEdit(placeholderText=usual)
+            line.editingFinished.connect(lambda: edit(line.text().strip() or None))
+            return line
+        if setting.kind == "choice":
+            options = [(None, usual), *((each, each) for each in setting.choices if each != setting.default)]
+            control: Choice | NumberField = Choice(setting.label, options)
+        else:
+            control = NumberField(
+                setting.label, setting.minimum, setting.maximum, whole=setting.kind == "integer", empty=usual
+            )
+        control.edited.connect(edit)
+        return control
+
+    def show_plan(self, plan: Plan) -> None:
+        self.included.setChecked(self._family.name in plan.models)
+        fixed: Any = plan.settings.get(self._family.name, {})
+        for setting in self._family.settings:
+            control, value = self.fields[setting.name], fixed.get(setting.name)
+            if isinstance(control, Choice | NumberField):
+                control.set_value(None if value == setting.default else value)
+            else:
+                control.setText(value or "")
+
+    def _include(self, is_included: bool) -> None:
+        assert self._state.analysis
+        names = {*self._state.analysis.plan.models} ^ {self._family.name}
+        self._state.set_plan("Choose the models", models=tuple(name for name in CATALOGUE if name in names))
+
+    def _set(self, setting: Setting, value: Any) -> None:
+        assert self._state.analysis
+        settings, name = self._state.analysis.plan.settings, self._family.name
+        fixed = {
+            key: each for key, each in (settings.get(name, {}) | {setting.name: value}).items() if each is not None
+        }
+        if fixed != settings.get(name, {}):
+            self._state.set_plan("Fix a setting", settings=settings | {name: fixed})
+
+
+class SettingsView(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state = state
+        self.metric = Choice("Judge by", [(key, each.label, each.help) for key, each in METRICS.items()])
+        self.calibration = Choice("Calibration", _CALIBRATIONS)
+        self.exact = Check("Take no shortcuts", "No samples, approximate kernels or approximate searches.")
+        self.scheduler, self.estimate, form = QLineEdit(placeholderText="this computer"), Label(style="small"), Form()
+        form.add("Judge by", self.metric, "Tunes each model and picks the winner.")
+        form.add("Calibration", self.calibration, "Makes the probabilities mean what they say.")
+        form.add("Dask cluster", self.scheduler, "A scheduler’s address. The development rows are sent to it.")
+        for name in ("metric", "calibration", "exact"):
+            getattr(self, name).edited.connect(
+                lambda value, name=name: state.set_plan("Set the method", **{name: value})
+            )
+        self.scheduler.textEdited.connect(lambda text: setattr(state, "scheduler", text.strip()))
+        self.families = {name: FamilyForm(state, each) for name, each in CATALOGUE.items()}
+        help = "What is left on automatic is tuned. Changing one model refits only that one."
+        general = Card(form, self.exact, self.estimate, None, title="Every model", help=help)
+        self.setLayout(column(Grid(300, [general, *self.families.values()]), None))
+
+    def show_plan(self, plan: Plan) -> None:
+        self.metric.set_value(plan.metric)
+        self.calibration.set_value(plan.calibration)
+        self.exact.setChecked(plan.exact)
+        for form in self.families.values():
+            form.show_plan(plan)

@@ -1,0 +1,68 @@
+"""How the rows are split."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from workbench.core.analysis import Analysis
+from workbench.core.data import editing
+from workbench.core.data.table import Role, Table
+from workbench.gui import theme
+from workbench.gui.charts.view import ChartView
+from workbench.gui.pages.data.tables import ROLES
+from workbench.gui.state import State
+from workbench.gui.widgets import Card, Check, Choice, Form, NumberField, column, row
+
+_COMPARISONS = [
+    ("auto", "Automatic", "Five folds, or one validation split above 200,000 rows."),
+    ("folds", "Five folds", "Every development row is judged once."),
+    ("validation", "One split", "60% to learn from, 20% to compare on and 20% to test."),
+]
+_ROLES = {Role.ENTITY: "Keep together", Role.TIME: "Order by time", Role.PARTITION: "My own split"}
+
+
+class SplitView(QWidget):
+    def __init__(self, state: State) -> None:
+        super().__init__()
+        self._state, form = state, Form()
+        self.fields: dict[str, Choice | NumberField] = {
+            "test_size": NumberField(
+                "Test set", 0, 0.9, percent=True, step=0.05, help="Sealed until the final test. 0 for none."
+            ),
+            "comparison": Choice("Compare in", _COMPARISONS, "How the development rows judge the models."),
+            "seed": NumberField(
+                "Seed", 0, 2**31 - 1, whole=True, help="The same seed gives the same split and figures."
+            ),
+        }
+        self.roles = {role: Choice(name, help=ROLES[role][1]) for role, name in _ROLES.items()}
+        for name, control in self.fields.items():
+            form.add(control.accessibleName(), control, show_help=True)
+            control.edited.connect(lambda value, name=name: state.set_plan("Change the split", **{name: value}))
+        for role, choice in self.roles.items():
+            form.add(choice.accessibleName(), choice, show_help=True)
+            choice.edited.connect(partial(self._set_role, role))
+        self.duplicates = Check("Keep one of identical rows")
+        self.duplicates.edited.connect(lambda value: state.set_plan("Change the split", drop_duplicates=value))
+        controls = Card(form, self.duplicates, None)
+        controls.setFixedWidth(theme.SIDEBAR + 20)
+        self.chart = ChartView("The split", height=300)
+        self.chart.setMaximumHeight(460)
+        self.setLayout(row(controls, (column((self.chart, 9), None), 1), gap=theme.WIDE))
+
+    def show_analysis(self, analysis: Analysis) -> None:
+        for name, control in self.fields.items():
+            control.set_value(getattr(analysis.plan, name))
+        self.duplicates.setChecked(analysis.plan.drop_duplicates)
+        names = [(each.name, each.name) for each in analysis.table.columns if each.role is not Role.TARGET]
+        for role, choice in self.roles.items():
+            holder = analysis.table.only(role)
+            choice.set_options([(None, "no column"), *names])
+            choice.set_value(holder and holder.name)
+
+    def _set_role(self, role: Role, name: str | None) -> None:
+        def change(table: Table) -> Table:
+            if name is None:
+                return editing.set_role(table, [each.name for each in table.having(role)], Role.IGNORED)
+            return editing.set_role(table, [name], role)
+
+        self._state.edit_table("Change the split", change)

@@ -1,0 +1,55 @@
+"""The way in: a file, a sample or recent work."""
+
+from functools import partial
+
+from PySide6.QtGui import QGuiApplication, QShowEvent
+
+from workbench.core.data.samples import SAMPLES
+from workbench.gui import dialogs, theme
+from workbench.gui.page import Page
+from workbench.gui.reading_form import ReadingForm
+from workbench.gui.state import State
+from workbench.gui.widgets import Button, Card, ElidedLabel, Grid, Label, add, clear, column, row
+
+
+class StartPage(Page):
+    step, needs = "start", "nothing"
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state)
+        self.open = Button("Open a file…", state.request_open, "primary")
+        paste = Button("Paste a table", lambda: state.request_open(QGuiApplication.clipboard().text()))
+        pitch = "Open a table with a row for each case and a column for the outcome, or drop it on this window. The "
+        pitch += "workbench compares classifiers on it, helps you choose a threshold, and writes the model card."
+        kinds = Label("CSV, TSV, Excel, gzip, zip, or a saved project. Your data stays on this computer.", "small")
+        title = Label("From a table to a decision that you can defend", "title")
+        welcome = Card(title, Label(pitch), row(self.open, paste, None), kinds, margin=24)
+        welcome.body.setSpacing(theme.WIDE)
+        self.reading = ReadingForm()
+        self.reading.setMaximumWidth(2 * theme.SIDEBAR)
+        self.reading.edited.connect(lambda options: state.unread and state.request_open(state.unread[0], options))
+        self._retry = Card(self.reading, title="Read the file another way", help="Each change tries it again.")
+        self.samples = {sample.file: Button("Open", partial(state.request_open, sample)) for sample in SAMPLES}
+        cards = []
+        for sample in SAMPLES:
+            self.samples[sample.file].setAccessibleName(f"Open the sample: {sample.title}")
+            parts = Label(sample.description), None, Label(sample.credit, "small"), self.samples[sample.file]
+            cards.append(Card(*parts, title=sample.title))
+        self._recent, self._recent_title = column(gap=0), Label("Recent", "heading")
+        samples = Label("Or try a sample", "heading"), Grid(220, cards)
+        add(self.body, self._retry, welcome, *samples, self._recent_title, self._recent, None)
+        self.heading.hide()
+
+    def refresh(self) -> None:
+        self._retry.setVisible(bool(self.state.unread))
+        if self.state.unread:
+            self.reading.show_options(self.state.unread[1])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        clear(self._recent)
+        recent = dialogs.recent_files()
+        self._recent_title.setVisible(bool(recent))
+        for path in recent:
+            button = Button(path.name, partial(self.state.request_open, path), "quiet")
+            add(self._recent, row(button, (ElidedLabel(str(path.parent), "small"), 1)))

@@ -1,0 +1,78 @@
+"""The controls that say how a file is read."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QLineEdit
+
+from workbench.core.data.options import AUTOMATIC, DATE_ORDERS, DECIMALS, SEPARATORS, ReadOptions, name_of
+from workbench.gui.widgets import Check, Choice, Form, NumberField
+
+_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "mac_roman")
+
+
+class ReadingForm(Form):
+    edited = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._options = AUTOMATIC
+        self.choices = {
+            "sheet": Choice("Sheet", help="A sheet of the workbook, or a file in the archive."),
+            "encoding": Choice("Encoding", help="How letters are stored. Try another if accents look wrong."),
+            "separator": Choice("Separator", help="The character between two cells."),
+            "decimal": Choice("Decimal mark", help="For every column. One column’s can be set under Columns."),
+            "date_order": Choice("Dates", help="The order in dates such as 01/02/03."),
+        }
+        self.numbers = {
+            "header_row": NumberField(
+                "Names on line", 0, 1e6, whole=True, empty="automatic", help="0 if there are none."
+            ),
+            "data_row": NumberField(
+                "Data from line", 1, 1e6, whole=True, empty="automatic", help="The first row of data."
+            ),
+        }
+        self.checks = {
+            "pad_short_rows": Check(
+                "Fill rows that end early", "Read a row with too few fields as if its last were empty."
+            ),
+            "keep_last_rows": Check("Keep a totals row", "Keep last rows even if they look like totals or notes."),
+        }
+        self.marks = QLineEdit(placeholderText="none")
+        for name, control in (self.choices | self.numbers).items():
+            self.add(control.accessibleName(), control)
+            control.edited.connect(partial(self._edit, name))
+        self.add("Also missing", self.marks, "More marks that mean “no value” in every column, separated by commas.")
+        self.marks.editingFinished.connect(self._read_marks)
+        for name, check in self.checks.items():
+            self.add_wide(check)
+            check.edited.connect(partial(self._edit, name))
+
+    def show_options(self, asked: ReadOptions, found: ReadOptions = AUTOMATIC, sheets: Sequence[str] = ()) -> None:
+        self._options = asked
+        names = {"separator": SEPARATORS, "decimal": DECIMALS, "date_order": DATE_ORDERS}
+        names |= {"sheet": {each: each for each in sheets}, "encoding": {each: each for each in _ENCODINGS}}
+        for name, choice in self.choices.items():
+            value, decided = getattr(asked, name), getattr(found, name)
+            automatic = f"{name_of(decided, names[name])} (found)" if decided and value is None else "automatic"
+            choice.set_options([(None, automatic), *((meaning, word) for word, meaning in names[name].items())])
+            choice.set_value(value)
+        for name, number in self.numbers.items():
+            decided = getattr(found, name)
+            number.setPlaceholderText("automatic" if decided is None else f"{decided or 'none'} (found)")
+            number.set_value(getattr(asked, name))
+        for name, check in self.checks.items():
+            check.setChecked(getattr(asked, name))
+        self.marks.setText(", ".join(asked.missing_marks))
+        self.set_shown(self.choices["sheet"], len(sheets) > 1)
+
+    def _read_marks(self) -> None:
+        self._edit("missing_marks", tuple(filter(None, map(str.strip, self.marks.text().split(",")))))
+
+    def _edit(self, name: str, value: Any) -> None:
+        if (options := replace(self._options, **{name: value})) != self._options:
+            self._options = options
+            self.edited.emit(options)

@@ -1,0 +1,215 @@
+"""The window's one piece of mutable state. Pages change it through here, and hear of changes from here."""
+
+from collections.abc import Callable, Generator
+from dataclasses import replace
+from functools import reduce
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.core.data.options import AUTOMATIC, ReadOptions
+from workbench.core.errors import InputError
+from workbench.core.notices import Notice, Remedy
+from workbench.core.progress import Progress
+from workbench.gui.history import History
+from workbench.gui.jobs import CANCELLED, Jobs
+
+if TYPE_CHECKING:  # these load NumPy, which the start page must not wait for
+    from workbench.core.analysis import Analysis
+    from workbench.core.data.table import Table
+    from workbench.core.decision.policy import Policy
+    from workbench.core.project.project import Project
+    from workbench.core.study.development import Development
+    from workbench.core.study.study import Study
+
+Change = Callable[["Analysis"], "Analysis"]
+Source = Path | str  # a table's file, or its pasted text
+TRAINING = "training"
+
+
+class State(QObject):
+    changed = Signal()
+    edited = Signal()  # by the analyst
+    opened = Signal()
+    told = Signal(str)
+    refused = Signal(str)
+    step_requested = Signal(str)
+    open_requested = Signal(object, object)  # a path, a sample, pasted text, or None to ask; and how to read it
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs, self.history = Jobs(self), History["Analysis"]()
+        self.analysis: Analysis | None = None
+        self.handover: Project | None = None  # a project that was saved without its data
+        self.source: Source | None = None
+        self.unread: tuple[Source, ReadOptions] | None = None  # what last failed to open
+        self.saved: Analysis | None = None
+        self.development: Development | None = None  # of the present table and plan, trained or not
+        self.problem: InputError | None = None  # why there is none
+        self.scheduler = ""
+        self._developed: tuple = ()
+        self._slow_changes: list[Change] = []
+        self.jobs.refused.connect(self.refused)
+
+    @property
+    def has_target(self) -> bool:
+        return self.analysis is not None and any(column.role == "target" for column in self.analysis.table.columns)
+
+    @property
+    def is_trained(self) -> bool:
+        return bool(self.analysis and self.analysis.model)
+
+    @property
+    def is_training(self) -> bool:
+        return self.jobs.get(TRAINING) is not None
+
+    @property
+    def is_stale(self) -> bool:
+        analysis = self.analysis
+        return bool(analysis and analysis.study and (analysis.is_stale or analysis.study.pending))
+
+    @property
+    def is_unsaved(self) -> bool:
+        return self.analysis is not self.saved
+
+    @property
+    def checks(self) -> tuple[Notice, ...]:
+        """What stands in the way of training, or else what the checks of the development rows found."""
+        if self.problem:
+            return (Notice("cannot_train", str(self.problem), severity="warning", remedies=self.problem.remedies),)
+        if self.analysis and self.analysis.study and not self.is_stale:
+            return self.analysis.study.notices
+        return self.development.notices if self.development else ()
+
+    def go(self, step: str) -> None:
+        self.step_requested.emit(step)
+
+    def tell(self, text: str) -> None:
+        self.told.emit(text)
+
+    def request_open(self, what: object = None, options: ReadOptions = AUTOMATIC) -> None:
+        self.open_requested.emit(what, options)
+
+    def begin(self, project: "Project", source: Source | None = None) -> None:
+        self.jobs.cancel_all()
+        self.history, self._slow_changes, self._developed = History(), [], ()
+        self.analysis = self.saved = project.analysis
+        self.handover, self.source, self.unread = project if project.handover else None, source, None
+        self.opened.emit()
+        self.set(project.analysis)
+
+    def set(self, analysis: "Analysis | None") -> None:
+        """Without an entry in the history."""
+        self.analysis = analysis
+        self._develop()
+        self.changed.emit()
+
+    def edit(self, label: str, change: Change, *, merge: bool = False) -> None:
+        """The label goes into the log, so it must hold no cell's value. With `merge`, a drag is one step."""
+        assert self.analysis
+        try:
+            changed = change(self.analysis)
+        except InputError as error:
+            self.refused.emit(str(error))
+            return self.changed.emit()
+        is_new = self.history.record(label, replace(self.analysis, study=None, final=None), merge)
+        self.edited.emit()
+        return self.set(changed.logged(label) if is_new else changed)
+
+    def set_policy(self, label: str, policy: "Policy", *, merge: bool = False) -> None:
+        self.edit(label, lambda analysis: replace(analysis, policy=policy), merge=merge)
+
+    def set_plan(self, label: str, **choices: Any) -> None:
+        self.edit(label, lambda analysis: replace(analysis, plan=replace(analysis.plan, **choices)))
+
+    def edit_slowly(self, label: str, change: Change) -> None:
+        """For a change to the table, which may read a column again. Those made meanwhile are not lost."""
+        assert self.analysis
+        self._slow_changes.append(change)
+        base, changes = self.analysis, tuple(self._slow_changes)
+
+        def finish(new: "Analysis") -> None:
+            self._slow_changes.clear()
+            parts = {name: getattr(new, name) for name in ("table", "plan", "subgroups")}
+            changed = {name: part for name, part in parts.items() if part is not getattr(base, name)}
+            self.edit(label, lambda analysis: replace(analysis, **changed))
+
+        def fail(message: str) -> None:
+            self._slow_changes.clear()
+            self.refused.emit(message)
+            self.changed.emit()
+
+        self.jobs.run(
+            "edit", lambda _: reduce(lambda a, each: each(a), changes, base), finish, title=label, failed=fail
+        )
+
+    def edit_table(self, label: str, change: Callable[["Table"], "Table"]) -> None:
+        self.edit_slowly(label, lambda analysis: analysis.with_table(change(analysis.table)))
+
+    def remedy(self, remedy: Remedy) -> None:
+        self.edit_slowly("Apply a remedy", lambda analysis: analysis.remedied(remedy))
+
+    def undo(self) -> None:
+        self._travel(self.history.undo)
+
+    def redo(self) -> None:
+        self._travel(self.history.redo)
+
+    def _travel(self, step: Change) -> None:
+        assert self.analysis
+        self.set(self.analysis.restored(step(replace(self.analysis, study=None, final=None))))
+
+    def train(self) -> None:
+        from workbench.core.study.training import training
+
+        assert self.analysis
+        before, scheduler = self.analysis, self.scheduler
+
+        def work(progress: Progress) -> Generator["Study"]:
+            for study in training(before.table, before.plan, progress, before.study, scheduler):
+                study.warm()
+                yield study
+
+        def stop(message: str) -> None:
+            assert self.analysis
+            if before.study and not before.study.pending:  # a whole comparison is not given up for part of one
+                self._show_study(before.study)
+                self.analysis = replace(self.analysis, final=before.final)
+            (self.told if message == CANCELLED else self.refused).emit(message)
+            self.set(self.analysis)
+
+        self.jobs.run(TRAINING, work, self._show_study, title="Training", failed=stop, ended=self.changed.emit)
+        self.edited.emit()
+        self.changed.emit()
+
+    def _show_study(self, study: "Study") -> None:
+        assert self.analysis
+        old, new = (
+            each and (each.development.target, each.development.split.time) for each in (self.analysis.study, study)
+        )
+        if old and old != new:  # earlier policies may not fit these classes or dates
+            self.history = History()
+        self.set(self.analysis.with_study(study))
+
+    def _develop(self) -> None:
+        analysis = self.analysis
+        inputs = (analysis.table, analysis.plan.for_splitting) if analysis else (None,)
+        if inputs == self._developed:
+            return
+        self._developed, self.development, self.problem = inputs, None, None
+        self.jobs.cancel("develop")
+
+        def work(progress: Progress) -> object:
+            assert analysis
+            try:
+                return analysis.development(progress)
+            except InputError as error:
+                return error
+
+        def finish(found: Any) -> None:
+            self.development, self.problem = (None, found) if isinstance(found, InputError) else (found, None)
+            self.changed.emit()
+
+        if self.has_target:
+            self.jobs.run("develop", work, finish)
