@@ -4,8 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from workbench.core.card.options import CARD_FORMATS
-from workbench.core.card.options import PROMPTS, checked_text
+from workbench.core.card.options import CARD_FORMATS, PROMPTS, checked_text
 
 
 def add_card_arguments(parser: Any, option: str) -> None:

@@ -50,9 +50,11 @@ class ThresholdSlider(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state, self._range = state, (0.0, 1.0)
-        self.slider = QSlider(
-            Qt.Orientation.Horizontal, maximum=_STEPS, singleStep=5, pageStep=50, accessibleName="Threshold"
-        )
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setMaximum(_STEPS)
+        self.slider.setSingleStep(5)
+        self.slider.setPageStep(50)
+        self.slider.setAccessibleName("Threshold")
         self.slider.setFixedWidth(170)
         self.slider.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._value = ElidedLabel(style="strong")

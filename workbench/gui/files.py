@@ -118,7 +118,11 @@ class Files:
         if not self._state.is_unsaved:
             then()
             return
-        answers = {_Answer.Save: partial(self.save, then), _Answer.Discard: then, _Answer.Cancel: lambda: None}
+        answers: dict[_Answer, Callable[[], object]] = {
+            _Answer.Save: partial(self.save, then),
+            _Answer.Discard: then,
+            _Answer.Cancel: lambda: None,
+        }
         dialogs.ask(self._window, "Save this analysis first?", "Its changes are lost if it is not saved.", answers)
 
     def save(self, then: Callable[[], object] | None = None) -> None:

@@ -46,7 +46,7 @@ class Strip(QFrame):
         if analysis is None:
             return {}
         known = {"File": analysis.table.name, "Test set": self._test_set()}
-        known |= {"Target": column.name for column in analysis.table.columns if column.role == "target"}
+        known["Target"] = next((each.name for each in analysis.table.columns if each.role == "target"), "–")
         known |= _target(state.development.target) if state.development else {}
         if state.is_trained:
             decision = analysis.decision

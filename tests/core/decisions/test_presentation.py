@@ -63,7 +63,7 @@ def _only(marks, kind):
     ],
 )
 def test_the_rule_in_one_sentence(simulate, policy, sentence):
-    assert wording.rule_sentence(decide(simulate(300, days=28).rule, policy), CLASSES) == sentence
+    assert wording.rule_sentence(decide(simulate(300, days=28), policy).rule, CLASSES) == sentence
 
 
 def test_what_happens_to_a_thousand_cases(scored_from):

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtGui import QGuiApplication, QShowEvent
 
+from workbench.core.data.options import ReadOptions
 from workbench.core.data.samples import SAMPLES
 from workbench.gui import dialogs, theme
 from workbench.gui.page import Page
@@ -27,7 +28,7 @@ class StartPage(Page):
         welcome.body.setSpacing(theme.WIDE)
         self.reading = ReadingForm()
         self.reading.setMaximumWidth(2 * theme.SIDEBAR)
-        self.reading.edited.connect(lambda options: state.unread and state.request_open(state.unread[0], options))
+        self.reading.edited.connect(self._read_again)
         self._retry = Card(self.reading, title="Read the file another way", help="Each change tries it again.")
         self.samples = {sample.file: Button("Open", partial(state.request_open, sample)) for sample in SAMPLES}
         cards = []
@@ -44,6 +45,10 @@ class StartPage(Page):
         self._retry.setVisible(bool(self.state.unread))
         if self.state.unread:
             self.reading.show_options(self.state.unread[1])
+
+    def _read_again(self, options: ReadOptions) -> None:
+        if self.state.unread:
+            self.state.request_open(self.state.unread[0], options)
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)

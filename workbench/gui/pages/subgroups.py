@@ -21,9 +21,10 @@ from workbench.gui.controls import ThresholdSlider
 from workbench.gui.page import Page
 from workbench.gui.state import State
 from workbench.gui.widgets import Card, Check, Choice, ElidedLabel, Label, Segmented, TableView, add, row
+from workbench.gui.widgets.controls import Option
 
 _REST = 120
-_TABLES = [(False, "Figures"), (True, "Gaps", "Each group less the largest, with intervals.")]
+_TABLES: list[Option] = [(False, "Figures"), (True, "Gaps", "Each group less the largest, with intervals.")]
 _PEOPLE = re.compile("sex|gender|race|ethnic|age", re.IGNORECASE)
 
 

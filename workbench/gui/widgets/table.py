@@ -117,7 +117,7 @@ class TableView(QTableView):
 
     @property
     def all_selected(self) -> list[int]:
-        spans = self.selectionModel().selection()
+        spans = self.selectionModel().selection().toList()
         return sorted({self._rows.order[row] for span in spans for row in range(span.top(), span.bottom() + 1)})
 
     def show_grid(self, grid: "Grid", helps: Sequence[str] = ()) -> None:

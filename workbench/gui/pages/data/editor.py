@@ -53,7 +53,9 @@ class ColumnEditor(Card):
         self.role.edited.connect(partial(self._edit_all, "Set the role", editing.set_role))
         self.format.edited.connect(partial(self._edit_one, "Set the format", editing.set_format))
         self.marks.editingFinished.connect(self._read_marks)
-        self.levels = QListWidget(accessibleName="Levels", selectionMode=QListWidget.SelectionMode.ExtendedSelection)
+        self.levels = QListWidget()
+        self.levels.setAccessibleName("Levels")
+        self.levels.setSelectionMode(QListWidget.SelectionMode.ExtendedSelection)
         self.levels.setMinimumHeight(60)
         self.levels.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.buttons = {

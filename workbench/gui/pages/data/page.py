@@ -135,7 +135,7 @@ class DataPage(Page):
             options.insert(0, ((), "None: keep every class"))
         self.positive.set_options(options)
         self.positive.set_value(chosen)
-        counts = np.add(development.split.development, development.split.test) if development else ()
+        counts = np.add(development.split.development, development.split.test) if development else np.empty(0)
         if development and len(counts) == 2:
             self._balance.setText(f"{counts[1]:,} of {sum(counts):,} rows ({formats.percent(counts[1] / sum(counts))})")
         else:
@@ -193,7 +193,7 @@ class DataPage(Page):
         assert source is not None
         self.state.jobs.run(
             "edit",
-            lambda progress: read_source(source, options, progress, target and target.name),
+            lambda progress: read_source(source, options, progress, target.name if target else None),
             lambda table: self.state.edit("Read the file again", lambda analysis: analysis.with_table(table)),
             title="Reading the file again",
         )

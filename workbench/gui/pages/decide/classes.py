@@ -20,7 +20,9 @@ class ClassCosts(Card):
         help = "Rows are the true class, and columns the decision. Each case gets the class of least expected cost."
         super().__init__(title="Costs", help=help)
         self._policy, self._classes = Policy(), tuple[str, ...]()
-        self.table, self.volume = QTableWidget(accessibleName="Costs", tabKeyNavigation=False), volume_field()
+        self.table, self.volume = QTableWidget(), volume_field()
+        self.table.setAccessibleName("Costs")
+        self.table.setTabKeyNavigation(False)
         self.table.horizontalHeader().setDefaultSectionSize(72)
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.verticalHeader().setMaximumWidth(140)

@@ -14,7 +14,8 @@ class Scenarios(Card):
     def __init__(self, state: State) -> None:
         super().__init__(title="Scenarios", help="Pin the present rule to compare it with others. They go on the card.")
         self._state, self.table = state, TableView("Scenarios", most_rows=8)
-        self.name = QLineEdit(placeholderText="A name for it", accessibleName="The scenario’s name")
+        self.name = QLineEdit(placeholderText="A name for it")
+        self.name.setAccessibleName("The scenario’s name")
         self.pin = Button("Pin this rule", self._pin)
         self.use, self.remove = Button("Use", self._use, "quiet"), Button("Remove", self._remove, "quiet")
         self.name.returnPressed.connect(self._pin)

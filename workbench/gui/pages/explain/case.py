@@ -11,6 +11,7 @@ from workbench.core import formats
 from workbench.core.analysis import Analysis
 from workbench.core.arrays import Floats
 from workbench.core.data.building import Parser
+from workbench.core.data.cells import Cells
 from workbench.core.data.table import Column, ColumnType, Table
 from workbench.core.decision.assign import apply_rule
 from workbench.core.decision.policy import Policy, Rule
@@ -119,7 +120,7 @@ class CaseView(QWidget):
             own = self.case[name]
             value = None if own.missing[0] else own.values[0].item()
             if isinstance(control, Choice):
-                codes = dict.fromkeys([*range(min(len(own.levels), _MOST_LEVELS)), *[value] * (value is not None)])
+                codes = dict.fromkeys([*range(min(len(own.levels), _MOST_LEVELS)), *([] if value is None else [value])])
                 control.set_options([*((code, own.levels[code]) for code in codes), (None, "(missing)")])
             if isinstance(control, Choice | NumberField):
                 control.set_value(value)

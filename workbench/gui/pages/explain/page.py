@@ -37,8 +37,9 @@ from workbench.gui.widgets import (
     panel,
     row,
 )
+from workbench.gui.widgets.controls import Option
 
-_VIEWS = [
+_VIEWS: list[Option] = [
     ("effects", "Importance and effects"),
     ("odds", "Odds ratios", "Of the logistic regression."),
     ("tree", "Tree", "The decision tree as a diagram and as rules."),

@@ -40,13 +40,17 @@ from workbench.gui.widgets import (
     panel,
     row,
 )
+from workbench.gui.widgets.controls import Option
 
-_VIEWS = [
+_VIEWS: list[Option] = [
     ("results", "Results"),
     ("split", "Split", "How the rows are divided."),
     ("settings", "Settings", "Which models are trained, and settings for experts."),
 ]
-_CURVES = [("models", "All models"), ("chosen", "The chosen model", "Before and after calibration, or class by class.")]
+_CURVES: list[Option] = [
+    ("models", "All models"),
+    ("chosen", "The chosen model", "Before and after calibration, or class by class."),
+]
 
 
 class ModelsPage(Page):
@@ -93,7 +97,9 @@ class ModelsPage(Page):
         if view == "split":
             self.split.show_analysis(analysis)
             if self.differs("split", state.development):
-                self.split.chart.set_chart(state.development and split_chart(state.development), "No split yet.")
+                self.split.chart.set_chart(
+                    split_chart(state.development) if state.development else None, "No split yet."
+                )
         elif view == "settings":
             self.settings.show_plan(analysis.plan)
             self._estimate()

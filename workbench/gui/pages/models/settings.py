@@ -78,17 +78,16 @@ class SettingsView(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self.metric = Choice("Judge by", [(key, each.label, each.help) for key, each in METRICS.items()])
+        self.judge = Choice("Judge by", [(key, each.label, each.help) for key, each in METRICS.items()])
         self.calibration = Choice("Calibration", _CALIBRATIONS)
         self.exact = Check("Take no shortcuts", "No samples, approximate kernels or approximate searches.")
         self.scheduler, self.estimate, form = QLineEdit(placeholderText="this computer"), Label(style="small"), Form()
-        form.add("Judge by", self.metric, "Tunes each model and picks the winner.")
+        form.add("Judge by", self.judge, "Tunes each model and picks the winner.")
         form.add("Calibration", self.calibration, "Makes the probabilities mean what they say.")
         form.add("Dask cluster", self.scheduler, "A scheduler’s address. The development rows are sent to it.")
-        for name in ("metric", "calibration", "exact"):
-            getattr(self, name).edited.connect(
-                lambda value, name=name: state.set_plan("Set the method", **{name: value})
-            )
+        self.judge.edited.connect(lambda key: state.set_plan("Set the metric", metric=key))
+        self.calibration.edited.connect(lambda method: state.set_plan("Set the calibration", calibration=method))
+        self.exact.edited.connect(lambda is_exact: state.set_plan("Allow or forbid shortcuts", exact=is_exact))
         self.scheduler.textEdited.connect(lambda text: setattr(state, "scheduler", text.strip()))
         self.families = {name: FamilyForm(state, each) for name, each in CATALOGUE.items()}
         help = "What is left on automatic is tuned. Changing one model refits only that one."
@@ -96,7 +95,7 @@ class SettingsView(QWidget):
         self.setLayout(column(Grid(300, [general, *self.families.values()]), None))
 
     def show_plan(self, plan: Plan) -> None:
-        self.metric.set_value(plan.metric)
+        self.judge.set_value(plan.metric)
         self.calibration.set_value(plan.calibration)
         self.exact.setChecked(plan.exact)
         for form in self.families.values():
