@@ -65,7 +65,7 @@
     stack(spacing: 6.5pt, small(label), text(15pt, weight: 600, value), small(interval)),
   ))))
 } else if block.kind == "bullets" {
-  let mark(place) = if block.ticks == () [•] else if block.ticks.at(place) { text(tones.good)[✓] } else { text(tones.warning)[✗] }
+  let mark(place) = if block.ticks == () [•] else if block.ticks.at(place) { text(tones.good)[✓] } else { text(tones.warning, weight: 600)[×] }
   grid(columns: (12pt, 1fr), row-gutter: 7.5pt, ..block.items.enumerate().map(((place, item)) => (
     mark(place), grid.cell(breakable: false, item),
   )).flatten())

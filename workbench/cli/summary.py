@@ -48,7 +48,7 @@ def _leaderboard(study: Study, chosen: str) -> Iterator[str]:
         figures = (formats.figure(result.summary.values[key]) for key in METRICS)
         name = result.name + " *" * (result.name == chosen)
         rows.append((name, *figures, study.standing(result.name), result.chosen_settings))
-    yield from ("", *_table(rows), f"  * selected. The winner has the best {METRICS[study.plan.metric].label}.")
+    yield from ("", *_table(rows), f"  * selected. The winner has the best {METRICS[study.plan.metric].phrase}.")
     for shortcut in study.shortcuts:
         yield from _prose(shortcut)
     for name, why in study.failures.items():

@@ -44,7 +44,8 @@ def threshold(value: float | None) -> str:
 
 def measurement(value: float) -> str:
     """A value in its column's own units, to six significant digits."""
-    return figure(value, 0) if abs(value) >= 100_000 else f"{value:z,.6g}".replace("-", "−")
+    grouping = "," if abs(value) >= 10_000 else ""  # a year takes no comma
+    return figure(value, 0) if abs(value) >= 100_000 else f"{value:z{grouping}.6g}".replace("-", "−")
 
 
 def duration(seconds: float | None) -> str:

@@ -14,6 +14,7 @@ from workbench.gui.app import application
 from workbench.gui.window import Window
 
 _PATIENCE = 600  # seconds
+_LAYOUT_ROUNDS = 8  # a new size climbs one nested layout in each round of events
 
 
 class Pilot:
@@ -35,7 +36,8 @@ class Pilot:
     def settle(self) -> None:
         """Until all work is done and drawn. What the window refused or failed at is raised here."""
         self.wait_until(lambda: self.state.jobs.is_idle)
-        QApplication.processEvents()
+        for _ in range(_LAYOUT_ROUNDS):
+            QApplication.processEvents()
         if self.problems:
             raise RuntimeError(self.problems.pop())
 

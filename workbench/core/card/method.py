@@ -37,7 +37,7 @@ def model_facts(analysis: Analysis) -> list[tuple[str, str]]:
 
 def _selection(analysis: Analysis) -> str:
     study = analysis.trained_study
-    rule = f"The rule, declared before training, was the best development {METRICS[study.plan.metric].label}."
+    rule = f"The rule, declared before training, was the best development {METRICS[study.plan.metric].phrase}."
     if analysis.model == study.leader:
         return f"{rule} This model won."
     return f"{rule} {study[study.leader or ''].label} won, and the analyst chose this one instead."

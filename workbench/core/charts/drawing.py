@@ -101,7 +101,7 @@ class Drawing:
                 continue
             if area.width >= needed + 10 and area.height >= 13:
                 self._label(x, y, text, "surface" if bars.opacity > 0.7 else "ink")
-            elif not stacked and bars.horizontal and area.right + needed + 5 <= plot.right:
+            elif (not stacked or bars.is_last) and bars.horizontal and area.right + needed + 5 <= plot.right:
                 self._label(area.right + 5, y, text, "ink", "start")
             elif not stacked and not bars.horizontal:
                 self._label(x, area.top - 8, text, "ink")
@@ -137,7 +137,8 @@ class Drawing:
                 grip = Rectangle(x - 4.5, plot.top + plot.height / 2 - 12, 9, 24)
                 self.canvas.rectangle(grip, self.palette.surface, radius=4.5, edge=color, width=2.0)
             side = 1 if x + needed + 12 < plot.right else -1
-            self._tag(x + side * (needed / 2 + 7), plot.top + (9 if rule.draggable else 26), rule.text, rule.color)
+            depth = 7 if rule.draggable or self.layout.y.axis.categories else 24
+            self._tag(x + side * (needed / 2 + 7), plot.top + depth, rule.text, rule.color)
         if rule.y is not None and plot.grown(0.5).holds(plot.left, y := self.layout.y.pixel(rule.y)):
             self.canvas.line(np.array([plot.left, plot.right]), np.array([y, y]), color, width, dash)
             self._tag(plot.right - needed / 2 - 5, y + (-10 if y > plot.top + 20 else 10), rule.text, rule.color)

@@ -54,6 +54,8 @@ def find_header(rows: Sequence[Row], width: int) -> tuple[int | None, int]:
     headings: list[int] = []
     for place, row in enumerate(rows[:_ROWS_JUDGED]):
         votes = body.votes(place)
+        if len(row) != width and any(map(body.could_name, headings)) and any(map(is_figure, row)):
+            break  # a misshapen row of data, whose shifted cells only look like names
         if body.is_full(row) and _could_be_names(row, votes, is_first=not any(map(body.could_name, headings))):
             if headings and row == rows[headings[-1]]:
                 break

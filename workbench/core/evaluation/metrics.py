@@ -23,6 +23,11 @@ class Metric:
     _estimator: Estimator
     _bounds: Callable[[Scored, float, float], Interval]
 
+    @property
+    def phrase(self) -> str:
+        """The label within a sentence."""
+        return self.label if self.key in ("brier", "roc_auc") else self.label.lower()
+
     def estimate(self, scored: Scored) -> Estimate | None:
         if not len(scored) or (self.needs_probability and not scored.is_probability):
             return None

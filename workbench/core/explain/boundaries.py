@@ -47,10 +47,10 @@ def case_marks(
     """An error is the evaluated model's, on all the case's features and when it had not seen the case."""
     scored, (x, y) = result.scored.take(plane.cases), plane.places.T
     wrong = decisions(scored, Rule(Policy(class_costs=policy.class_costs), threshold)) != scored.truth
-    marks: list[Mark] = [*class_points(x, y, scored.truth, classes, 5)]
+    marks: list[Mark] = [*class_points(x, y, scored.truth, classes, 4.5)]
     if (support := plane.surfaces[result.name].support) is not None:
-        marks.append(Points(x[support], y[support], "square", 9, True, 0.6, color="muted", label="Support vector"))
-    return (*marks, Points(x[wrong], y[wrong], "circle", 9, True, 0.7, color="ink", label="Error"))
+        marks.append(Points(x[support], y[support], "square", 7, True, 0.45, color="muted", label="Support vector"))
+    return (*marks, Points(x[wrong], y[wrong], "circle", 7, True, 0.5, color="ink", label="Error"))
 
 
 def legend_chart(marks: Iterable[Mark]) -> Chart:

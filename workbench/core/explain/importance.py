@@ -71,7 +71,7 @@ def _rises(
     """Columns x rows."""
 
     def losses(rows: Design) -> Floats:
-        probabilities = predictor.from_scores(score_blocks(predictor.model, rows, progress))
+        probabilities = predictor.from_scores(score_blocks(predictor.model.quick_scores, rows, progress))
         return -np.log(probabilities[np.arange(len(rows)), np.resize(truth, len(rows))]).reshape(-1, len(truth)).mean(0)
 
     usual, encoder, rises = losses(design), design.encoder, []

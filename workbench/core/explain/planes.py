@@ -92,7 +92,7 @@ def planes(
             grid = varied(held, {pair[1].name: np.repeat(ys, len(xs)), pair[0].name: np.tile(xs, len(ys))})
             cells = at_y[:, None] * len(xs) + at_x
             surfaces = {each.name: _surface(each, grid, cells, shown, progress) for each in models}
-        spots = places[:_SHOWN] + _jitter(len(shown), x, y)
+        spots = places[:_SHOWN] + _jitter(places)
         holds_others = not section.refit and not set(development.features) <= set(
             section.features or development.features
         )
@@ -151,9 +151,10 @@ def _nearest(places: Floats, across: Floats, up: Floats) -> Ints:
     return library("scipy.spatial").KDTree(places / spans).query(spots / spans, count)[1]
 
 
-def _jitter(count: int, *axes: FeatureAxis) -> Floats:
-    """Cases of one level would otherwise hide one another."""
-    return np.random.default_rng(0).uniform(-0.36, 0.36, (count, 2)) * [each.levels is not None for each in axes]
+def _jitter(places: Floats) -> Floats:
+    """Cases of one level, or of one whole number among few, would otherwise hide one another."""
+    is_crowded = [not (along % 1 > 0).any() and len(np.unique(along)) <= 30 for along in places.T]
+    return np.random.default_rng(0).uniform(-0.36, 0.36, places[:_SHOWN].shape) * is_crowded
 
 
 def _caption(development: Development, section: Section, rows: int) -> str:

@@ -54,7 +54,7 @@ def contributions(predictor: Predictor, table: Table, classes: Ints, progress: P
             copies = np.repeat(values[:, block, None], versions, axis=2)
             copies[np.arange(len(inputs)), :, [places[each.column] for each in inputs]] = np.reshape(usual, (-1, 1))
             arrays.append(copies.reshape(len(inputs), copies.shape[1] * versions))
-        scores = score_blocks(predictor.model, Design(encoder, *arrays), progress)
+        scores = score_blocks(predictor.model.scores, Design(encoder, *arrays), progress)
         odds = _log_odds(scores, np.repeat(classes[block], versions)).reshape(-1, versions)
         found.append(odds[:, -1:] - odds[:, :-1])
     return np.vstack(found)

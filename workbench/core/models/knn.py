@@ -77,13 +77,19 @@ class Knn(Model):
         return iter(scores)
 
     def scores(self, design: Design) -> Floats:
-        scores = np.empty((len(design), len(self.shares)))
-        for found in self.neighbours(design):
+        return self._votes(self.neighbours(design), len(design))
+
+    def quick_scores(self, design: Design) -> Floats:
+        return self._votes(self.neighbours(design, np.float32), len(design))
+
+    def neighbours(self, design: Design, precision: type = np.float64) -> Iterator[Found]:
+        return self.index.search((design.matrix * self.stretch).astype(precision, copy=False), self.k)
+
+    def _votes(self, searches: Iterator[Found], rows: int) -> Floats:
+        scores = np.empty((rows, len(self.shares)))
+        for found in searches:
             scores[found.queries] = self._vote(found)
         return scores
-
-    def neighbours(self, design: Design) -> Iterator[Found]:
-        return self.index.search(design.matrix * self.stretch, self.k)
 
     def narrow(self, found: Found) -> Found:
         """The k nearest among the results of a wider search."""

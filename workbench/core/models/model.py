@@ -83,6 +83,10 @@ class Model(ABC):
     def scores(self, design: Design) -> Floats:
         """Rows x classes; higher is likelier."""
 
+    def quick_scores(self, design: Design) -> Floats:
+        """For judging a fit, where the last digits may depend on the rest of the batch."""
+        return self.scores(design)
+
     @classmethod
     def trials(cls, training: Training, held_out: Design, candidates: Sequence[Settings]) -> Iterator[Floats]:
         """The held-out scores of each candidate. Families override this to share one fit among many."""

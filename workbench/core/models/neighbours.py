@@ -55,10 +55,10 @@ class NeighbourIndex:
     def search(self, queries: Floats, k: int, progress: Progress | None = None) -> Iterator[Found]:
         """Each query's k nearest points and all that tie with the kth."""
         k = min(k, self.members.shape[1])
-        cells = squared_distances(queries, self.centres).argmin(axis=1)
+        cells = squared_distances(queries, self.centres.astype(queries.dtype)).argmin(axis=1)
         for cell in np.unique(cells):
             asking, members = np.flatnonzero(cells == cell), self.members[cell]
-            asked, points = queries[asking], self.points[members]
+            asked, points = queries[asking], self.points[members].astype(queries.dtype, copy=False)
             left, right = distance_factors(asked, points)
             sizes = 1 + squared_norms(asked)[:, None]
             for block in row_blocks(len(asking), len(members)):

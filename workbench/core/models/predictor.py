@@ -1,5 +1,6 @@
 """A fitted model with its preparation and calibration: all that scoring needs."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +33,7 @@ class Predictor:
         """The model's own scores, before calibration."""
         if not len(table):
             return np.empty((0, len(self.classes)))
-        return score_blocks(self.model, self.encoder.encode(table), progress or Progress())
+        return score_blocks(self.model.scores, self.encoder.encode(table), progress or Progress())
 
     def from_scores(self, scores: Floats) -> Floats:
         return to_probabilities(self.calibrator(scores), self.prior_shift)
@@ -46,11 +47,11 @@ class Predictor:
         return {name: rows for name, rows in found.items() if rows.any()}
 
 
-def score_blocks(model: Model, design: Design, progress: Progress) -> Floats:
+def score_blocks(score: Callable[[Design], Floats], design: Design, progress: Progress) -> Floats:
     scores = []
     for block in design.blocks():
         progress.check()
-        scores.append(model.scores(block))
+        scores.append(score(block))
     return np.vstack(scores)
 
 

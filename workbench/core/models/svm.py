@@ -66,18 +66,24 @@ class Svm(Model):
         for _, alike in groupby(candidates, lambda settings: settings.get("gamma")):
             models = list(cls._path(training, list(alike)))
             if models[0].is_exact:
-                yield from (model.scores(held_out) for model in models)
+                yield from (model.quick_scores(held_out) for model in models)
             else:
                 similarities = _kernel(held_out.matrix, models[0].vectors, models[0].gamma)
                 yield from (model._by_class(linear(similarities, model.weights)) for model in models)
 
     def scores(self, design: Design) -> Floats:
         """Signed margins, never probabilities. With two classes the second column is the usual decision function."""
-        matrix, vectors = design.matrix.astype(float), self.vectors.astype(float)
+        return self._margins(design.matrix.astype(float))
+
+    def quick_scores(self, design: Design) -> Floats:
+        return self._margins(design.matrix)
+
+    def _margins(self, matrix: Floats) -> Floats:
+        vectors = self.vectors.astype(matrix.dtype)
         return np.vstack(
             [
                 self._by_class(linear(_kernel(matrix[block], vectors, self.gamma), self.weights))
-                for block in row_blocks(len(design), len(vectors), 1_000_000)
+                for block in row_blocks(len(matrix), len(vectors), 1_000_000)
             ]
         )
 

@@ -28,7 +28,7 @@ def split_chart(development: Development) -> Chart:
             for part in parts
         )
         end = start + np.sum(parts, axis=1)
-        return Bars(places[rows], end, start, horizontal=True, texts=texts, color=color, label=label)
+        return Bars(places[rows], end, start, horizontal=True, texts=texts, is_last=True, color=color, label=label)
 
     folds = slice(len(judged))
     marks = [
@@ -38,5 +38,5 @@ def split_chart(development: Development) -> Chart:
     if has_test:
         marks.append(bars("Sealed test set", "warning", slice(-1, None), [np.array(split.test)], ends[-1:]))
     reading = f" Each part shows its rows and its share of “{classes[1]}”." if len(classes) == 2 else ""
-    x, y = Axis("Rows"), Axis(categories=tuple(names))
+    x, y = Axis("Rows", limits=(0, 1.12 * (len(development) + sum(split.test)))), Axis(categories=tuple(names))
     return Chart("How the rows are split", x, y, tuple(marks), subtitle=split.description + reading)

@@ -157,7 +157,7 @@ class Study:
         if BASELINE not in self.comparisons or self.comparisons[BASELINE].clearly_worse:
             return self.development.notices
         message = (
-            f"No model has a clearly better {METRICS[self.plan.metric].label} than the no-skill baseline, which "
+            f"No model has a clearly better {METRICS[self.plan.metric].phrase} than the no-skill baseline, which "
             "ignores the features. They may say too little about the target."
         )
         tried = "logistic" in self.plan.settings and self.plan.settings["logistic"].get("interactions") == "yes"

@@ -58,7 +58,7 @@ def fit(family: type[Model], training: Training, settings: Settings) -> Model:
 
 
 def fit_and_score(family: type[Model], lesson: Lesson, settings: Settings) -> Floats:
-    return score_blocks(fit(family, lesson.training, settings), lesson.held_out, lesson.training.progress)
+    return score_blocks(fit(family, lesson.training, settings).quick_scores, lesson.held_out, lesson.training.progress)
 
 
 def refit(family: type[Model], training: Training, settings: Settings) -> tuple[Model, float]:

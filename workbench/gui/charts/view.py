@@ -63,7 +63,7 @@ class ChartView(QWidget):
             self._zoom.reset()
         self.chart, self.placeholder, self._hover = chart, placeholder, None
         self.setAccessibleDescription(f"{chart.title}. {chart.subtitle}" if chart else placeholder)
-        self._more.setVisible(bool(chart))
+        self._more.setVisible(bool(chart) and self._is_framed)
         self.update()
 
     def pixel(self, x: float, y: float) -> QPoint:

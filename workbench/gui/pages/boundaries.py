@@ -109,10 +109,8 @@ class BoundariesPage(Page):
 
     def _show_plane(self, plane: Plane) -> None:
         self.plane = plane
-        hint = " Click a case to hold them at its values." * plane.holds_others
-        self.caption.setText(
-            f"{plane.caption}{hint} Rings mark the evaluated models’ errors among {len(plane.cases)} cases."
-        )
+        hint = " Click a case to use its values." * plane.holds_others
+        self.caption.setText(f"{plane.caption}{hint} {len(plane.cases)} cases are drawn.")
         self._follow(self.analysis, delay=0)
 
     def _follow(self, analysis: Analysis, delay: int) -> None:
@@ -124,11 +122,13 @@ class BoundariesPage(Page):
             if delay and view.chart and name in plane.surfaces:
                 view.set_chart(replace(view.chart, moving=threshold_contour(plane, name, threshold)))
 
+        y = replace(plane.y, title="") if plane.y.categories and not self.shown.value else plane.y  # to save room
+
         def draw(_: Progress) -> Iterator[tuple[str, Chart]]:
             for result in (each for each in study.models if each.name in plane.surfaces):
                 details = plane, result, study.classes, analysis.policy, threshold
                 chart = boundary_chart(*details)
-                yield result.name, replace(chart, marks=(*chart.marks, *case_marks(*details)), legend=False)
+                yield result.name, replace(chart, y=y, marks=(*chart.marks, *case_marks(*details)), legend=False)
 
         self.compute("charts", draw, self._show_chart, delay=delay)
 

@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from workbench.core import formats
+from workbench.core.charts.chart import Chart
 from workbench.core.explain.canonical import Canonical, canonical_chart
 from workbench.core.explain.distributions import distribution_chart
 from workbench.core.explain.separation import SEPARATION_HELP, separations
@@ -79,7 +80,11 @@ class ExplorePage(Page):
         development, name = self.state.development, self._ranked[place]
         assert development
         if self.differs("distribution", development, name):
-            self.compute("distribution", lambda _: distribution_chart(development, name), self.distribution.set_chart)
+            self.compute("distribution", lambda _: distribution_chart(development, name), self._show_distribution)
+
+    def _show_distribution(self, chart: Chart) -> None:
+        self.distribution.set_chart(chart)
+        self.distribution.setMinimumHeight(max(250, 110 + 13 * len(chart.y.categories)))
 
     def _show_canonical(self, canonical: Canonical) -> None:
         self._canonical, names = canonical, canonical.names[:_MOST_AXES]

@@ -13,6 +13,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem,
 from workbench.gui import theme
 
 _PADDING, _SWATCH = 8, 18
+_WIDE_DIGITS = str.maketrans("17", "00")
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Cell:
     help: str = ""  # replaces the tooltip
     swatch: str = ""  # a colour's name, shown as a chip before the text
     tone: str = "ink"
+    detail_tone: str = "muted"
     bold: bool = False
     bars: tuple[float, ...] = ()  # a small histogram in place of the text, as shares of the tallest bar
     share: float = 0.0  # of the cell's width, shaded behind the text
@@ -52,7 +54,8 @@ def cell_width(cells: list[Cell]) -> int:
         return 0
     if any(cell.bars for cell in cells):
         return 96 + 2 * _PADDING
-    longest, detail = max(cells, key=lambda cell: len(cell.text)), max((cell.detail for cell in cells), key=len)
+    longest = max(cells, key=lambda cell: len(cell.text))
+    detail = max((cell.detail for cell in cells), key=len).translate(_WIDE_DIGITS)
     text = _font("strong", longest.value is not None)[1].horizontalAdvance(longest.text)
     return (
         max(text, _font("small", False)[1].horizontalAdvance(detail))
@@ -90,7 +93,7 @@ class CellPainter(QStyledItemDelegate):
         is_numeric, width = self._is_numeric(index.column()), area.right() + 1 - _PADDING - left
         side = Qt.AlignmentFlag.AlignRight if is_numeric else Qt.AlignmentFlag.AlignLeft
         lines = [(cell.text, _font("strong" if cell.bold else "body", is_numeric), cell.tone)]
-        lines += [(cell.detail, _font("small", False), "muted")] if cell.detail else []
+        lines += [(cell.detail, _font("small", False), cell.detail_tone)] if cell.detail else []
         for number, (text, (font, metrics), tone) in enumerate(lines):
             painter.setFont(font)
             painter.setPen(colors[tone])

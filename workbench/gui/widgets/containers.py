@@ -81,6 +81,9 @@ class Scroll(QScrollArea):
             self.setFixedWidth(width)
             self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()  # or one within a page would make the page scroll too
+
 
 class Card(QFrame):
     """A surface for one topic. Controls that belong to its title go in `header`."""

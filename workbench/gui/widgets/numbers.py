@@ -73,7 +73,8 @@ class NumberField(QLineEdit):
             return ""
         if self._percent:
             return f"{100 * value:.6g}%"
-        return f"{value:,.0f}" if value % 1 == 0 and abs(value) < 1e15 else f"{value:,.{10 if value > 1e3 else 6}g}"
+        digits = 15 if value % 1 == 0 else 10 if abs(value) > 1e3 else 6
+        return f"{value:{',' if abs(value) >= 10_000 else ''}.{digits}g}"
 
     def _read(self) -> None:
         text = self.text().strip()

@@ -176,7 +176,7 @@ class TableView(QTableView):
         widths = [
             min(
                 heading.widest,
-                max(old, metrics.horizontalAdvance(heading.title) + 14, cell_width([row[n] for row in rows])),
+                max(old, metrics.horizontalAdvance(heading.title) + 20, cell_width([row[n] for row in rows])),
             )
             for n, (heading, old) in enumerate(zip(self._rows.headings, self._widths, strict=True))
         ]
@@ -191,6 +191,8 @@ class TableView(QTableView):
         widths, room = self._widths, self.viewport().width()
         spare = room - sum(widths)
         gives = [0 if h.numeric else max(w - _NARROWEST, 0) for h, w in zip(self._rows.headings, widths, strict=True)]
+        if gives and sum(gives[1:]) >= -spare:  # the first column names the row, so it is the last to give
+            gives[0] = 0
         shares = widths if spare >= 0 else gives
         for column, (width, share) in enumerate(zip(widths, shares, strict=True)):
             self.setColumnWidth(column, width + max(spare, -sum(gives)) * share // max(sum(shares), 1))
@@ -201,7 +203,7 @@ class TableView(QTableView):
         self._fit()
 
     def sizeHint(self) -> QSize:
-        header, rows = self.horizontalHeader(), min(len(self._rows.rows), self._most_rows or 8)
+        header, rows = self.horizontalHeader(), min(len(self._rows.rows), self._most_rows or 4)
         bar = self.horizontalScrollBar().sizeHint().height() * (header.length() > self.viewport().width())
         return QSize(320, header.sizeHint().height() + rows * self.verticalHeader().defaultSectionSize() + bar + 1)
 

@@ -23,7 +23,7 @@ class ClassCosts(Card):
         self.table, self.volume = QTableWidget(), volume_field()
         self.table.setAccessibleName("Costs")
         self.table.setTabKeyNavigation(False)
-        self.table.horizontalHeader().setDefaultSectionSize(72)
+        self.table.horizontalHeader().setDefaultSectionSize(92)
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.verticalHeader().setMaximumWidth(140)
         self.table.verticalHeader().setDefaultSectionSize(28)

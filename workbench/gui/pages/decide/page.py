@@ -80,7 +80,8 @@ class DecidePage(Page):
         self._several = row((self.confusion, 1), (self.class_costs, 1))
         several = panel(column((self._several, 1), Card(self.by_class, margin=theme.TIGHT)))
         self._middle, self._findings = Switch({True: two, False: several}), Card(self.findings)
-        top = column(self.rule, self.outcome, gap=0), row(*((tile, 1) for tile in self.tiles.values()), gap=6)
+        tiles = row(*((tile, 4 if key == "cost" else 3) for key, tile in self.tiles.items()), gap=6)
+        top = column(self.rule, self.outcome, gap=0), tiles
         add(self.body, *top, (self._middle, 1), self.warnings, self._findings, self.scenarios)
         self.body.setSpacing(theme.GAP)
         self._sidebar = Scroll(column(self.form), theme.SIDEBAR)

@@ -40,6 +40,7 @@ from workbench.gui.widgets import (
 )
 
 _MOST_FIELDS, _MOST_LEVELS = 40, 200
+_ROW_HELP = "A row’s number in the file’s data. Clear it to start from typical values."
 _SCALE = {
     "base_points": ("Base points", "The points at the base odds."),
     "base_odds": ("Base odds", "So many to 1 against the outcome."),
@@ -56,7 +57,7 @@ class CaseView(QWidget):
         self.development: Development | None = None
         self.scorecard, self._refuse = Scorecard(), refuse
         self.fields: dict[str, Choice | NumberField | QLineEdit] = {}
-        self.row = NumberField("Row", 1, 1e9, whole=True, empty="typical", help="A row’s number in the file’s data.")
+        self.row = NumberField("Row", 1, 1e9, whole=True, empty="typical", help=_ROW_HELP)
         self.row.edited.connect(self._pick)
         self._origin, self._forms, picker = Label(style="small"), column(), Form()
         picker.add("Start from row", self.row)
@@ -77,6 +78,8 @@ class CaseView(QWidget):
             add(settings, Label(label, "muted", wrap=False), number)
         add(settings, None)
         self._points = panel(column(settings, self.gauge))
+        for widget in (self._points, self._details):
+            widget.hide()
         sidebar = Scroll(column(Card(picker, self._origin, self._forms, None)), theme.SIDEBAR + 50)
         top = row((self.probability, 1), (self.decision, 1), self.as_points)
         self.setLayout(row(sidebar, (column(top, self._points, (self.chart, 1), self._details), 1), gap=theme.WIDE))
@@ -89,8 +92,9 @@ class CaseView(QWidget):
             form.add(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 130), control, name)
         more = f"The {len(ranked) - _MOST_FIELDS:,} least telling features are not listed."
         add(self._forms, form, *[Label(more, "small")] * (len(ranked) > _MOST_FIELDS))
-        self.row.set_value(None)
-        self._pick(None)
+        first = int(development.rows[(development.truth == 1).argmax()]) + 1
+        self.row.set_value(first)
+        self._pick(first)
 
     def _field(self, of: Column) -> Choice | NumberField | QLineEdit:
         if of.type is ColumnType.DATE:

@@ -9,12 +9,9 @@ from workbench.core.models.settings import describe
 from workbench.core.study.study import Result, Study
 from workbench.gui.widgets import Cell, Heading
 
-_STANDING = (
-    "By a paired comparison with the winner on the same rows. “Not clearly worse” means the gap could be chance."
-)
+_STANDING = "Each is compared with the winner on the same rows. “Not clearly worse” means that the gap could be chance."
 HEADINGS = (
-    Heading("Model"),
-    Heading("Standing", _STANDING),
+    Heading("Model and standing", _STANDING),
     *(Heading(each.label, each.help, True, each.higher_is_better) for each in METRICS.values()),
     Heading("Settings", "What tuning chose, and what you fixed. The second line is the calibration."),
     Heading("Fit", "Processor time for tuning and every fit.", True),
@@ -30,8 +27,8 @@ def leaderboard_rows(study: Study, chosen: str | None, is_training: bool) -> lis
         {name: ("failed", "bad", why) for name, why in study.failures.items()} | waiting
     ).items():
         blanks = [Cell("")] * len(METRICS)
-        label = Cell(label_of(name), swatch=name, tone="muted")
-        rows.append([label, Cell(standing, tone=tone, help=why), *blanks, Cell(why, tone=tone), Cell(""), Cell("")])
+        label = Cell(label_of(name), detail=standing, help=why, swatch=name, tone="muted", detail_tone=tone)
+        rows.append([label, *blanks, Cell(why, tone=tone), Cell(""), Cell("")])
     return rows
 
 
@@ -44,16 +41,12 @@ def _finished(study: Study, result: Result, is_chosen: bool) -> list[Cell]:
         )
         gap = f"{METRICS[study.plan.metric].label} against the winner: {difference}"
     is_leader, about = result.name == study.leader, family(result.name).help if result.kind == "model" else ""
-    kind = "chosen" if is_chosen else "existing score" if result.kind == "score" else ""
+    standing = ", ".join(filter(None, (standing, "chosen" * (is_chosen and not is_leader))))
+    tone = "good" if is_leader else "ink" if standing.startswith("not") else "muted"
     calibration = "" if result.kind != "model" else f"calibration: {result.calibration}"
+    settings = "an existing score" if result.kind == "score" else result.chosen_settings
     return [
-        Cell(result.label, detail=kind, help=about, swatch=study.color(result.name), bold=is_chosen),
-        Cell(
-            standing,
-            help=gap,
-            tone="good" if is_leader else "muted" if "not" not in standing else "ink",
-            bold=is_leader,
-        ),
+        Cell(result.label, None, standing, f"{about}\n{gap}".strip(), study.color(result.name), "ink", tone, is_chosen),
         *(
             Cell(
                 formats.figure(value),
@@ -65,7 +58,7 @@ def _finished(study: Study, result: Result, is_chosen: bool) -> list[Cell]:
             for value in [summary.values[key]]
         ),
         Cell(
-            result.chosen_settings,
+            settings,
             detail=calibration,
             help="\n".join([describe(result.settings), *result.notes]).strip(),
         ),

@@ -125,7 +125,7 @@ class ModelsPage(Page):
         if self.differs("board", study, analysis.model, self.state.is_training):
             self.chosen.refresh()
             self.leaderboard.set_rows(HEADINGS, leaderboard_rows(study, analysis.model, self.state.is_training))
-            rows, metric = len(study.development.held_out), METRICS[study.plan.metric].label
+            rows, metric = len(study.development.held_out), METRICS[study.plan.metric].phrase
             self._board.title.setText(f"Leaderboard, by {metric} on {rows:,} held-out rows")
             self._notes.setText(" ".join(["Small figures are 95% intervals.", OPTIMISM, *study.shortcuts]))
             for key, tile in self.tiles.items():

@@ -1,0 +1,160 @@
+import json
+import re
+import shlex
+from dataclasses import replace
+from html.parser import HTMLParser
+from pathlib import Path
+
+import jsonschema
+import msgspec
+import pytest
+import yaml
+from markdown_it import MarkdownIt
+from pypdf import PdfReader
+
+import workbench
+from tests.support import synthetic
+from workbench.core.card.card import ModelCard
+from workbench.core.card.options import CARD_FORMATS
+from workbench.core.data.samples import SAMPLES
+from workbench.core.decision.policy import Policy
+from workbench.core.document.formats import to_html
+from workbench.core.project.project import Project
+
+SCHEMA = Path(__file__).parents[3] / "docs" / "card.schema.json"
+MARKUP = ["<script>x</script>", "*a*_b_|[c](d)", '#panic("x")$y$', "&amp;`{{z}}`", "Größe Возраст 年齢"]
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.text, self.tags, self.links = "", set(), []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def texts(project, folder):
+    """What a reader sees in each format, without spaces."""
+    paths = {suffix: folder / f"card{suffix}" for suffix in CARD_FORMATS}
+    project.write_card(*paths.values())
+    html, markdown, data = (paths[suffix].read_text(encoding="utf-8") for suffix in (".html", ".md", ".json"))
+    pages = Page(html), Page(MarkdownIt().enable("table").render(markdown.split("\n---\n", 1)[1]))
+    assert not any("script" in page.tags for page in pages)
+    assert all(link.startswith(("data:", "#")) for link in pages[0].links)
+    assert all((folder / link).is_file() for link in pages[1].links)
+    found = [page.text for page in pages] + ["".join(page.extract_text() for page in PdfReader(paths[".pdf"]).pages)]
+    found.append(json.dumps(json.loads(data), ensure_ascii=False).replace('\\"', '"'))
+    return ["".join(text.split()) for text in found]
+
+
+@pytest.fixture(scope="module")
+def hospital():
+    options = {"time": "admission_date", "capacity": 200, "per": "week", "cost_fp": 50, "cost_fn": 900}
+    options |= {"score_column": "risk_score", "subgroup": ["sex", "insurance,age_band"], "select": "logistic"}
+    return workbench.run(SAMPLES[0].path, "readmitted", final_test=True, **options)
+
+
+def test_all_four_formats_carry_the_same_figures_and_no_individual(hospital, tmp_path):
+    test, checksum = hospital.figures["test"], hospital.analysis.table.checksum
+    wanted = [f"{test[key]:.1%}" for key in ("recall", "precision")] + [f"{test['roc_auc']:.3f}", checksum]
+    wanted += [
+        f"{test['recall_interval'][0]:.1%}to{test['recall_interval'][1]:.1%}",
+        "Testedonce",
+        "Ethicalconsiderations",
+    ]
+    for text in texts(hospital, tmp_path):
+        assert [each for each in wanted if each not in text] == []
+        assert not re.search(r"(?<![\w+/])P\d{5}\b", text) and str(SAMPLES[0].path.parent) not in text
+
+
+def test_the_json_follows_the_documented_schema(hospital, tmp_path):
+    hospital.write_card(tmp_path / "card.json")
+    schema = json.loads(SCHEMA.read_text(encoding="utf-8"))
+    jsonschema.validate(json.loads((tmp_path / "card.json").read_bytes()), schema)
+    assert schema == json.loads(json.dumps(msgspec.json.schema(ModelCard)))
+
+
+def test_the_markdown_has_front_matter_for_a_model_repository(hospital, tmp_path):
+    hospital.write_card(tmp_path / "README.md")
+    metadata = yaml.safe_load((tmp_path / "README.md").read_text(encoding="utf-8").split("---\n")[1])
+    (result,) = metadata["model-index"][0]["results"]
+    assert {"type": "roc_auc", "value": hospital.figures["test"]["roc_auc"]} in result["metrics"]
+
+
+@pytest.mark.parametrize("model", ["logistic", "tree"])
+def test_markup_stays_literal(tmp_path, model):
+    frame = synthetic(600)
+    frame["ward"] = frame.ward.map(dict(zip(["east", "north", "south", "west"], MARKUP, strict=False)))
+    frame = frame.rename(columns=dict(zip(frame.columns, MARKUP, strict=False)))
+    frame["outcome"] = frame.outcome.map({"no": "<i>no", "yes": "**yes**"})
+    typed = {"owner": "</dd>\n# <img src=x>", "title": MARKUP[0]}
+    project = workbench.run(frame, "outcome", models=model, subgroup=MARKUP[3], card_text=typed, final_test=True)
+    for text in texts(project, tmp_path):
+        assert [each for each in (*MARKUP, "<i>no", "**yes**", "<imgsrc=x>") if each.replace(" ", "") not in text] == []
+
+
+@pytest.mark.parametrize("model", ["logistic", "tree"])
+def test_a_rare_level_is_never_named(tmp_path, model):
+    frame = synthetic(600)
+    frame.loc[frame.index[frame.outcome == "yes"][:8], "ward"] = "Leprosarium"
+    project = workbench.run(frame, "outcome", models=model, subgroup="ward", final_test=True)
+    assert not any("Leprosarium" in text for text in texts(project, tmp_path))
+
+
+def ticked(project):
+    checklist = next(each for each in project.card().document.sections if each.title == "Caveats").blocks[-1]
+    return {item.split()[0] for item, tick in zip(checklist.items, checklist.ticks, strict=True) if tick}
+
+
+def test_the_checklist_ticks_only_what_was_done(hospital):
+    always = {"Preparation", "Calibration", "Uncertainty"}
+    assert ticked(hospital) == always | {"Split", "Test", "Subgroups"}
+    draft = workbench.run(SAMPLES[0].path, "readmitted", models="lda", card_text={"intended_use": "Calls"})
+    assert ticked(draft) == always | {"Objective"} and draft.card().document.status == "Draft"
+    assert "not provided" in to_html(draft.card().document)
+
+
+def test_a_second_look_is_on_the_card(hospital):
+    again = Project(replace(hospital.analysis, policy=Policy(threshold=0.2)).tested())
+    assert "no longer independent" in to_html(again.card().document) and "Test" not in ticked(again)
+
+
+@pytest.mark.parametrize(
+    ("classes", "options"),
+    [
+        (
+            2,
+            {
+                "type": "visits=category",
+                "ignore": "sex",
+                "min_recall": 0.8,
+                "seed": 7,
+                "set": "knn.k=9",
+                "select": "knn",
+            },
+        ),
+        (
+            2,
+            {"positive": "no", "cost_fp": 2, "cost_fn": 9, "cost_tp": -1, "capacity": 30, "per": 100, "test_size": 0.3},
+        ),
+        (4, {"merge_classes": "grade a,grade b", "class_cost": "grade c:grade d=5", "order": "ward=west,east"}),
+    ],
+)
+def test_the_cards_own_command_gives_its_figures(tmp_path, monkeypatch, command, classes, options):
+    synthetic(500, classes).to_csv(tmp_path / "ward's data.csv", index=False, sep=";", decimal=",")
+    card = workbench.run(
+        tmp_path / "ward's data.csv", "outcome", subgroup="ward,age", final_test=True, **options
+    ).card()
+    (line,) = (block.text for block in card.document.sections[-1].blocks if getattr(block, "style", "") == "command")
+    monkeypatch.chdir(tmp_path)
+    status, output, _ = command(*shlex.split(line)[1:], "--json")
+    again, figures = json.loads(output), json.loads(json.dumps(card.figures))
+    assert status == 0 and (again["selected"], again["features"]) == (figures["selected"], figures["features"])
+    for key in ("log_loss", "roc_auc_interval", "recall", "cost", "threshold"):
+        assert again["test"][key] == figures["test"][key]

@@ -1,0 +1,122 @@
+"""What single columns are read as."""
+
+import pytest
+from pytest import approx
+
+from workbench.core.data import editing
+from workbench.core.data.building import texts_of
+from workbench.core.data.changes import find_changes
+from workbench.core.data.findings import require_settled
+from workbench.core.data.options import ReadOptions
+from workbench.core.data.reading import read_pasted
+from workbench.core.data.table import ColumnType
+from workbench.core.errors import InputError
+
+
+def table(cells, name="x", separator=";", **options):
+    lines = [f"{cell}{separator}{('a', 'b')[row % 2]}" for row, cell in enumerate(cells)]
+    return read_pasted("\n".join([f"{name}{separator}other", *lines]), ReadOptions(**options))
+
+
+def column(cells, name="x", **options):
+    return table(cells, name, **options)[name]
+
+
+@pytest.mark.parametrize(
+    ("cells", "values"),
+    [
+        (["0,435", "2,87", "1,250"], [0.435, 2.87, 1.25]),
+        (["1,234,567", "2,870", "15"], [1234567, 2870, 15]),
+        (["12%", "7.5%", "100%"], [0.12, 0.075, 1]),
+        (["(1,200.50)", "£30.25", "-£4.10"], [-1200.5, 30.25, -4.1]),
+        (["1'234.5", "−2.5", "1e-3"], [1234.5, -2.5, 0.001]),
+    ],
+)
+def test_a_column_has_one_number_format(cells, values):
+    assert column(cells * 4).values.tolist() == approx(values * 4)
+
+
+def test_a_few_errors_become_missing_and_are_listed():
+    read = column([*(f"{row}.5" for row in range(40)), "#DIV/0!", "n/a", "inf", "oops"])
+    assert read.type == "number" and read.missing.sum() == 4
+    assert {change.text: change.rows.tolist() for change in find_changes(read)}["oops"] == [43]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "missing"),
+    [
+        ("x", ["1.5", "2.5", "3.5", "NA"], 5),
+        ("sex", ["male", "female", "male", "NA"], 5),
+        ("country", ["DE", "FR", "US", "NA"], 0),
+        ("region", ["EMEA", "APAC", "EMEA", "NA"], 0),
+        ("test", ["High", "Normal", "Low", "None"], 0),
+        ("job", ["clerk", "nurse", "?", " "], 10),
+        ("x", ["1.5", "2.5", "3.5", "-999"], 5),
+    ],
+)
+def test_missing_marks_depend_on_the_column(name, cells, missing):
+    assert column(cells * 5, name).missing.sum() == missing
+
+
+def test_a_sentinel_can_be_made_missing_and_brought_back():
+    read = table([*map(str, range(20, 60)), "99999999"])
+    marked = editing.set_missing_marks(read, "x", ["99999999"])
+    assert (read["x"].missing.sum(), marked["x"].missing.sum()) == (0, 1)
+    assert not editing.set_missing_marks(marked, "x", [])["x"].missing.any()
+
+
+@pytest.mark.parametrize("codes", [["00501", "01234", "", "90210"], [str(2**63 - k) for k in (1, 2, 3)] + [""]])
+def test_codes_stay_exact(codes):
+    assert texts_of(column(codes * 3)) == codes * 3
+
+
+def test_integers_can_be_retyped_as_a_category():
+    retyped = editing.set_type(table(["10", "200", "3"] * 5), ["x"], ColumnType.CATEGORY)
+    assert retyped["x"].levels == ("3", "10", "200")
+
+
+def test_spellings_are_merged_and_the_merge_can_be_undone():
+    read = table(["Yes", "Yes", "yes", " YES ", "No", "maybe"] * 3)
+    assert read["x"].levels == ("maybe", "No", "Yes")
+    assert {change.text for change in find_changes(read["x"])} == {"yes", " YES "}
+    assert set(editing.set_kept_apart(read, "x", ["yes"])["x"].levels) == {"maybe", "No", "Yes", "yes"}
+
+
+def test_one_and_one_point_zero_are_one_class():
+    assert column(["1", "1.0", "0", "0.0"] * 5).levels == ("0", "1")
+
+
+def test_levels_can_be_put_in_order():
+    ordered = editing.set_order(table(["high", "low", "medium"] * 4), "x", ["low", "medium", "high"])["x"]
+    assert ordered.type == "ordered" and ordered.values[:3].tolist() == [2, 0, 1]
+
+
+def test_spreadsheet_day_numbers_are_dates():
+    assert texts_of(column(["45292", "45323", "45400"] * 3, "visit date"))[:2] == ["2024-01-01", "2024-02-01"]
+
+
+def test_ambiguous_dates_are_asked_about():
+    cells = ["01/02/2024", "03/04/2024", "05/06/2024"] * 3
+    with pytest.raises(InputError, match="--date-order day-first or --date-order month-first"):
+        require_settled(table(cells))
+    assert texts_of(column(cells, date_order="mdy"))[0] == "2024-01-02"
+    assert texts_of(editing.set_format(table(cells), "x", "dmy")["x"])[0] == "2024-02-01"
+
+
+def test_an_ambiguous_decimal_mark_is_asked_about():
+    with pytest.raises(InputError, match="--decimal"):
+        require_settled(table(["1,234", "5,678", "9,012"] * 3))
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "role"),
+    [
+        ("x", ["same"] * 40, "ignored"),
+        ("ticket", [f"T-{row}" for row in range(40)], "ignored"),
+        ("patient_id", [str(1000 + row // 2) for row in range(40)], "entity"),
+        ("weight", [str(60 + row * 1.5) for row in range(40)], "feature"),
+    ],
+)
+def test_default_roles(name, cells, role):
+    read = column(cells, name)
+    assert read.role == role and bool(read.spec.reason) == (role != "feature")

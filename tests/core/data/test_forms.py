@@ -1,0 +1,164 @@
+"""Each way of saving a table must give the same table as its clean twin."""
+
+import csv
+import gzip
+import io
+import zipfile
+from datetime import date
+
+import openpyxl
+import pandas as pd
+import pytest
+
+from workbench.core.data.building import texts_of
+from workbench.core.data.frames import table_from_frame
+from workbench.core.data.options import ReadOptions
+from workbench.core.data.reading import read_pasted, read_table
+
+NAMES = ["name", "größe", "amount", "ward", "day", "outcome"]
+ROWS = [
+    [
+        f"P{row:03d}",
+        150 + row * 0.25 + row % 3,
+        1000.5 + 137 * row,
+        ("café", "north", "south")[row % 3],
+        date(2024, 1 + row % 12, 1 + row * 5 % 28),
+        ("no", "yes")[row % 4 == 0],
+    ]
+    for row in range(40)
+]
+
+
+def written(separator=",", end="\n", names=NAMES, rows=ROWS, **writers):
+    """`writers` spell the columns that they name."""
+    text = io.StringIO()
+    cells = [[writers.get(name, str)(cell) for name, cell in zip(NAMES, row, strict=True)] for row in rows]
+    csv.writer(text, delimiter=separator, lineterminator=end).writerows([names, *cells] if names else cells)
+    return text.getvalue()
+
+
+def content(table):
+    return [(column.name, column.type, column.role, texts_of(column)) for column in table.columns]
+
+
+CLEAN = written()
+HEADER, BODY = CLEAN.split("\n", 1)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(data, name="table.csv", **options):
+        (tmp_path / name).write_bytes(data.encode() if isinstance(data, str) else data)
+        return read_table(tmp_path / name, ReadOptions(**options))
+
+    return read
+
+
+def test_the_clean_table_is_read_as_it_was_written(read):
+    table = read(CLEAN)
+    assert [column.type for column in table.columns] == ["identifier", "number", "number", "category", "date", "binary"]
+    assert table["amount"].values.tolist() == [row[2] for row in ROWS]
+    assert table["day"].values.tolist() == [(row[4] - date(1970, 1, 1)).days for row in ROWS]
+    assert texts_of(table["ward"]) == [row[3] for row in ROWS]
+
+
+def comma(number):
+    return str(number).replace(".", ",")
+
+
+FORMS = {
+    "semicolons": written(";"),
+    "tabs": written("\t"),
+    "pipes": written("|"),
+    "a sep line": "sep=;\n" + written(";"),
+    "Windows line ends": written(end="\r\n"),
+    "old Mac line ends": written(end="\r"),
+    "no last line end": CLEAN.rstrip(),
+    "a byte order mark": CLEAN.encode("utf-8-sig"),
+    "UTF-16": written("\t").encode("utf-16"),
+    "a Windows code page": CLEAN.encode("cp1252"),
+    "gzip": gzip.compress(CLEAN.encode()),
+    "a title": "Readmissions, 2024\nExported on Monday\n\n" + CLEAN,
+    "a padded title": "Readmissions,,,,,\n,,,,,\n" + CLEAN,
+    "codes above the names": "Q1,Q2,Q3,Q4,Q5,Q6\n" + CLEAN,
+    "groups above the names": "Patient,,Stay,,,Result\n" + CLEAN,
+    "a units row": f"{HEADER}\n,cm,EUR,,,yes/no\n{BODY}",
+    "padded names": written(names=[f" {name} " for name in NAMES]),
+    "empty rows": CLEAN.replace("\nP010", "\n\n,,,,,\nP010") + "\n\n",
+    "a trailing separator": written(end=",\n"),
+    "a totals row": CLEAN + f"Total,,{sum(row[2] for row in ROWS)},,,\n",
+    "the names repeated": CLEAN.replace("\nP020", f"\n{HEADER}\nP020"),
+    "spaces after commas": CLEAN.replace(",", ", "),
+    "every cell quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
+    "decimal commas": written(";", größe=comma, amount=comma),
+    "thousands marks": written(amount="{:,.2f}".format),
+    "German thousands": written(";", größe=comma, amount=lambda x: f"{x:_.2f}".replace(".", ",").replace("_", ".")),
+    "French thousands": written(";", größe=comma, amount=lambda x: comma(f"{x:_.2f} €").replace("_", "\u202f")),
+    "currency signs": written(amount="${:,.2f}".format),
+    "exponents": written(amount="{:.6E}".format),
+    "day first": written(day="{:%d/%m/%Y}".format),
+    "month first": written(day="{:%m/%d/%Y}".format),
+    "German dates": written(day="{:%d.%m.%Y}".format),
+    "month names": written(day="{0:%b} {0.day}, {0:%Y}".format),
+    "short month names": written(day="{:%d-%b-%y}".format),
+    "times and zones": written(day="{:%Y-%m-%d}T02:00:00+02:00".format),
+    "another letter case": CLEAN.replace(",yes\n", ", YES \n", 1).replace(",yes\n", ",Yes\n", 2),
+    "decomposed accents": CLEAN.replace("café", "cafe\u0301", 3),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_form_equals_its_clean_twin(read, form):
+    assert content(read(FORMS[form])) == content(read(CLEAN))
+
+
+def test_a_zip_archive(read, tmp_path):
+    with zipfile.ZipFile(tmp_path / "table.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("notes.txt", "Nothing here")
+        archive.writestr("data/table.csv", CLEAN)
+    assert content(read_table(tmp_path / "table.zip")) == content(read(CLEAN))
+
+
+def test_a_workbook_with_a_choice_of_sheet(read, tmp_path):
+    book = openpyxl.Workbook()
+    for sheet, rows in ((book.active, ROWS), (book.create_sheet("Later"), ROWS[20:])):
+        for row in (["Readmissions"], [], NAMES, *rows):
+            sheet.append(row)
+    book.save(tmp_path / "table.xlsx")
+    assert content(read_table(tmp_path / "table.xlsx")) == content(read(CLEAN))
+    assert len(read_table(tmp_path / "table.xlsx", ReadOptions(sheet="Later"))) == 20
+
+
+def test_parquet_a_frame_and_a_paste(read, tmp_path):
+    frame = pd.DataFrame(ROWS, columns=NAMES)
+    frame.to_parquet(tmp_path / "table.parquet")
+    for table in (read_table(tmp_path / "table.parquet"), table_from_frame(frame), read_pasted(written("\t"))):
+        assert content(table) == content(read(CLEAN))
+
+
+def test_no_header(read):
+    table = read(BODY)
+    assert [column.name for column in table.columns] == [f"column_{place}" for place in range(1, 7)]
+    assert [each[3] for each in content(table)] == [each[3] for each in content(read(CLEAN))]
+
+
+def test_an_unnamed_index_is_set_aside(read):
+    index, *others = content(read(pd.DataFrame(ROWS, columns=NAMES).to_csv()))
+    assert index[2] == "ignored" and others == content(read(CLEAN))
+
+
+def test_blank_and_repeated_names(read):
+    table = read(written(names=["name", "x", "x", "", "day", "outcome"]))
+    assert [column.name for column in table.columns] == ["name", "x", "x_2", "column_4", "day", "outcome"]
+
+
+def test_a_quoted_line_break_stays_in_its_cell(read):
+    table = read(written(ward=lambda ward: f'{ward},\n"wing"'))
+    assert len(table) == 40 and table["ward"].cells.text(1) == 'north,\n"wing"'
+
+
+@pytest.mark.parametrize("first", ["P000,extra,", ""])
+def test_a_misshapen_row_is_reported_by_line_and_shifts_nothing(read, first):
+    table = read(CLEAN.replace("P000,", first).replace("P005,", ""))
+    assert [row.line for row in table.skipped if row.is_fault] == [2, 7]
+    assert table["amount"].values.tolist() == [row[2] for row in ROWS if row[0] not in ("P000", "P005")]

@@ -1,0 +1,171 @@
+import errno
+import io
+import json
+import os
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import workbench
+from tests.support import synthetic, table_of
+from workbench.core.analysis import Analysis
+from workbench.core.apply.scoring import score_file
+from workbench.core.data.editing import set_role
+from workbench.core.data.table import Role
+from workbench.core.decision.policy import Policy, Scenario
+from workbench.core.errors import InputError
+from workbench.core.models.catalogue import CATALOGUE
+from workbench.core.project.project import Project
+from workbench.core.report import run_json
+from workbench.core.study.plan import Plan
+
+FIXTURES = Path(__file__).parent / "released"
+
+
+@pytest.fixture(scope="module", params=[2, 3])
+def analysis(request):
+    untrained = Analysis(table_of(synthetic(300, request.param)), Plan(models=tuple(CATALOGUE)), subgroups=(("sex",),))
+    return replace(untrained, scenarios=(Scenario("Usual", Policy()),), card_text={"owner": "Ward 3"}).trained()
+
+
+@pytest.fixture
+def saved(analysis, tmp_path):
+    Project(analysis.tested()).save(tmp_path / "study.cwb")
+    return tmp_path / "study.cwb"
+
+
+@pytest.mark.parametrize("name", CATALOGUE)
+def test_every_model_scores_as_it_did_in_memory(analysis, tmp_path, name):
+    project, new = Project(replace(analysis, chosen=name)), synthetic(80, seed=1)
+    project.save(tmp_path / "study.cwb")
+    new.to_csv(tmp_path / "new.csv", index=False)
+    score_file(workbench.load(tmp_path / "study.cwb").scorer, tmp_path / "new.csv", tmp_path / "scored.csv")
+    found = pd.read_csv(tmp_path / "scored.csv").filter(like="probability")
+    np.testing.assert_array_equal(found, project.analysis.result.probabilities(table_of(new))[:, -found.shape[1] :])
+
+
+def test_the_whole_analysis_comes_back(analysis, saved):
+    reopened = workbench.load(saved).analysis
+    assert run_json(reopened) == run_json(analysis.tested())
+    assert not reopened.is_stale and reopened.is_independent and len(reopened.looks) == 1
+    for part in ("plan", "policy", "scenarios", "subgroups", "card_text"):
+        assert getattr(reopened, part) == getattr(analysis, part)
+    assert "Looked at the test set" in reopened.log[-1].what
+
+
+def test_a_stale_or_untrained_analysis_comes_back(analysis, tmp_path):
+    stale = analysis.tested().with_table(set_role(analysis.table, ["age"], Role.IGNORED))
+    for each in (stale, Analysis(analysis.table)):
+        Project(each).save(tmp_path / "study.cwb")
+        reopened = workbench.load(tmp_path / "study.cwb").analysis
+        assert (reopened.table.schema, reopened.is_stale) == (each.table.schema, each.is_stale)
+
+
+def test_the_file_holds_only_json_and_plain_arrays(saved):
+    with zipfile.ZipFile(saved) as archive:
+        document, *arrays = archive.namelist()
+        assert json.loads(archive.read(document))["version"] == 1
+        assert all(np.load(archive.open(name), allow_pickle=False).dtype.kind in "fiubS" for name in arrays)
+
+
+@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.cwb")), ids=lambda path: path.stem)
+def test_a_released_project_gives_the_same_probabilities(path, tmp_path):
+    expected, project = pd.read_csv(FIXTURES / "probabilities.csv"), workbench.load(path)
+    names = CATALOGUE if project.analysis else ["logistic"]
+    for name in names:
+        own = Project(replace(project.analysis, chosen=name, final=None)) if project.analysis else project
+        np.testing.assert_allclose(own.predict(expected).probability, expected[name], atol=1e-9)
+    assert not project.card().is_draft
+
+
+def rewritten(path, change):
+    with zipfile.ZipFile(path) as archive:
+        members = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in members.items():
+            archive.writestr(name, change(name, data))
+
+
+def test_a_newer_project_says_to_update(saved):
+    rewritten(saved, lambda _, data: data.replace(b'"version":1', b'"version":2'))
+    with pytest.raises(InputError, match="newer version"):
+        workbench.load(saved)
+
+
+@pytest.mark.parametrize("damage", ["cut short", "a flipped bit", "a wrong type", "a pickle", "a short array"])
+def test_a_damaged_project_says_so(saved, damage):
+    data, array = saved.read_bytes(), io.BytesIO()
+    np.save(array, np.array([{"an": "object"}]) if damage == "a pickle" else np.zeros(3))
+    if damage == "cut short":
+        saved.write_bytes(data[: len(data) // 2])
+    elif damage == "a flipped bit":
+        at = data.index(b"\x93NUMPY") + 200
+        saved.write_bytes(data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :])
+    elif damage == "a wrong type":
+        rewritten(saved, lambda _, data: data.replace(b'"test_size":0.2', b'"test_size":"x"'))
+    else:
+        rewritten(saved, lambda name, data: array.getvalue() if name == "arrays/0.npy" else data)
+    with pytest.raises(InputError, match="damaged"):
+        workbench.load(saved)
+
+
+def test_a_full_disk_leaves_the_earlier_file_whole(analysis, saved, monkeypatch):
+    def full(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = saved.read_bytes()
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(InputError, match="No space"):
+        Project(analysis).save(saved)
+    assert saved.read_bytes() == before and list(saved.parent.iterdir()) == [saved]
+
+
+KILLER = """
+import os, random, signal, sys, time, workbench
+project = workbench.load(sys.argv[1])
+start = time.perf_counter()
+project.save(sys.argv[1])
+seconds, interrupted = time.perf_counter() - start, 0
+while interrupted < 50:
+    if not (child := os.fork()):
+        while True:
+            project.save(sys.argv[1])
+    time.sleep(random.uniform(1, 3) * seconds)
+    os.kill(child, signal.SIGKILL)
+    os.waitpid(child, 0)
+    interrupted += len(os.listdir(os.path.dirname(sys.argv[1]))) > 1
+    workbench.load(sys.argv[1]).save(sys.argv[1])
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
+@pytest.mark.parametrize("analysis", [2], indirect=True)
+def test_fifty_kills_during_a_save_lose_nothing(analysis, saved):
+    subprocess.run([sys.executable, "-c", KILLER, saved], check=True, timeout=200)
+    assert run_json(workbench.load(saved).analysis) == run_json(analysis.tested())
+
+
+def test_without_the_data_no_cell_is_left(tmp_path):
+    frame = synthetic(300).assign(patient_id=[f"SECRET{row // 2}" for row in range(300)])
+    whole = workbench.run(frame, "outcome", models="logistic", final_test=True)
+    whole.without_data().save(tmp_path / "model.cwb")
+    with zipfile.ZipFile(tmp_path / "model.cwb") as archive:
+        assert not any(b"SECRET" in archive.read(name) for name in archive.namelist())
+        assert max(np.load(archive.open(name)).size for name in archive.namelist()[1:]) < 50
+    handed = workbench.load(tmp_path / "model.cwb")
+    pd.testing.assert_frame_equal(handed.predict(frame), whole.predict(frame))
+    assert handed.card().document == whole.card().document
+
+
+@pytest.mark.parametrize(("name", "setting"), [("knn", []), ("svm", []), ("bayes", "bayes.density=kernel")])
+def test_a_model_that_holds_rows_needs_consent(name, setting):
+    project = workbench.run(synthetic(200), "outcome", models=name, set=setting)
+    with pytest.raises(InputError, match="training rows"):
+        project.without_data()
+    assert project.without_data(allow_training_rows=True).analysis is None

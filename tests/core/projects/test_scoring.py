@@ -1,0 +1,100 @@
+from dataclasses import replace
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import workbench
+from tests.support import synthetic
+from workbench.core.apply.scoring import score_file
+from workbench.core.data import chunks, sources
+from workbench.core.decision.policy import Policy
+from workbench.core.errors import InputError
+from workbench.core.project.project import Project
+
+NEW = synthetic(60, seed=1).drop(columns="outcome")
+
+
+@pytest.fixture(scope="module")
+def project():
+    return workbench.run(synthetic(), "outcome", models="logistic", threshold=0.3, final_test=True)
+
+
+@pytest.fixture
+def score(project, tmp_path):
+    def score(frame, output="scored.csv", scorer=project.scorer, dialect=(), **options):
+        frame.to_csv(tmp_path / "new.csv", index=False, **dict(dialect))
+        score_file(scorer, tmp_path / "new.csv", tmp_path / output, **options)
+        return tmp_path / output
+
+    return score
+
+
+def test_another_order_case_and_dialect_score_the_same(project, score):
+    shuffled = NEW[NEW.columns[::-1]].assign(ward=NEW.ward.str.upper(), note="kept").rename(columns={"age": "Age"})
+    found = pd.read_csv(score(shuffled, dialect={"sep": ";", "decimal": ",", "na_rep": "?", "encoding": "utf-16"}))
+    assert list(found) == [*shuffled, "probability", "decision", "warning"]
+    np.testing.assert_allclose(found.probability, project.predict(NEW).probability)
+    assert (found.decision == np.where(found.probability >= 0.3, "yes", "no")).all()
+
+
+def test_it_uses_what_the_final_test_measured(project):
+    changed = Project(replace(project.analysis, policy=Policy(threshold=0.9)))
+    pd.testing.assert_frame_equal(changed.predict(NEW), project.predict(NEW))
+    decided = changed.predict(synthetic().iloc[project.analysis.final.rows]).decision
+    assert (decided == "yes").sum() == project.figures["test"]["tp"] + project.figures["test"]["fp"]
+
+
+def test_a_missing_column_is_named_and_nothing_is_written(score, tmp_path):
+    with pytest.raises(InputError, match="“age”"):
+        score(NEW.drop(columns="age"))
+    assert [path.name for path in tmp_path.iterdir()] == ["new.csv"]
+
+
+def test_the_input_is_never_overwritten(score):
+    with pytest.raises(InputError, match="never overwritten"):
+        score(NEW, "new.csv")
+
+
+def test_unfamiliar_values_are_scored_and_flagged(project):
+    odd = NEW[:4].astype({"dose": object})
+    odd.loc[0, "ward"], odd.loc[1, "age"], odd.loc[2, "dose"] = "annex", 5000, "lots"
+    found = project.predict(odd)
+    assert found.warning.tolist() == ["ward has a new level", "age is out of range", "dose is unreadable", ""]
+    assert found.probability.between(0, 1).all()
+
+
+def test_no_cell_opens_as_a_formula_and_ids_stay_exact(score):
+    ids = ["00042", "9223372036854775807", "=1+1", "@SUM(A1)", "-2+3", "-7.5"] * 10
+    frame = NEW.assign(**{"=name": ids})
+    text = pd.read_csv(score(frame), dtype=str)["'=name"]
+    assert text[:6].tolist() == ["00042", "9223372036854775807", "'=1+1", "'@SUM(A1)", "'-2+3", "-7.5"]
+    cells = openpyxl.load_workbook(score(frame, "scored.xlsx")).active["F"][:7]
+    assert [cell.value for cell in cells] == ["=name", *ids[:5], -7.5]
+    assert [cell.data_type for cell in cells] == ["s"] * 6 + ["n"]
+
+
+def test_reasons_name_what_favours_the_decision(project):
+    assert project.predict(NEW[:1].assign(age=90.5), reasons=True).reason_1[0] == "age: 90.5"
+
+
+def test_a_capacity_gives_each_weeks_ranked_list_across_chunks(score, tmp_path, monkeypatch):
+    days = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(2000) % 70, "D")
+    frame = synthetic(2000).assign(day=days)
+    weekly = workbench.run(frame, "outcome", models="logistic", time="day", capacity=20, per="week")
+    monkeypatch.setattr(sources, "PIECE", 5000)
+    monkeypatch.setattr(chunks, "BLOCKS_A_CHUNK", 1)
+    found = pd.read_csv(score(frame, scorer=weekly.scorer, contacts=tmp_path / "contacts.csv"))
+    ranked = found.assign(week=days.to_period("W")).sort_values(["week", "probability"], ascending=[True, False])
+    listed = pd.read_csv(tmp_path / "contacts.csv")
+    assert listed.probability.tolist() == ranked.groupby("week").head(20).probability.tolist()
+    assert listed["rank"].tolist() == list(range(1, 21)) * 10 and found.age.equals(frame.age)
+
+
+def test_a_model_from_adult_scores_and_monitors_its_test_file(public_data, tmp_path):
+    project = workbench.run(public_data / "adult.data", "column_15", models="logistic", final_test=True)
+    tally = score_file(project.scorer, public_data / "adult-test.csv", tmp_path / "scored.csv")
+    report = project.monitor(public_data / "adult-test.csv")
+    assert tally.rows == report["performance"]["rows"] == 16281
+    assert (report["finding"], report["drift"]) == ("holding", False) and report["performance"]["roc_auc"] > 0.89

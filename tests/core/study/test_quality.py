@@ -1,0 +1,60 @@
+"""Default settings on the public data, against the plain scikit-learn recipe on the same test rows."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import log_loss
+from sklearn.model_selection import train_test_split
+from sklearn.preprocessing import StandardScaler
+from sklearn.svm import SVC
+
+import workbench
+from workbench.core.models.catalogue import CATALOGUE
+from workbench.core.study.plan import DEFAULT_MODELS
+
+# The recipe's test log loss for logistic, knn, naive_bayes, tree and svm, and for the model that it chooses.
+RECIPE = {
+    ("bank-full.csv", "y", "yes"): ((0.2379, 0.671, 0.2686, 0.2530, 0.2468), 0.238),
+    ("adult.csv", "income", ">50K"): ((0.3214, 0.694, 0.4885, 0.3426, 0.3437), 0.343),
+    ("Telco-Customer-Churn.csv", "Churn", "Yes"): ((0.4102, 0.699, 0.915, 0.522, 0.458), None),
+}
+
+
+@pytest.mark.parametrize(("name", "target", "positive"), RECIPE)
+def test_no_model_is_worse_than_the_recipes(public_data, name, target, positive):
+    frame = pd.read_csv(public_data / name, sep=";" if "bank" in name else ",")
+    truth, (bars, chosen) = (frame[target] == positive).to_numpy(), RECIPE[name, target, positive]
+    _, test = train_test_split(frame.index, test_size=0.2, stratify=truth, random_state=0)
+    analysis = workbench.run(
+        frame.assign(part=np.where(frame.index.isin(test), "test", "")), target, partition="part"
+    ).analysis
+    rows = analysis.table.take(test.to_numpy())
+    losses = {each.name: log_loss(truth[test], each.probabilities(rows)) for each in analysis.study.models}
+    assert not analysis.study.failures
+    for model, bar in zip(DEFAULT_MODELS, bars, strict=False):
+        assert losses[model] <= 1.01 * bar, model
+    assert chosen is None or losses[analysis.model] <= 0.95 * chosen
+
+
+def test_the_svm_on_the_letters_is_within_a_point_of_a_tuned_svc(public_data):
+    analysis = workbench.run(public_data / "letterdata.csv", "letter", models="svm", final_test=True).analysis
+    frame, test = pd.read_csv(public_data / "letterdata.csv"), analysis.final.rows
+    points = StandardScaler().fit_transform(frame.drop(columns="letter"))
+    learned = analysis.study.development.rows
+    exact = SVC(C=10, gamma=0.2).fit(points[learned], frame.letter[learned])  # the best of a grid search
+    assert analysis.final.summary.values["accuracy"] >= exact.score(points[test], frame.letter[test]) - 0.01
+
+
+@pytest.mark.parametrize(
+    ("name", "target"),
+    [
+        *(("german-credit.csv", "default"), ("Default.xlsx", "default"), ("Smarket.csv", "Direction")),
+        *(("aSAH.csv", "outcome"), ("iris.csv", "species"), ("penguins.csv", "species")),
+        *(("wisc_bc_data.csv", "diagnosis"), ("mushrooms.csv", "type"), ("winequality-white.csv", "quality")),
+        ("ionosphere.csv", "column_35"),
+    ],
+)
+def test_every_model_trains(public_data, name, target):
+    figures = workbench.run(public_data / name, target, models=list(CATALOGUE), final_test=True).figures
+    assert [name for name, model in figures["models"].items() if "error" in model] == []
+    assert np.isfinite(figures["test"]["log_loss"])

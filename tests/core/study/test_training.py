@@ -1,0 +1,95 @@
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from pytest import approx
+from sklearn.metrics import log_loss
+
+import workbench
+from tests.support import synthetic, table_of
+from workbench.core.analysis import Analysis
+from workbench.core.decision.policy import Policy
+from workbench.core.errors import InputError
+from workbench.core.evaluation.summary import summarise
+from workbench.core.models.discriminant import Qda
+from workbench.core.progress import Cancelled, Progress
+from workbench.core.study.plan import DEFAULT_MODELS, Plan
+from workbench.core.study.training import train, training
+
+
+@pytest.fixture(scope="module")
+def analysis():
+    return Analysis(table_of(synthetic())).trained()
+
+
+def test_the_leader_has_the_best_declared_metric(analysis):
+    losses = {each.name: log_loss(each.scored.truth, each.scored.probabilities) for each in analysis.study.models}
+    assert list(losses) == list(DEFAULT_MODELS) and analysis.model == min(losses, key=losses.get)
+    assert [each.summary.values["log_loss"] for each in analysis.study.models] == approx(list(losses.values()))
+    study = train(analysis.table, Plan(metric="roc_auc"))
+    assert study.leader == max(study.models, key=lambda each: each.summary.values["roc_auc"]).name
+
+
+def test_results_arrive_as_each_model_finishes(analysis):
+    shares = []
+    studies = list(training(analysis.table, Plan(), Progress(lambda share, _: shares.append(share))))
+    assert [len(study.models) for study in studies] == [1, 2, 3, 4, 5, 6, 7]
+    assert shares == sorted(shares) and shares[-1] > 0.9
+
+
+def test_only_the_changed_model_is_refitted(analysis):
+    again = replace(analysis, plan=Plan(settings={"knn": {"k": 3}}))
+    assert again.is_stale and not analysis.is_stale
+    study = again.trained().study
+    assert [each.name for each in study.models if each is not analysis.study[each.name]] == ["knn"]
+    assert study["knn"].settings["k"] == 3
+
+
+def test_one_models_failure_spares_the_others(analysis, monkeypatch):
+    monkeypatch.setattr(Qda, "fit", lambda *_: 1 / 0)
+    study = train(analysis.table, Plan())
+    assert "ZeroDivisionError" in study.failures["qda"] and len(study.models) == 6
+
+
+def test_cancelling_stops_training(analysis):
+    progress = Progress()
+    studies = training(analysis.table, Plan(), progress)
+    next(studies)
+    progress.cancel()
+    with pytest.raises(Cancelled):
+        list(studies)
+
+
+@pytest.mark.parametrize("calibration", ["auto", "sigmoid", "isotonic"])
+def test_calibration_mends_an_overconfident_model(calibration):
+    frame = synthetic(3000)
+    frame = frame.assign(**{f"age {copy}": frame.age + copy for copy in range(5)})
+    result = train(table_of(frame), Plan(models=("naive_bayes",), calibration=calibration))["naive_bayes"]
+    assert summarise(result.uncalibrated).values["calibration_slope"] < 0.4
+    assert result.summary.values["calibration_slope"] == approx(1, abs=0.1)
+
+
+def test_every_look_at_the_test_set_is_recorded(analysis):
+    once = analysis.tested()
+    assert once.tested() is once and once.is_independent
+    moved = replace(once, policy=Policy(threshold=0.3))
+    assert not moved.is_independent
+    assert [look.threshold for look in moved.tested().looks] == [0.5, 0.3]
+    fresh = replace(once, plan=Plan(seed=1, models=("lda",))).trained()
+    assert fresh.final is None and not fresh.tested().is_independent
+    assert once.restored(analysis).looks == once.looks
+
+
+def test_stale_models_are_not_tested(analysis):
+    with pytest.raises(InputError, match="not up to date"):
+        replace(analysis, plan=Plan(seed=1)).tested()
+
+
+def test_an_existing_score_is_judged_on_its_own_scale(public_data):
+    options = {"score_column": ["s100b", "wfns"], "test_size": 0, "models": "lda", "select": "wfns", "threshold": 4}
+    figures = workbench.run(public_data / "aSAH.csv", "outcome", positive="Poor", **options).figures
+    assert figures["models"]["s100b"]["roc_auc"] == approx(0.731368563685637)
+    assert figures["models"]["wfns"]["roc_auc"] == approx(0.823678861788618)
+    assert figures["models"]["wfns"]["log_loss"] is None and "wfns" not in figures["features"]
+    frame = pd.read_csv(public_data / "aSAH.csv")
+    assert figures["policy"]["tp"] == ((frame.wfns >= 4) & (frame.outcome == "Poor")).sum()

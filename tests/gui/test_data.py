@@ -1,0 +1,90 @@
+import pytest
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent, QGuiApplication
+
+from tests.gui.test_journey import button
+from tests.support import synthetic
+from workbench.core.data.building import texts_of
+from workbench.core.data.table import Role
+
+
+def test_a_dropped_file_opens(pilot, table):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(table))])
+    pilot.window.dropEvent(
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, data, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier)
+    )
+    pilot.settle()
+    assert pilot.window.step == "data" and pilot.window.strip.facts["Positive class"] == "yes"
+
+
+def test_a_pasted_table_opens(pilot):
+    QGuiApplication.clipboard().setText(synthetic().to_csv(sep="\t", index=False))
+    button(pilot.window, "Paste a table").click()
+    pilot.settle()
+    assert len(pilot.window.page("data").columns.rows) == 6
+
+
+def test_several_columns_change_at_once_and_undo_takes_it_back(pilot, table):
+    pilot.open(table)
+    page = pilot.window.page("data")
+    model = page.columns.model()
+    page.columns.selectionModel().select(
+        QItemSelection(model.index(0, 0), model.index(2, 6)), QItemSelectionModel.SelectionFlag.Select
+    )
+    page.editor.role.choose(Role.IGNORED)
+    pilot.settle()
+    assert pilot.state.development.features == ("ward", "sex")
+    pilot.window.menus.undo.trigger()
+    pilot.settle()
+    assert len(pilot.state.development.features) == 5
+
+
+def test_a_measurement_is_refused_as_the_target(pilot, table):
+    pilot.open(table)
+    pilot.window.page("data").target.choose("age")
+    with pytest.raises(RuntimeError, match="measurement"):
+        pilot.settle()
+    assert pilot.window.banner.isVisible() and pilot.window.page("data").target.value == "outcome"
+
+
+def test_an_ambiguous_date_is_a_question(pilot, table):
+    synthetic(120).assign(day=["01/02/2024", "03/04/2024"] * 60).to_csv(table, index=False)
+    pilot.open(table)
+    page = pilot.window.page("data")
+    assert not page.train.isEnabled()
+    button(page, "2024-01-02 (month first)").click()
+    pilot.settle()
+    assert page.train.isEnabled() and texts_of(pilot.state.analysis.table["day"])[0] == "2024-01-02"
+
+
+def test_reading_options_change_the_preview_and_changes_are_listed(pilot, table):
+    synthetic(120).assign(town=["Łódź", "łódź", "Kraków"] * 40).to_csv(table, index=False, encoding="cp1250")
+    pilot.open(table)
+    page = pilot.window.page("data")
+    page.view.choose("rows")
+    page.reading.choices["encoding"].choose("cp1250")
+    pilot.settle()
+    assert page.preview.model().index(117, 6).data() == "Łódź"
+    page.view.choose("changes")
+    pilot.settle()
+    page.changes.selectRow(0)
+    page.unmerge.click()
+    pilot.settle()
+    assert len(pilot.state.analysis.table["town"].levels) == 3
+
+
+def test_a_file_that_cannot_be_read_keeps_the_work(trained, tmp_path):
+    before = trained.state.analysis
+    (tmp_path / "empty.csv").touch()
+    with pytest.raises(RuntimeError, match="empty"):
+        trained.open(tmp_path / "empty.csv")
+    assert trained.state.analysis is before
+
+
+def test_a_tiny_class_is_offered_for_dropping(pilot, table):
+    synthetic(120).assign(outcome=["odd"] * 2 + ["no", "yes"] * 59).to_csv(table, index=False)
+    pilot.open(table)
+    button(pilot.window, "Drop odd").click()
+    pilot.settle()
+    assert pilot.state.development.classes == ("no", "yes")

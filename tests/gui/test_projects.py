@@ -1,0 +1,105 @@
+"""Training, saving and recovering, in the window."""
+
+import os
+import shutil
+
+import pytest
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QMessageBox
+
+from workbench.core.data.samples import SAMPLES
+from workbench.gui import dialogs
+from workbench.gui.pilot import piloted
+from workbench.gui.widgets import Button
+
+Answer = QMessageBox.StandardButton
+
+
+def answer(window, choice):
+    next(box for box in window.findChildren(QMessageBox) if box.isVisible()).button(choice).click()
+
+
+def test_cancel_returns_the_controls_at_once(pilot, table):
+    pilot.open(table)
+    page = pilot.visit("models")
+    page.train.click()
+    page.cancel.click()
+    assert page.train.isVisible() and not pilot.state.is_training
+    pilot.settle()
+    assert not pilot.state.is_trained
+
+
+def test_closing_during_training_is_clean(pilot):
+    pilot.open(SAMPLES[0])
+    pilot.state.train()
+    pilot.wait_until(lambda: pilot.state.is_trained)
+    pilot.window.close()
+    answer(pilot.window, Answer.Discard)
+    assert not pilot.window.isVisible() and pilot.state.jobs.is_idle
+
+
+def test_a_failed_model_is_shown_in_its_row(pilot, table):
+    pilot.open(table)
+    settings = pilot.visit("models").settings.families["bayes"]
+    settings.included.click()
+    settings.fields["priors"].setText("nonsense")
+    settings.fields["priors"].editingFinished.emit()
+    pilot.train()
+    *others, last = pilot.window.page("models").leaderboard.rows
+    assert len(others) == 8 and last[0].detail == "failed" and "Priors must be" in last[0].help
+
+
+def test_an_unexpected_error_keeps_the_work(trained):
+    before = trained.state.analysis
+    trained.state.jobs.run("broken", lambda _: 1 / 0, print)
+    with pytest.raises(RuntimeError, match="ZeroDivisionError"):
+        trained.settle()
+    trained.window.banner.findChild(Button).click()
+    assert "ZeroDivisionError" in QGuiApplication.clipboard().text() and trained.state.analysis is before
+
+
+def test_a_saved_project_reopens_as_it_was(trained, choose, tmp_path):
+    window, path = trained.window, tmp_path / "study.cwb"
+    trained.visit("decide").form.threshold.enter("0.31")
+    trained.visit("card").fields["owner"].setPlainText("Ward 3")
+    board = trained.visit("models").leaderboard.rows
+    choose(path)
+    window.close()
+    assert window.isVisible() and window.isWindowModified()
+    answer(window, Answer.Cancel)
+    window.files.save()
+    trained.settle()
+    assert not window.isWindowModified() and dialogs.recent_files()[0] == path
+    trained.open(SAMPLES[2])
+    trained.open(path)
+    assert window.page("models").leaderboard.rows == board and window.strip.facts["Threshold"] == "0.31"
+    assert trained.visit("card").fields["owner"].toPlainText() == "Ward 3"
+
+
+def test_a_model_that_holds_rows_is_handed_on_only_with_consent(trained, choose, tmp_path):
+    trained.visit("models").chosen.choose("knn")
+    choose(tmp_path / "model.cwb")
+    for choice in (Answer.Cancel, Answer.Yes):
+        assert not (tmp_path / "model.cwb").exists()
+        trained.window.files.save_without_data()
+        answer(trained.window, choice)
+        trained.settle()
+    trained.open(tmp_path / "model.cwb")
+    assert trained.window.step == "apply" and trained.visit("card").sheets.pages
+
+
+def test_unsaved_work_is_recovered_after_a_crash(trained, tmp_path):
+    recovery, board = trained.window.files.recovery, trained.window.page("models").leaderboard.rows
+    assert recovery.timer.isActive()
+    recovery.timer.timeout.emit()
+    trained.settle()
+    assert os.name == "nt" or recovery.path.stat().st_mode & 0o077 == 0
+    assert recovery.abandoned() is None
+    shutil.copy(recovery.path, recovery.path.with_name("crashed.cwb"))
+    with piloted(tmp_path) as later:
+        later.window.files.begin(None)
+        later.window.banner.findChild(Button).click()
+        later.settle()
+        assert later.window.page("models").leaderboard.rows == board and later.state.is_unsaved
+    trained.window.close_now()
+    assert not list(recovery.path.parent.iterdir())
