@@ -50,7 +50,7 @@ def rehearse(folder: Path) -> Iterator[str]:
         _require(not project.monitoring(sample.path).drifted, "the sample has drifted from itself")
         yield f"scored and monitored {rows:,} rows"
 
-        accented = "name;größe\n" + "café crème;1,5\nthé;2,5\n" * 5
+        accented = "name;größe\n" + "Zürich;1,5\nKöln;2,5\n" * 5
         (folder / "accents.csv").write_bytes(accented.encode("cp1252"))
         _require("größe" in read_table(folder / "accents.csv"), "a Windows code page is misread")
         yield "read a file in a Windows code page"

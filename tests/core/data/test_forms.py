@@ -83,6 +83,7 @@ FORMS = {
     "codes above the names": "Q1,Q2,Q3,Q4,Q5,Q6\n" + CLEAN,
     "groups above the names": "Patient,,Stay,,,Result\n" + CLEAN,
     "a units row": f"{HEADER}\n,cm,EUR,,,yes/no\n{BODY}",
+    "a units row of dashes": f"{HEADER}\n,-,$,,-,\n{BODY}",
     "padded names": written(names=[f" {name} " for name in NAMES]),
     "empty rows": CLEAN.replace("\nP010", "\n\n,,,,,\nP010") + "\n\n",
     "a trailing separator": written(end=",\n"),
@@ -103,6 +104,8 @@ FORMS = {
     "short month names": written(day="{:%d-%b-%y}".format),
     "times and zones": written(day="{:%Y-%m-%d}T02:00:00+02:00".format),
     "another letter case": CLEAN.replace(",yes\n", ", YES \n", 1).replace(",yes\n", ",Yes\n", 2),
+    "a full stop after a level": CLEAN.replace(",yes\n", ",yes.\n", 2),
+    "full-width letters": CLEAN.replace("north", "ｎｏｒｔｈ", 1),
     "decomposed accents": CLEAN.replace("café", "cafe\u0301", 3),
 }
 
@@ -110,6 +113,20 @@ FORMS = {
 @pytest.mark.parametrize("form", FORMS)
 def test_a_form_equals_its_clean_twin(read, form):
     assert content(read(FORMS[form])) == content(read(CLEAN))
+
+
+@pytest.mark.parametrize(
+    ("encoding", "word"), [("cp1252", "café"), ("cp1252", "Größe"), ("cp1251", "Москва"), ("cp932", "東京都港区")]
+)
+def test_one_repeated_word_tells_the_code_page(read, encoding, word):
+    text = written(names=["name", "height", *NAMES[2:]]).replace("café", word)
+    assert content(read(text.encode(encoding))) == content(read(text))
+
+
+@pytest.mark.parametrize("amount", ["£{:.2f}", "€{:.2f}", "{:.2f} €", "{:_.2f}"])
+def test_a_sign_alone_is_read_in_the_western_code_page(read, amount):
+    text = written(names=["name", "height", *NAMES[2:]], amount=amount.format).replace("é", "e").replace("_", "\xa0")
+    assert read(text.encode("cp1252"))["amount"].values.tolist() == [row[2] for row in ROWS]
 
 
 def test_a_zip_archive(read, tmp_path):

@@ -14,7 +14,7 @@ FILES = {
     "adult-test.csv": HEADLESS,
     "ecoli.csv": HEADLESS,
     "ionosphere.csv": HEADLESS,
-    "Default.xlsx": {"engine": "calamine"},
+    "Default.xlsx": {"engine": "openpyxl"},
     "winequality-white.csv": {"sep": ";"},
     "diabetic_data.csv.gz": {"low_memory": False},
 } | {
@@ -26,6 +26,7 @@ FILES = {
 }
 
 
+@pytest.mark.filterwarnings("ignore:Workbook contains no default style")
 @pytest.mark.parametrize("name", FILES)
 def test_against_pandas(public_data, name):
     table, reader = read_table(public_data / name), pd.read_excel if name.endswith("xlsx") else pd.read_csv

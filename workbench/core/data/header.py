@@ -56,7 +56,9 @@ def find_header(rows: Sequence[Row], width: int) -> tuple[int | None, int]:
         votes = body.votes(place)
         if len(row) != width and any(map(body.could_name, headings)) and any(map(is_figure, row)):
             break  # a misshapen row of data, whose shifted cells only look like names
-        if body.is_full(row) and _could_be_names(row, votes, is_first=not any(map(body.could_name, headings))):
+        if headings and not votes.for_data and all(map(_UNIT.fullmatch, filled(row))):
+            headings.append(place)
+        elif body.is_full(row) and _could_be_names(row, votes, is_first=not any(map(body.could_name, headings))):
             if headings and row == rows[headings[-1]]:
                 break
             headings.append(place)

@@ -180,7 +180,10 @@ def _as_levels(spec: ColumnSpec, parser: Parser) -> ColumnSpec:
     distinct, rows = len(cells.texts), len(cells) - cells.counts[cells.texts == b""].sum()
     if distinct <= _FEW:
         keys = [level_key(text) for text in sample]
-        distinct, rows = len(set(keys) - missing), cells.counts[[key not in missing for key in keys]].sum()
+        distinct, rows = (
+            len({key.removesuffix(".") for key in set(keys) - missing}),
+            cells.counts[[key not in missing for key in keys]].sum(),
+        )
     words = np.mean([len(text.split()) for text in sample])
     all_differ = distinct == rows >= (3 if names.names_an_identifier(spec.name) else 8)
     mostly_differ = distinct > max(20, rows / 2) and not names.names_a_code(spec.name)

@@ -30,7 +30,11 @@ def tidy(text: str) -> str:
 
 def level_key(text: str) -> str:
     """Spellings with the same key are the same level."""
-    return tidy(text).casefold()
+    return _folded(tidy(text))
+
+
+def _folded(spelling: str) -> str:
+    return (spelling if spelling.isascii() else unicodedata.normalize("NFKC", spelling)).casefold()
 
 
 def natural_key(level: str) -> tuple[list[str | float], str]:
@@ -47,11 +51,11 @@ def find_levels(
     texts, apart = cells.decode(cells.texts), set(kept_apart)
     names = {"\0" + level if level in apart else level_key(level): level for level in known}
     spellings: dict[str, Counter[str]] = {}
-    keys = []
-    for text, count in zip(texts, cells.counts.tolist(), strict=True):
-        spelling = text if text in apart else tidy(text)
-        key = "\0" + text if text in apart else spelling.casefold()
-        if key not in names and key.removesuffix(".") in names:
+    tidied, keys = [text if text in apart else tidy(text) for text in texts], []
+    present = {*names, *map(_folded, tidied)} - missing
+    for text, spelling, count in zip(texts, tidied, cells.counts.tolist(), strict=True):
+        key = "\0" + text if text in apart else _folded(spelling)
+        if key not in names and key.removesuffix(".") in present:
             key = key.removesuffix(".")
         keys.append(key)
         if key not in missing:

@@ -131,7 +131,14 @@ def _telling_part(piece: bytes) -> bytes:
         return piece[:_TELLING_BYTES]
     if piece.isascii():
         return b""
-    return b"".join(line for line in piece.splitlines(keepends=True) if not line.isascii())
+    first, *others = piece.splitlines(keepends=True)
+    return b"".join([first, *(line for line in others if not line.isascii())])
+
+
+def _as_prose(telling: bytes) -> bytes:
+    """Each word once: the detector knows languages, and is misled by a column's repeats and figures."""
+    words = dict.fromkeys(re.split(rb'[,;".\s\d]', telling))
+    return telling if b"\0" in telling else b" ".join(word for word in words if word.isalpha() or not word.isascii())
 
 
 def _detect_encoding(telling: bytes) -> str:
@@ -139,7 +146,7 @@ def _detect_encoding(telling: bytes) -> str:
         return "utf-8"
     import chardet
 
-    encoding = chardet.detect(telling, include_encodings=ENCODINGS)["encoding"]
+    encoding = chardet.detect(_as_prose(telling), include_encodings=ENCODINGS)["encoding"]
     if not encoding:
         raise InputError(NOT_A_TABLE)
     return encoding.lower()
@@ -151,7 +158,7 @@ def _decode(file: IO[bytes], encoding: str) -> Iterator[bytes]:
             piece = text.read(PIECE).removeprefix("\ufeff")
             while piece:
                 if "\0" in (piece := piece.rstrip("\0\x1a")):
-                    raise InputError(NOT_A_TABLE)
+                    raise InputError(f"{NOT_A_TABLE} If it is one, remove the NUL characters in it.")
                 yield piece.encode()
                 piece = text.read(PIECE)
     except LookupError:
