@@ -9,7 +9,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.naive_bayes import CategoricalNB, MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.svm import SVC
+from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from tests.support import fitted, probabilities, synthetic, table_of
@@ -116,6 +116,20 @@ def test_tree(criterion, pruning):
     np.testing.assert_allclose(predictor.probabilities(new), oracle.predict_proba(matrix), atol=1e-9)
 
 
+@pytest.mark.parametrize("criterion", ["gini", "entropy"])
+@pytest.mark.parametrize("limit", [{"max_depth": 4}, {"min_leaf": 150}, {"min_reduction": 0.001}], ids=str)
+def test_a_tree_grown_from_bins_is_the_exact_one_where_values_are_few(criterion, limit):
+    settings = {"criterion": criterion, "min_leaf": 20, "pruning": 0, "shrinkage": 0} | limit
+    frame = synthetic(5000, 3).round({"age": 0, "dose": 0})
+    binned, exact = (
+        train(table_of(frame), Plan(test_size=0, models=("tree",), settings={"tree": settings}, exact=flag))["tree"]
+        for flag in (False, True)
+    )
+    assert sorted(binned.predictor.model.impurity) == approx(sorted(exact.predictor.model.impurity))
+    np.testing.assert_allclose(binned.predictor.scores(table_of(frame)), exact.predictor.scores(table_of(frame)))
+    assert not binned.notes and "quantiles" in fitted(synthetic(5000), "tree")["tree"].notes[-1]
+
+
 def test_gini_worked_by_hand():
     frame = pd.DataFrame({"side": ["left"] * 10 + ["right"] * 10, "outcome": list("aaaaaaaabb" + "aabbbbbbbb")})
     tree = fitted(frame, "tree", criterion="gini", min_leaf=1, pruning=0)["tree"].predictor.model
@@ -135,6 +149,12 @@ def test_the_approximate_svm_is_close_to_the_exact_one_and_says_so():
     predictor, new, matrix = beside("svm", oracle, frame=synthetic(3000), C=1, gamma=0.05)
     assert np.corrcoef(predictor.scores(new)[:, 1], oracle.decision_function(matrix))[0, 1] > 0.93
     assert "Approximate kernel" in predictor.model.notes[0]
+
+
+def test_the_approximate_linear_svm_solves_the_squared_hinge_for_each_class():
+    oracle = LinearSVC(C=0.1, intercept_scaling=30, tol=1e-6)
+    predictor, new, matrix = beside("svm", oracle, 3, synthetic(4000, 3), kernel="linear", C=0.1)
+    np.testing.assert_allclose(predictor.scores(new), oracle.decision_function(matrix), atol=0.02)
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,14 @@ from workbench.core.models.expansion import Expansion
 from workbench.core.models.model import Grid, Model, Training
 from workbench.core.models.numerics import against_zero, library, log_softmax
 from workbench.core.models.settings import Setting, Settings, choice
-from workbench.core.models.solvers import linear, logistic_loss, newton, softmax_regression, weighted_gram
+from workbench.core.models.solvers import (
+    linear,
+    logistic_loss,
+    newton,
+    quasi_newton,
+    softmax_loss,
+    weighted_gram,
+)
 
 _NEWTON_WIDTH = 200
 _SEPARATED_RIDGE = 0.01
@@ -106,18 +113,21 @@ class _Problem:
             start[-1] = np.log(self.training.shares * self.class_weights)
             start[-1] -= start[-1, 0] if classes == 2 else 0
 
+        def jointly(labels: Ints, first: Floats) -> Floats:
+            loss, curvatures = softmax_loss(labels, row_weights), row_weights / (4 * first.shape[1])
+            return quasi_newton(matrix, loss, first, ridge, lasso, curvatures, progress, tolerance)
+
         def one_class(k: int) -> Floats:
             members = (truth == k).astype(int)
             if not lasso and (matrix.shape[1] <= _NEWTON_WIDTH or not ridge):
                 return newton(matrix, members, logistic_loss, ridge, progress, start[:, k], row_weights, tolerance)
-            first = start[:, [k]]
-            return softmax_regression(matrix, members, first, ridge, lasso, row_weights, progress, tolerance)[:, 0]
+            return jointly(members, start[:, [k]])[:, 0]
 
         if classes == 2:
             return against_zero(one_class(1))
         if self.one_versus_rest:
             return np.column_stack([one_class(k) for k in range(classes)])
-        return softmax_regression(matrix, truth, start, ridge, lasso, row_weights, progress, tolerance)
+        return jointly(truth, start)
 
     def reweighted(self, weights: Floats) -> Floats:
         """Takes the class weights back out of the intercepts, so that the scores are true probabilities."""

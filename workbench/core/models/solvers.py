@@ -14,6 +14,9 @@ from workbench.core.progress import Progress
 Loss = Callable[[Floats], tuple[Floats, Floats, Floats]]  # margins -> loss, slope and curvature of each row
 
 
+JointLoss = Callable[[Floats], tuple[float, Floats]]  # rows × scores -> the summed loss, and its slopes
+
+
 def logistic_loss(margins: Floats) -> tuple[Floats, Floats, Floats]:
     tail = np.exp(-np.abs(margins))
     larger = 1 / (1 + tail)
@@ -89,31 +92,51 @@ def newton(
     return weights
 
 
-def softmax_regression(
+def softmax_loss(truth: Ints, row_weights: Floats) -> JointLoss:
+    """A single column of scores is set against zero."""
+    rows = np.arange(len(truth))
+
+    def loss(scores: Floats) -> tuple[float, Floats]:
+        logs = log_softmax(np.pad(scores, ((0, 0), (scores.shape[1] == 1, 0))))
+        errors = np.exp(np.maximum(logs, -40))
+        errors[rows, truth] -= 1
+        return -row_weights @ logs[rows, truth], errors[:, -scores.shape[1] :] * row_weights[:, None]
+
+    return loss
+
+
+def each_against_rest(truth: Ints, classes: int) -> JointLoss:
+    """The squared hinge of every class."""
+    signs = np.where(truth[:, None] == np.arange(classes), 1, -1).astype(np.float32)
+
+    def loss(scores: Floats) -> tuple[float, Floats]:
+        losses, slopes, _ = squared_hinge(signs * scores.astype(np.float32))
+        return losses.sum(dtype=float), signs * slopes
+
+    return loss
+
+
+def quasi_newton(
     matrix: Floats,
-    truth: Ints,
+    loss: JointLoss,
     start: Floats,
     ridge: float,
     lasso: float,
-    row_weights: Floats,
+    curvatures: Floats,
     progress: Progress,
     tolerance: float = 1e-6,
 ) -> Floats:
     """L-BFGS, for what Newton's method does badly: many classes, many columns, or an L1 penalty.
 
-    `start` has a column for each class, or one column that is set against zero.
+    `start` has a column for each score, and `curvatures` are a rough guess of the loss's in each row.
     """
-    rows, shape = np.arange(len(truth)), start.shape
+    shape = start.shape
     penalised = np.append(np.ones(shape[0] - 1), 0)[:, None]
 
     def smooth(weights: Floats) -> tuple[float, Floats]:
         progress.check()
-        scores = linear(matrix, weights)
-        logs = log_softmax(np.pad(scores, ((0, 0), (shape[1] == 1, 0))))
-        errors = np.exp(np.maximum(logs, -40))
-        errors[rows, truth] -= 1
-        gradient = _pull(matrix, errors[:, -shape[1] :] * row_weights[:, None]) + ridge * penalised * weights
-        return ridge * (penalised * weights**2).sum() / 2 - row_weights @ logs[rows, truth], gradient
+        value, slopes = loss(linear(matrix, weights))
+        return value + ridge * (penalised * weights**2).sum() / 2, _pull(matrix, slopes) + ridge * penalised * weights
 
     def minimise(objective: Callable[[Floats], tuple[float, Floats]], first: Floats, **limits: object) -> Floats:
         options = {"ftol": tolerance, "gtol": 1e-9, "maxiter": 1000}
@@ -133,7 +156,7 @@ def softmax_regression(
         parts = minimise(split, np.maximum([start, -start], 0), bounds=bounds).reshape(2, *shape)
         return parts[0] - parts[1]
 
-    stretch = _preconditioner(matrix, row_weights / (4 * shape[1]), ridge * penalised[:, 0])
+    stretch = _preconditioner(matrix, curvatures, ridge * penalised[:, 0])
 
     def stretched(flat: Floats) -> tuple[float, Floats]:
         value, gradient = smooth(start + stretch(flat.reshape(shape)))
@@ -144,7 +167,7 @@ def softmax_regression(
 
 def _preconditioner(matrix: Floats, curvatures: Floats, penalty: Floats) -> Callable[[Floats], Floats]:
     """Undoes the columns' correlation, which cuts the iterations severalfold, where that is cheap."""
-    if matrix.shape[1] > 800:
+    if matrix.shape[1] > 1000:
         return lambda weights: weights / np.sqrt(len(matrix))
     values, axes = np.linalg.eigh(weighted_gram(matrix, curvatures) + np.diag(penalty))
     root = axes / np.sqrt(np.maximum(values, 1e-6 * values[-1])) @ axes.T

@@ -12,7 +12,7 @@ from workbench.core.models.encoding import Design
 from workbench.core.models.model import Grid, Model, Training
 from workbench.core.models.numerics import against_zero, distance_factors, library, row_blocks
 from workbench.core.models.settings import Setting, Settings, choice
-from workbench.core.models.solvers import linear, newton, squared_hinge
+from workbench.core.models.solvers import each_against_rest, linear, newton, quasi_newton, squared_hinge
 
 # libsvm's work grows with the square of a pair of classes, so many small classes stay quick.
 _EXACT_PAIR_ROWS = 2_000
@@ -175,11 +175,15 @@ def _approximate(
         features = np.empty((len(training), whiten.shape[1]), np.float32)
         for block in row_blocks(len(training), len(vectors)):
             np.matmul(_kernel(training.matrix[block], vectors, gamma), whiten, out=features[block])
-    machines: dict[int, Floats | None] = dict.fromkeys(range(classes == 2, classes))
+    weights, truth, progress = (
+        np.zeros((features.shape[1] + 1, 1 if classes == 2 else classes)),
+        training.truth,
+        training.progress,
+    )
     for cost in costs:
-        solved = [
-            newton(features, training.truth == k, squared_hinge, 1 / cost, training.progress, start, tolerance=3e-3)
-            for k, start in machines.items()
-        ]
-        machines, weights = dict(zip(machines, solved, strict=True)), np.column_stack(solved)
+        if classes == 2:
+            weights = newton(features, truth, squared_hinge, 1 / cost, progress, weights[:, 0], tolerance=3e-3)[:, None]
+        else:
+            loss = each_against_rest(truth, classes)
+            weights = quasi_newton(features, loss, weights, 1 / cost, 0, np.ones(len(truth)), progress, 1e-4)
         yield vectors, weights if whiten is None else np.vstack([whiten @ weights[:-1], weights[-1]])

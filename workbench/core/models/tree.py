@@ -10,8 +10,8 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.models.encoding import Design
+from workbench.core.models.growing import BINS, Nodes, grow
 from workbench.core.models.model import Grid, Model, Training
-from workbench.core.models.numerics import library
 from workbench.core.models.settings import Setting, Settings, choice
 
 
@@ -59,6 +59,7 @@ class Tree(Model):
     counts: Floats  # nodes x classes
     impurity: Floats
     shrinkage: float = 0.0
+    is_coarse: bool = False
 
     def __post_init__(self) -> None:
         # A damaged file must not send a case round in a circle.
@@ -92,6 +93,10 @@ class Tree(Model):
     def scores(self, design: Design) -> Floats:
         return _logs(self.probabilities.take(self.leaves(design), axis=0))
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (f"Numbers are split at one of {BINS} quantiles.",) * self.is_coarse
+
     @cached_property
     def probabilities(self) -> Floats:
         return self._shrunk(self.shrinkage)
@@ -109,18 +114,8 @@ class Tree(Model):
 
     @classmethod
     def _grow(cls, training: Training, settings: Settings) -> Self:
-        training.progress.check()
-        grower = library("sklearn.tree").DecisionTreeClassifier(
-            criterion=settings["criterion"],
-            max_depth=settings["max_depth"],
-            min_samples_leaf=settings["min_leaf"],
-            min_impurity_decrease=settings["min_reduction"],
-            random_state=training.seed,
-        )
-        nodes = grower.fit(np.asfortranarray(training.matrix), training.truth, check_input=False).tree_
-        children = np.column_stack([nodes.children_left, nodes.children_right])
-        counts = np.rint(nodes.value[:, 0] * nodes.n_node_samples[:, None])
-        return cls(nodes.feature.copy(), nodes.threshold.copy(), children, counts, nodes.impurity.copy())
+        nodes, is_coarse = grow(training, settings)
+        return cls(*nodes, is_coarse=is_coarse)
 
     @cached_property
     def _generations(self) -> list[tuple[Ints, Ints]]:
@@ -161,7 +156,8 @@ class Tree(Model):
         kept = stand_ins == np.arange(len(stand_ins))
         splits = self.splits & kept[self.children[:, 0]]
         children = np.where(splits[:, None], (np.cumsum(kept) - 1)[self.children], -1)
-        return type(self)(*(part[kept] for part in (self.term, self.threshold, children, self.counts, self.impurity)))
+        parts = self.term, self.threshold, children, self.counts, self.impurity
+        return type(self)(*Nodes(*(part[kept] for part in parts)), is_coarse=self.is_coarse)
 
 
 def _logs(probabilities: Floats) -> Floats:
