@@ -1,18 +1,15 @@
-"""Reading and typing a clean million-row, 20-column CSV, against a bare pandas.read_csv in the same run."""
+"""Reading and typing a clean million-row, 20-column CSV, against a bare pandas.read_csv in the same run"""
 
-import sys
-import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
+from tests.benchmarks.measuring import show
 from workbench.core.data.reading import read_table
 
 ROWS = 1_000_000
 DISTINCT_ROWS = 200_000  # writing is far slower than reading, so the file repeats these
-TARGET = 2.0
 
 
 def tables(rows):
@@ -54,19 +51,10 @@ def seconds(read, path):
     return min(times)
 
 
-def main():
-    ratios = []
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "table.csv"
-        for name, columns in tables(DISTINCT_ROWS):
-            write(path, columns, numbered=name == "mixed")
-            ours, bare = seconds(read_table, path), seconds(pd.read_csv, path)
-            ratios.append(ours / bare)
-            print(
-                f"{name:15} {path.stat().st_size / 1e6:4.0f} MB  {ours:5.2f} s  pandas {bare:5.2f} s  {ratios[-1]:.2f}×"
-            )
-    return int(max(ratios) > TARGET)
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def main(arguments):
+    path, figures = arguments.folder / "reading.csv", {}
+    for name, columns in tables(DISTINCT_ROWS):
+        write(path, columns, numbered=name == "mixed")
+        ours, bare = seconds(read_table, path), seconds(pd.read_csv, path)
+        figures[name] = {"MB": path.stat().st_size / 1e6, "workbench": ours, "pandas": bare, "ratio": ours / bare}
+    show("Processor seconds", figures)

@@ -26,12 +26,16 @@ def application() -> QApplication:
     return app
 
 
+def warm_up(window: Window) -> None:
+    window.state.jobs.warm_up(_NEEDED, (*_LATER, *(f"workbench.gui.pages.{step}" for step in STEPS)))
+
+
 def main(path: Path | str | None = None) -> int:
     app = application()
     window = Window()
 
     def begin() -> None:
-        window.state.jobs.warm_up(_NEEDED, (*_LATER, *(f"workbench.gui.pages.{step}" for step in STEPS)))
+        warm_up(window)
         window.files.begin(Path(path) if path else None)
 
     sys.excepthook = lambda *error: window.show_crash("".join(traceback.format_exception(*error)))

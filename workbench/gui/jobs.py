@@ -5,6 +5,7 @@ import sys
 import traceback
 from collections.abc import Callable, Generator, Hashable
 from dataclasses import dataclass, field
+from functools import partial
 from importlib import import_module
 from threading import Event, Thread
 from typing import Any
@@ -147,7 +148,7 @@ class Jobs(QObject):
         """A job waits for the one that it replaces, so that a drag cannot pile up threads."""
         job = self._wanted.get(key)
         if job and job.is_due and key not in self._running:
-            job.progress = Progress(lambda share, doing: self._posted.emit((self._advance, job, share, doing)))
+            job.progress = Progress(partial(self._report, job))
             thread = Thread(target=self._work, args=(job,), name="workbench job")
             self._running[key] = job, thread
             thread.start()
@@ -178,9 +179,11 @@ class Jobs(QObject):
         method, *arguments = post
         method(*arguments)
 
-    def _advance(self, job: Job, share: float, doing: str) -> None:
-        job.share, job.doing = share, doing
-        self.changed.emit()
+    def _report(self, job: Job, share: float, doing: str) -> None:
+        """Only what the bar could show is passed on: thousands of reports would stall the window."""
+        if job.share is None or doing != job.doing or abs(share - job.share) >= 0.005:
+            job.share, job.doing = share, doing
+            self._posted.emit((self.changed.emit,))
 
     def _deliver(self, job: Job, value: object) -> None:
         if self.get(job.key) is job:

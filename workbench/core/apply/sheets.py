@@ -34,7 +34,9 @@ def _text(file: BinaryIO) -> Iterator[Write]:
     def write(header: Sequence[str], columns: Columns) -> None:
         nonlocal is_first
         lines = io.StringIO()
-        csv.writer(lines).writerows(chain([_disarmed(header)] * is_first, zip(*map(_disarmed, columns), strict=True)))
+        writer = csv.writer(lines)
+        for row in chain([_disarmed(header)] * is_first, zip(*map(_disarmed, columns), strict=True)):
+            writer.writerow(row)  # one call for all rows would keep the window's thread waiting
         text = lines.getvalue()
         # A spreadsheet needs a byte order mark to read accents. Other programs are better off without one.
         file.write(text.encode("utf-8-sig" if is_first and not text.isascii() else "utf-8"))

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 from PySide6.QtCore import QRect, QSignalBlocker, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
@@ -25,14 +25,15 @@ _WIDEST, _A4_INCHES = 820, 8.27
 
 
 class Sheets(QWidget):
-    """The PDF's pages, one under another."""
+    """The PDF's pages, one under another. Only those in view are decoded."""
 
     def __init__(self) -> None:
         super().__init__()
-        self.pages: list[QImage] = []
+        self.pages: list[bytes] = []
+        self._decoded = lru_cache(3)(QImage.fromData)
         self.setAccessibleName("A preview of the card")
 
-    def show_pages(self, pages: list[QImage]) -> None:
+    def show_pages(self, pages: list[bytes]) -> None:
         self.pages = pages
         self._fit()
         self.update()
@@ -59,7 +60,7 @@ class Sheets(QWidget):
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Writing the card…")
             for page, place in zip(self.pages, self._places(), strict=True):
                 if place.intersects(event.rect()):
-                    painter.drawImage(place, page)
+                    painter.drawImage(place, self._decoded(page))
                     painter.drawRect(place.adjusted(-1, -1, 0, 0))
 
 
@@ -105,8 +106,8 @@ class CardPage(Page):
             card, ppi = self._card(), _WIDEST * max(self.devicePixelRatioF(), 1.25) / _A4_INCHES
             is_typing = bool(analysis and self._evidence and self._evidence[0] == _basis(analysis))
 
-            def work(progress: Progress) -> list[QImage]:
-                return [QImage.fromData(page) for page in to_pictures(card(progress).document, ppi)]
+            def work(progress: Progress) -> list[bytes]:
+                return to_pictures(card(progress).document, ppi)
 
             title = "" if is_typing else "Writing the card"
             self.compute("preview", work, self.sheets.show_pages, title=title, delay=_TYPING * is_typing)

@@ -1,0 +1,58 @@
+"""Each feature from Python and from the command line"""
+
+import workbench
+from tests.benchmarks.measuring import WORKBENCH, apart, process, show, timed
+from tests.benchmarks.tables import table
+from workbench.core.analysis import Analysis
+from workbench.core.apply.scoring import score_file
+from workbench.core.card.export import write_card
+from workbench.core.card.options import CARD_FORMATS
+from workbench.core.data.editing import set_role
+from workbench.core.data.reading import read_table
+from workbench.core.data.table import Role
+from workbench.core.decision.uncertainty import uncertainty
+from workbench.core.explain.importance import importance
+from workbench.core.progress import Progress
+from workbench.core.project.project import Project
+
+
+def from_python(path):
+    seconds, saved = {}, path.with_suffix(".cwb")
+
+    def step(name, work, *arguments):
+        seconds[name], result = timed(work, *arguments)
+        return result
+
+    rows = step("open", read_table, path)
+    analysis = step("train", Analysis(set_role(rows, ["y"], Role.TARGET)).trained)
+    step("intervals", uncertainty, analysis.scored, analysis.decision)
+    step("importance", importance, analysis.study, analysis.model, Progress())
+    project = Project(step("final test", analysis.tested))
+    card = step("card content", project.card)
+    for suffix in CARD_FORMATS:
+        step(f"card as {suffix}", write_card, card, path.with_suffix(suffix))
+    step("save", project.save, saved)
+    project = step("reopen", workbench.load, saved)
+    step("score", score_file, project.scorer, path, path.with_suffix(".scored"))
+    step("monitor", project.monitor, path)
+    return seconds
+
+
+def from_commands(path):
+    saved, model = path.with_suffix(".cwb"), path.with_suffix(".model")
+    workbench.load(saved).without_data(allow_training_rows=True).save(model)
+    return {
+        "inspect": process(*WORKBENCH, "inspect", path),
+        "run": process(*WORKBENCH, "run", path, "--target", "y", "--final-test"),
+        "card": process(*WORKBENCH, "card", saved, "--out", path.with_suffix(".pdf")),
+        "score": process(*WORKBENCH, "score", model, path, "--out", path.with_suffix(".scored")),
+        "monitor": process(*WORKBENCH, "monitor", model, path),
+    }
+
+
+def main(arguments):
+    paths = {name: table(name, arguments.folder) for name in arguments.tables}
+    show("Python, s", {name: apart(from_python, path) for name, path in paths.items()})
+    runs = {name: from_commands(path) for name, path in paths.items()}
+    for place, corner in enumerate(("Command, s", "Command, peak MB")):
+        show(corner, {name: {command: pair[place] for command, pair in own.items()} for name, own in runs.items()})
