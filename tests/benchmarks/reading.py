@@ -1,11 +1,9 @@
 """Reading and typing a clean million-row, 20-column CSV, against a bare pandas.read_csv in the same run"""
 
-import time
-
 import numpy as np
 import pandas as pd
 
-from tests.benchmarks.measuring import show
+from tests.benchmarks.measuring import show, timed
 from workbench.core.data.reading import read_table
 
 ROWS = 1_000_000
@@ -42,19 +40,17 @@ def write(path, columns, numbered):
 
 
 def seconds(read, path):
-    """The least processor time of two runs."""
-    times = []
-    for _ in range(2):
-        start = time.process_time()
-        assert len(read(path)) == ROWS
-        times.append(time.process_time() - start)
-    return min(times)
+    runs = [timed(lambda: len(read(path))) for _ in range(4)]
+    assert {rows for _, rows in runs} == {ROWS}
+    return min(runs)[0]
 
 
 def main(arguments):
     path, figures = arguments.folder / "reading.csv", {}
     for name, columns in tables(DISTINCT_ROWS):
         write(path, columns, numbered=name == "mixed")
-        ours, bare = seconds(read_table, path), seconds(pd.read_csv, path)
-        figures[name] = {"MB": path.stat().st_size / 1e6, "workbench": ours, "pandas": bare, "ratio": ours / bare}
-    show("Processor seconds", figures)
+        figures[name] = {"MB": path.stat().st_size / 1e6, "workbench, s": (ours := seconds(read_table, path))}
+        for storage, label in (("python", "pandas alone"), ("pyarrow", "pandas with pyarrow")):
+            with pd.option_context("mode.string_storage", storage):
+                figures[name][f"× {label}"] = ours / seconds(pd.read_csv, path)
+    show("Best of four", figures)

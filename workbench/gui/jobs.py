@@ -13,6 +13,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from workbench.core.errors import InputError
+from workbench.core.libraries import library
 from workbench.core.progress import Cancelled, Progress
 
 CANCELLED = "Cancelled."
@@ -118,8 +119,6 @@ class Jobs(QObject):
                 import_module(name)
             self._imported.set()
             yield
-            from workbench.core.models.numerics import library
-
             for name in later:
                 progress.check()
                 library(name)

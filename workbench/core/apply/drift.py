@@ -12,8 +12,8 @@ from workbench.core.charts.chart import Axis, Bars, Chart
 from workbench.core.data.cells import spread
 from workbench.core.data.summary import level_counts
 from workbench.core.data.table import Column
+from workbench.core.libraries import library
 from workbench.core.models.inputs import MISSING, OTHER
-from workbench.core.models.numerics import library
 from workbench.core.subgroups.grouping import LEAST_NAMED, Bands
 
 SHIFTED, DRIFTED = 0.1, 0.2  # of the population stability index

@@ -113,7 +113,7 @@ def _as_number(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> Column
     if (sentinel := certain_sentinel(parser.numbers(number.decimal))) is not None:
         number = _with_marks(number, (f"{sentinel:g}",))
     values = parser.numbers(number.decimal, number.missing_marks)
-    known = values[:0] if _has_fractions(values) else values[~np.isnan(values)]
+    known = values[:0] if has_fractions(values) else values[~np.isnan(values)]
     if not len(known):
         return number
     as_codes = replace(spec, missing_marks=number.missing_marks)
@@ -130,7 +130,7 @@ def _as_number(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> Column
     return replace(number, type=ColumnType.COUNT) if is_count else number
 
 
-def _has_fractions(values: Floats) -> bool:
+def has_fractions(values: Floats) -> bool:
     return any((values[part] > np.floor(values[part])).any() for part in slices(len(values)))
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from workbench.core.data import limits
 from workbench.core.data.building import Parser, build_column, cells_of
+from workbench.core.data.bulk import read_in_bulk
 from workbench.core.data.cells import Cells, CellsBuilder
 from workbench.core.data.findings import examined, with_notices
 from workbench.core.data.inference import propose_spec
@@ -94,11 +95,15 @@ def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
         )
     limits.check_size(source.lines // 2, len(layout.header))  # at once, where even empty lines cannot explain it
     first_part = Progress(lambda done, doing: progress.report(0.4 * done, doing))
-    builders, skipped, empty = _gather(source, layout, options, first_part)
+    is_small_enough = source.lines <= min(limits.MAX_ROWS, limits.MAX_CELLS // len(layout.header))
+    bulk = read_in_bulk(source, layout) if options == AUTOMATIC and is_small_enough else None
+    builders, skipped, empty = (bulk, list[SkippedRow](), 0) if bulk else _gather(source, layout, options, first_part)
 
-    def typed(name: str, builder: CellsBuilder) -> Column:
+    def typed(name: str, part: CellsBuilder | Cells | Column) -> Column:
         progress.check()
-        return read_column(name, builder.finish(), options)
+        if isinstance(part, Column):
+            return part
+        return read_column(name, part if isinstance(part, Cells) else part.finish(), options)
 
     columns = []
     with ThreadPoolExecutor(_THREADS if source.lines > _ROWS_FOR_THREADS else 1) as pool:

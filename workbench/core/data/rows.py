@@ -22,7 +22,7 @@ from workbench.core.progress import Progress
 
 _LAST_ROWS = 8
 _SHOWN = 300  # characters of a skipped row
-_TOTAL = re.compile(
+TOTAL = re.compile(
     r"(grand |sub-?|overall )?(totals?|totale|totaal|sum|summe|suma|gesamt(summe|ergebnis)?|average|mean|итого|合計)"
     r"( (général|general|all|rows|records))?\s*([:(].*)?",
     re.IGNORECASE,
@@ -134,7 +134,7 @@ def _footers(block: Block, layout: Layout, rows: Ints, is_whole: bool) -> dict[i
         cells = block.row(rows[place])
         words = {column: cell.strip() for column, cell in enumerate(cells) if not is_mark(cell) and not is_figure(cell)}
         labels = [word for column, word in words.items() if not _is_level(word, column, layout)]
-        if any(map(_TOTAL.fullmatch, labels)) or (not words and _adds_up(block, layout, rows[: place + 1], is_whole)):
+        if any(map(TOTAL.fullmatch, labels)) or (not words and _adds_up(block, layout, rows[: place + 1], is_whole)):
             reasons[int(rows[place])] = "Totals"
         elif labels and " " in labels[0] and len(filled(cells)) == 1 and max(len(cells) + 1, 3) <= layout.width + 1:
             reasons[int(rows[place])] = "A note under the table"

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import IO
 
@@ -36,6 +36,7 @@ class Source:
     sheet: str | None = None
     sheets: tuple[str, ...] = ()
     has_names: bool = False  # the first row is known to be the header
+    path: Path | None = None  # where the text is a plain file
 
 
 def open_source(path: Path, options: ReadOptions, progress: Progress, max_bytes: float) -> Source:
@@ -55,7 +56,7 @@ def open_source(path: Path, options: ReadOptions, progress: Progress, max_bytes:
     if magic == b"\xd0\xcf\x11\xe0":
         return _workbook_source(path, path.stat().st_size, options, progress)
     limits.check_bytes(path.stat().st_size, max_bytes)
-    return _text_source(lambda: path.open("rb"), options, progress, max_bytes)
+    return replace(_text_source(lambda: path.open("rb"), options, progress, max_bytes), path=path)
 
 
 def pasted_source(text: str, progress: Progress) -> Source:
@@ -102,7 +103,7 @@ def _archive_source(path: Path, options: ReadOptions, progress: Progress, max_by
             return archive.open(chosen)
 
     text = _text_source(member, options, progress, max_bytes)
-    return Source(text.pieces, text.size, text.lines, text.encoding, chosen, tables)
+    return replace(text, sheet=chosen, sheets=tables)
 
 
 def _text_source(opener: Callable[[], IO[bytes]], options: ReadOptions, progress: Progress, max_bytes: float) -> Source:

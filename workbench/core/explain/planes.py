@@ -14,7 +14,7 @@ from workbench.core.errors import InputError
 from workbench.core.explain.axes import FeatureAxis
 from workbench.core.explain.canonical import Canonical
 from workbench.core.explain.cases import case_at, typical_case, varied
-from workbench.core.models.numerics import library
+from workbench.core.libraries import library
 from workbench.core.models.svm import Svm
 from workbench.core.progress import Progress
 from workbench.core.study.classes import MIN_CLASS_ROWS

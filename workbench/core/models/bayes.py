@@ -7,12 +7,13 @@ import numpy as np
 
 from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
+from workbench.core.libraries import library
 from workbench.core.models.discriminant import class_normals
 from workbench.core.models.encoding import Design
 from workbench.core.models.gaussian import Covariance, Normal
 from workbench.core.models.model import Grid, Model, Training
 from workbench.core.models.naive_bayes import SMOOTHING, category_evidence, category_tables
-from workbench.core.models.numerics import library, row_blocks, squared_distances
+from workbench.core.models.numerics import row_blocks, squared_distances
 from workbench.core.models.settings import Setting, Settings, choice
 
 _ROWS_PER_COMPONENT = 20

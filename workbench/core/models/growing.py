@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.libraries import library
 from workbench.core.models.encoding import Design
 from workbench.core.models.model import Training
-from workbench.core.models.numerics import library
 from workbench.core.models.settings import Settings
 
 BINS = 128

@@ -7,10 +7,11 @@ from typing import Self
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
+from workbench.core.libraries import library
 from workbench.core.models.encoding import Design
 from workbench.core.models.expansion import Expansion
 from workbench.core.models.model import Grid, Model, Training
-from workbench.core.models.numerics import against_zero, library, log_softmax
+from workbench.core.models.numerics import against_zero, log_softmax
 from workbench.core.models.settings import Setting, Settings, choice
 from workbench.core.models.solvers import (
     linear,

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.models.numerics import distance_factors, library, row_blocks, squared_distances, squared_norms
+from workbench.core.libraries import library
+from workbench.core.models.numerics import distance_factors, row_blocks, squared_distances, squared_norms
 from workbench.core.progress import Progress
 
 _ROUNDING = 2e-6  # float32 distances this close, relative to the rows' size, are a tie

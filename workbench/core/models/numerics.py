@@ -1,21 +1,10 @@
 """Small pieces of arithmetic that several families share."""
 
 from collections.abc import Iterator
-from importlib import import_module
-from threading import Lock
-from types import ModuleType
 
 import numpy as np
 
 from workbench.core.arrays import Floats
-
-_IMPORTING = Lock()
-
-
-def library(name: str) -> ModuleType:
-    """Import a slow library at first use, one thread at a time: scikit-learn's circular imports break in a race."""
-    with _IMPORTING:
-        return import_module(name)
 
 
 def row_blocks(rows: int, width: int, cells: int = 250_000) -> Iterator[slice]:

@@ -8,7 +8,8 @@ from collections.abc import Callable
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.models.numerics import library, log_softmax, row_blocks
+from workbench.core.libraries import library
+from workbench.core.models.numerics import log_softmax, row_blocks
 from workbench.core.progress import Progress
 
 Loss = Callable[[Floats], tuple[Floats, Floats, Floats]]  # margins -> loss, slope and curvature of each row

@@ -8,9 +8,10 @@ from typing import Self
 import numpy as np
 
 from workbench.core.arrays import Floats
+from workbench.core.libraries import library
 from workbench.core.models.encoding import Design
 from workbench.core.models.model import Grid, Model, Training
-from workbench.core.models.numerics import against_zero, distance_factors, library, row_blocks
+from workbench.core.models.numerics import against_zero, distance_factors, row_blocks
 from workbench.core.models.settings import Setting, Settings, choice
 from workbench.core.models.solvers import each_against_rest, linear, newton, quasi_newton, squared_hinge
 
