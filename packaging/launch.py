@@ -1,6 +1,7 @@
-"""Opens the workbench from a checkout, or with --test runs its tests. It needs only Python 3.11 or later.
+"""Opens the workbench from a checkout. It needs only Python 3.11 or later.
 
-The first run makes an environment in .venv from the pinned versions. Other arguments go to `workbench` or to pytest.
+--test, --benchmark and --build run those instead, and other arguments are passed on. The first run makes an
+environment in .venv from the pinned versions.
 """
 
 import ctypes
@@ -16,6 +17,12 @@ ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PINS = ROOT / "packaging" / "pins.txt"
+
+TOOLS = {
+    "--test": ["-m", "pytest", "--numprocesses=auto", "--maxprocesses=4"],
+    "--benchmark": ["-m", "tests.benchmarks"],
+    "--build": ["packaging/build.py"],
+}
 
 # What Qt needs of a Linux system: each library, and its package in Debian or Ubuntu and in Fedora.
 SYSTEM_LIBRARIES = {
@@ -77,9 +84,9 @@ def main(arguments: list[str]) -> int:
         sys.exit("The workbench needs Python 3.11 or later.")
     if sys.platform == "linux":
         install_system_libraries()
-    if arguments[:1] == ["--test"]:
+    if arguments and arguments[0] in TOOLS:
         make_environment("[dev]")
-        return subprocess.call([PYTHON, "-m", "pytest", "--numprocesses=auto", *arguments[1:]], cwd=ROOT)
+        return subprocess.call([PYTHON, *TOOLS[arguments[0]], *arguments[1:]], cwd=ROOT)
     make_environment("")
     return subprocess.call([PYTHON, "-m", "workbench", *arguments])
 

@@ -1,5 +1,7 @@
 """The `workbench` command. Only the command that is asked for is imported."""
 
+import atexit
+import gc
 import os
 import shlex
 import sys
@@ -48,6 +50,9 @@ def main(words: Sequence[str] | None = None) -> int:
 
 
 def _command(name: str, words: Sequence[str]) -> int:
+    # Searching the libraries' many objects for garbage, as they load and at exit, would take a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     module = import_module(f"workbench.cli.{name.replace('-', '_')}")
     parser = ArgumentParser(f"workbench {name}", description=f"{COMMANDS[name].capitalize()}.", allow_abbrev=False)
     module.add_arguments(parser)

@@ -35,7 +35,11 @@ def summary_lines(analysis: Analysis) -> Iterator[str]:
         yield from ("", f"Final test, on {len(final.rows):,} rows")
         values, intervals = final.summary.values, final.summary.intervals
         yield from _table(
-            [(each.label, formats.with_interval(values[key], intervals[key])) for key, each in METRICS.items()]
+            [
+                (each.label, formats.with_interval(values[key], intervals[key]))
+                for key, each in METRICS.items()
+                if key != "accuracy"
+            ]
         )
         yield from _decision(analysis, final.scored, final.decision, on_test=True)
     else:

@@ -5,7 +5,8 @@ import sys
 import traceback
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from workbench.gui import theme
@@ -26,6 +27,19 @@ def application() -> QApplication:
     return app
 
 
+class _Opener(QObject):
+    """macOS hands a double-clicked file over as an event, not as an argument."""
+
+    def __init__(self, window: Window) -> None:
+        super().__init__(window)
+        self._window = window
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self._window.state.request_open(Path(event.file()))
+        return False
+
+
 def warm_up(window: Window) -> None:
     window.state.jobs.warm_up(_NEEDED, (*_LATER, *(f"workbench.gui.pages.{step}" for step in STEPS)))
 
@@ -40,6 +54,8 @@ def main(path: Path | str | None = None) -> int:
 
     sys.excepthook = lambda *error: window.show_crash("".join(traceback.format_exception(*error)))
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    if sys.platform == "darwin":
+        app.installEventFilter(_Opener(window))
     window.show()
     QTimer.singleShot(0, begin)
     return app.exec()

@@ -1,0 +1,41 @@
+name: Test and build
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+jobs:
+  build:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    env:
+      PYTHONUTF8: "1"
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - name: Install Inno Setup
+        if: runner.os == 'Windows'
+        run: choco install innosetup --no-progress
+      - name: Test, check, build and self-test
+        if: runner.os == 'Linux'
+        run: .ci/run
+      - name: Test
+        if: runner.os != 'Linux'
+        run: python packaging/launch.py --test
+      - name: Build and self-test
+        if: runner.os != 'Linux'
+        run: python packaging/launch.py --build
+      - uses: actions/upload-artifact@v4
+        with:
+          name: classifier-workbench-${{ runner.os }}
+          path: dist/classifier-workbench[-_]*
