@@ -86,8 +86,15 @@
 
 #for (place, section) in content.sections.enumerate() {
   if place == 1 { pagebreak() }
-  let body = heading(section.title) + section.blocks.map(draw).join()
+  // A sentence between a heading and its figures goes to the next page with them.
+  let kinds = ("subheading", ..section.blocks.map(block => block.kind), none)
+  let introduces(at) = kinds.at(at) == "subheading" and kinds.at(at + 1) == "paragraph" and kinds.at(at + 2) != none
+  let body = heading(section.title) + section.blocks.enumerate().map(((at, each)) => {
+    if introduces(at) { block(sticky: true, draw(each)) } else { draw(each) }
+  }).join()
   // A short section stays in one piece, so that none of it is stranded on the next page.
   let is-text = section.blocks.all(block => block.kind not in ("plots", "tabulation"))
-  context if is-text and measure(body, width: 172mm).height < 95mm { block(breakable: false, above: 22pt, body) } else { body }
+  context if is-text and measure(body, width: 172mm).height < 120mm {
+    block(breakable: false, above: 22pt, sticky: place == content.sections.len() - 2, body)
+  } else { body }
 }

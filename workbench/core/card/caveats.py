@@ -74,7 +74,7 @@ def checklist(analysis: Analysis, has_subgroups: bool) -> Bullets:
         ("Calibration checked", summary.values["calibration_error"] is not None, "the score is no probability"),
         ("Uncertainty given", any(summary.intervals.values()), "no interval could be computed"),
         ("Subgroups assessed", has_subgroups, "none was chosen"),
-        ("Monitoring planned", bool(text.get("monitoring", "").strip()), "no plan is provided"),
+        ("Monitoring planned", bool(text.get("monitoring", "").strip()), "the plan is not provided"),
     ]
     items = tuple(name if is_done else f"{name}: no, {why}" for name, is_done, why in checks)
     return Bullets(items, tuple(is_done for _, is_done, _ in checks))

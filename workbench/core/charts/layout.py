@@ -36,7 +36,7 @@ def lay_out(chart: Chart, width: float, height: float, view: tuple[Range, Range]
 
     # The labels of each axis take room from the other, so y is placed twice.
     y = Ruler(chart.y, y_range, max(floor - _LINE - _GAP, top + 1), top)
-    label_room = width * (0.45 if width > 480 else 0.34)
+    label_room = width * (0.45 if width > 480 and not chart.x.categories else 0.3)
     left = _PAD + (_LINE + 5 if y_title else 0)
     if chart.y.visible:
         widest = max((text_width(text, TICK_SIZE) for _, text in y.ticks(20 if chart.y.categories else 34)), default=0)
