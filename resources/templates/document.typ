@@ -8,7 +8,7 @@
 #set page(paper: "a4", margin: (x: 19mm, top: 18mm, bottom: 20mm), footer: context small[
   #content.kind · #content.status #h(1fr) #counter(page).display("1 of 1", both: true)
 ])
-#set text(9.5pt, ink, font: ("Inter", "Droid Sans Fallback"), ligatures: false, features: (calt: 0))
+#set text(9.5pt, ink, font: ("Inter", "Droid Sans Fallback", "Noto Sans Hangul"), ligatures: false, features: (calt: 0))
 #set par(leading: 0.6em, spacing: 0.95em)
 #show heading: set text(weight: 600)
 #show heading.where(level: 1): it => block(
@@ -44,7 +44,7 @@
   std.block(width: 100%, fill: rgb("eef1fb"), stroke: (left: 2pt + accent), inset: 10pt, text(11.5pt, block.text))
 } else if block.style == "command" {
   std.block(width: 100%, fill: rgb("f4f5f8"), radius: 4pt, inset: 8pt, breakable: false, {
-    set text(8pt, font: ("DejaVu Sans Mono", "Droid Sans Fallback"))
+    set text(8pt, font: ("DejaVu Sans Mono", "Droid Sans Fallback", "Noto Sans Hangul"))
     show regex("-\\S{1,22}\\s"): box // an option is not broken at its hyphens
     block.text
   })

@@ -18,7 +18,6 @@ from workbench.core.charts.palette import DARK, LIGHT, channels, class_color, sh
 from workbench.core.charts.scales import Ruler
 from workbench.core.charts.svg import to_svg
 from workbench.core.charts.tabulate import chart_rows
-from workbench.core.charts.thinning import thin
 from workbench.core.spreadsheet import delimited, inert
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -102,14 +101,6 @@ def test_the_contour_of_a_cone_is_one_closed_circle():
     known = np.isfinite(x)
     assert np.hypot(x[known], y[known]) == pytest.approx(1, abs=1e-3)
     assert np.nansum(np.hypot(np.diff(x), np.diff(y))) == pytest.approx(2 * np.pi, rel=1e-3)
-
-
-def test_thinning_keeps_the_ends_and_the_extremes():
-    x = np.linspace(0, 1, 100_000)
-    y = np.random.default_rng(0).normal(size=len(x)).cumsum()
-    kept = thin(x, y)
-    assert len(kept) <= 600
-    assert {0, len(x) - 1, y.argmin(), y.argmax()} <= set(kept)
 
 
 def test_hover_names_the_nearest_point_and_nothing_far_from_one():

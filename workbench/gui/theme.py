@@ -41,7 +41,7 @@ def color(name: str, strength: float = 1.0) -> QColor:
 
 def font(style: Style = "body") -> QFont:
     size, is_bold = _TYPE[style]
-    result = QFont(["Inter", "Droid Sans Fallback"])
+    result = QFont(["Inter", "Droid Sans Fallback", "Noto Sans Hangul"])
     result.setPixelSize(size)
     result.setWeight(QFont.Weight.DemiBold if is_bold else QFont.Weight.Normal)
     result.setHintingPreference(QFont.HintingPreference.PreferNoHinting)

@@ -22,7 +22,7 @@ from workbench.core.document.formats import to_html
 from workbench.core.project.project import Project
 
 SCHEMA = Path(__file__).parents[3] / "docs" / "card.schema.json"
-MARKUP = ["<script>x</script>", "*a*_b_|[c](d)", '#panic("x")$y$', "&amp;`{{z}}`", "Größe Возраст 年齢"]
+MARKUP = ["<script>x</script>", "*a*_b_|[c](d)", '#panic("x")$y$', "&amp;`{{z}}`", "Größe Возраст 年齢 나이"]
 
 
 class Page(HTMLParser):

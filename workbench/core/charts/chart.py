@@ -33,7 +33,7 @@ class Mark:
 
 @dataclass(frozen=True, eq=False)
 class Line(Mark):
-    """Thin a long curve with `thinning.thin` first. With `step`, each y holds until the next x."""
+    """Keep it to some hundreds of points. With `step`, each y holds until the next x."""
 
     x: Floats
     y: Floats
@@ -159,7 +159,6 @@ class Box(Mark):
     height: float
     lines: tuple[str, ...]
     strength: float = 0.3  # of the fill, 0 to 1
-    highlighted: bool = False
     hover: str = ""
 
 

@@ -209,8 +209,8 @@ class Drawing:
 
     def _box(self, box: marks.Box) -> None:
         area = centred_area(box.x, box.y, box.width, box.height, self.layout)
-        edge, width = (self.palette.ink, 2.0) if box.highlighted else (self.palette.tint(box.color, 0.7), 1.0)
-        self.canvas.rectangle(area, self.palette.tint(box.color, 0.06 + 0.4 * box.strength), 1.0, 6, edge, width)
+        fill, edge = (self.palette.tint(box.color, strength) for strength in (0.06 + 0.4 * box.strength, 0.7))
+        self.canvas.rectangle(area, fill, 1.0, 6, edge)
         lines = box.lines[: int((area.height - 2) // 10)] if area.width > 24 else ()
         size = round(min(TICK_SIZE, (area.height - 3) / 1.25 / max(len(lines), 1)), 1)
         for index, line in enumerate(lines):

@@ -11,7 +11,6 @@ import numpy as np
 from workbench.core.arrays import Ints
 from workbench.core.data.building import Parser, build_column, cells_of
 from workbench.core.data.cells import Cells, CellsBuilder
-from workbench.core.data.changes import find_changes
 from workbench.core.data.findings import ask
 from workbench.core.data.frames import Frame, frame_names, series_cells
 from workbench.core.data.inference import find_marks, with_format
@@ -37,16 +36,6 @@ class Chunk:
     lines: Ints
     skipped: tuple[SkippedRow, ...] = ()
     table: Table = field(default_factory=lambda: Table(()))  # the columns that were asked for and are there
-
-    @property
-    def unreadable(self) -> dict[str, int]:
-        """How many cells of each column were no number or date, and so became missing."""
-        counts = {
-            column.name: sum(len(change.rows) for change in find_changes(column) if change.kind == "unreadable")
-            for column in self.table.columns
-            if not column.type.has_levels
-        }
-        return {name: count for name, count in counts.items() if count}
 
 
 Passes = Callable[[Progress], Iterator[Chunk]]

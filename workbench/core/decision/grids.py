@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from workbench.core import formats
-from workbench.core.decision.assign import cost_table
 from workbench.core.decision.decide import AVERAGED, Decision, decide
 from workbench.core.decision.policy import Scenario
 from workbench.core.decision.uncertainty import Uncertainty, uncertainty
@@ -78,13 +77,6 @@ def class_grid(decision: Decision, classes: Sequence[str], sure: Uncertainty | N
     means = {figure.key: str(figure) for figure in headline(decision, sure)}
     rows.append(("Mean of the classes", "", *(means.get(key, "") for key in _BY_CLASS)))
     return Grid(("Class, against the rest", "Cases", *(RATES[key].label for key in _BY_CLASS)), tuple(rows))
-
-
-def cost_grid(decision: Decision, classes: Sequence[str]) -> Grid:
-    prices = cost_table(decision.policy, len(classes)) if decision.prices is None else decision.prices
-    decided = ("Not flagged", "Flagged") if decision.is_binary else (f"Called {name}" for name in classes)
-    rows = tuple((name, *map(formats.amount, row)) for name, row in zip(classes, prices.tolist(), strict=True))
-    return Grid(("True class", *decided), rows)
 
 
 def scenario_grid(

@@ -22,6 +22,7 @@ from workbench.core.document.content import (
 from workbench.core.resources import resource
 
 NOT_PROVIDED = "not provided"
+_OTHER_SCRIPTS = re.compile("[\u0530-\u1dff\ua000-\U0010ffff]")  # which the fonts that come with the program may lack
 _MARKUP = re.compile(r"[\\`*_\[\]<>|#~&$]|^[-+=]|(?<=\d)[.)](?= )|:(?=//)")
 
 
@@ -46,11 +47,12 @@ def to_pictures(document: Document, pixels_per_inch: float) -> list[bytes]:
 def _typeset(document: Document, **output: Any) -> Any:
     import typst
 
+    content = msgspec.json.encode(document).decode()
     return typst.compile(  # type: ignore[misc]
         resource("templates", "document.typ").read_bytes(),
         font_paths=[str(resource("fonts"))],
-        ignore_system_fonts=True,
-        sys_inputs={"document": msgspec.json.encode(document).decode(), "absent": NOT_PROVIDED},
+        ignore_system_fonts=not _OTHER_SCRIPTS.search(content),  # looking through them takes time
+        sys_inputs={"document": content, "absent": NOT_PROVIDED},
         **output,
     )
 

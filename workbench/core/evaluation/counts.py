@@ -7,15 +7,13 @@ import numpy as np
 from workbench.core.arrays import Floats, Ints
 from workbench.core.evaluation.intervals import Interval, few_entities_factor, wilson
 
-TN, FP, FN, TP = range(4)  # a case's cell is 2 × outcome + flag
-
 
 @dataclass(frozen=True)
 class Rate:
     label: str
     help: str
     undefined: str  # why, when the denominator is zero
-    part: tuple[int, ...]  # the weight of each cell in the numerator
+    part: tuple[int, ...]  # the numerator's weight of each cell: TN, FP, FN, TP, which is 2 × outcome + flag
     whole: tuple[int, ...]
 
 

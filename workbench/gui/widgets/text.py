@@ -44,9 +44,6 @@ class Label(QLabel):
         if wrap:
             self.setMinimumWidth(40)  # or one long name would widen the page
 
-    def set_tone(self, tone: str) -> None:
-        restyle(self, "tone", tone)
-
     def say(self, text: str) -> None:
         """Show the text, or take no room if there is none."""
         self.setText(text)

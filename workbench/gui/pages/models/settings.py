@@ -59,7 +59,7 @@ class FamilyForm(Card):
             else:
                 control.setText(value or "")
 
-    def _include(self, is_included: bool) -> None:
+    def _include(self) -> None:
         assert self._state.analysis
         names = {*self._state.analysis.plan.models} ^ {self._family.name}
         self._state.set_plan("Choose the models", models=tuple(name for name in CATALOGUE if name in names))
