@@ -1,7 +1,6 @@
 """The manual's commands run, and its links lead somewhere."""
 
 import re
-import resource
 import shlex
 import shutil
 from argparse import ArgumentParser
@@ -9,6 +8,8 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
+
+from workbench.core.resources import resource
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
@@ -18,7 +19,7 @@ def examples(name):
     return re.findall(r"^```(sh|python)\n(.*?)^```", PAGES[name].read_text(encoding="utf-8"), re.DOTALL | re.MULTILINE)
 
 
-@pytest.mark.parametrize("name", filter(examples, PAGES))
+@pytest.mark.parametrize("name", list(filter(examples, PAGES)))
 def test_the_examples_run(name, tmp_path, monkeypatch, command):
     shutil.copytree(resource("samples"), tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from workbench.cli import run as command
+from workbench.core.data.arguments import write_list
 from workbench.core.data.frames import Frame, table_from_frame
 from workbench.core.errors import InputError
 from workbench.core.project.project import Project, load_project
@@ -38,10 +39,12 @@ def load(path: str | Path) -> Project:
 
 def _words(name: str, value: Any) -> list[str]:
     option = f"--{name.replace('_', '-')}"
+    value = value.tolist() if hasattr(value, "tolist") else value  # from NumPy or pandas
     if value is None or (isinstance(value, bool) and name != "positive"):
         return [option] * bool(value)
     if isinstance(value, Mapping):
         value = [f"{key}={each}" for key, each in value.items()]
     if not isinstance(value, list | tuple):
         value = [value]
-    return [f"{option}={each}" for each in ([",".join(value)] if name == "models" else value)]
+    entries = [value] if name == "models" and len(value) > 1 else value
+    return [f"{option}={write_list(each) if isinstance(each, list | tuple) else each}" for each in entries]

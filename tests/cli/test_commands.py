@@ -68,7 +68,14 @@ def test_from_a_run_to_a_card_scores_and_monitoring(command, table):
     assert status == 3 and json.loads(output)["drift"] and "age" in Path("report.html").read_text(encoding="utf-8")
 
 
+def test_a_fresh_split_saved_over_a_project_is_a_second_look(command, table):
+    words = "run", table, "--target", "outcome", "--models", "lda", "--final-test", "--save", "study.cwb", "--json"
+    tests = [json.loads(command(*words, "--seed", seed)[1])["test"] for seed in (0, 0, 1)]
+    assert [(test["looks"], test["independent"]) for test in tests] == [(1, True), (1, True), (2, False)]
+
+
 BAD_TABLES = {
+    "huge numbers": (FRAME.assign(age=FRAME.age * 1e200), "beyond"),
     "empty": (FRAME.iloc[:0, :0], "empty"),
     "header only": (FRAME[:0], "no rows"),
     "one class": (FRAME.assign(outcome="yes"), "only one class"),

@@ -62,10 +62,13 @@ def test_reading_options_change_the_preview_and_changes_are_listed(pilot, table)
     synthetic(120).assign(town=["Łódź", "łódź", "Kraków"] * 40).to_csv(table, index=False, encoding="cp1250")
     pilot.open(table)
     page = pilot.window.page("data")
+    page.editor.role.choose(Role.IGNORED)
+    pilot.settle()
     page.view.choose("rows")
     page.reading.choices["encoding"].choose("cp1250")
     pilot.settle()
     assert page.preview.model().index(117, 6).data() == "Łódź"
+    assert pilot.state.analysis.table["age"].role == "ignored"
     page.view.choose("changes")
     pilot.settle()
     page.changes.selectRow(0)
@@ -80,6 +83,22 @@ def test_a_file_that_cannot_be_read_keeps_the_work(trained, tmp_path):
     with pytest.raises(RuntimeError, match="empty"):
         trained.open(tmp_path / "empty.csv")
     assert trained.state.analysis is before
+
+
+def test_a_column_that_gives_the_target_away_reads_as_set_aside(pilot, table):
+    frame = synthetic()
+    frame.assign(refund=frame.outcome.map({"no": 0.5, "yes": 9.5}) + frame.visits / 9).to_csv(table, index=False)
+    pilot.open(table)
+    assert pilot.window.page("data").columns.rows[-1][2].text == "set aside"
+
+
+def test_a_subgroup_that_becomes_the_target_leaves_the_card(trained):
+    trained.visit("subgroups").on_card.click()
+    assert trained.state.analysis.subgroups == (("sex",),)
+    trained.visit("data").target.choose("sex")
+    trained.settle()
+    trained.train()
+    assert trained.visit("subgroups").by.value != "sex" and not trained.state.analysis.subgroups
 
 
 def test_a_tiny_class_is_offered_for_dropping(pilot, table):

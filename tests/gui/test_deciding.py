@@ -4,10 +4,13 @@ from PySide6.QtCore import Qt
 from pytest import approx
 from sklearn.metrics import confusion_matrix
 
+from workbench.core.data.editing import set_role
 from workbench.core.data.samples import SAMPLES
-from workbench.core.decision.policy import Goal
+from workbench.core.data.table import Role
+from workbench.core.decision.policy import Costs, Goal
 from workbench.gui.listing import Listing
 from workbench.gui.pages.decide.views import VIEWS
+from workbench.gui.steps import STEPS
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -61,6 +64,27 @@ def test_every_aim_draws_every_chart(trained, limit):
         trained.settle()
         assert page.curve.chart or page.curve.placeholder
         assert sum(shown(page)) == 480
+
+
+def test_every_cost_can_be_typed(trained):
+    form = trained.visit("decide").form
+    for name, text in {"fp": "50", "fn": "900", "tn": "20", "tp": "-5", "intervention": "10", "success": "40"}.items():
+        form.costs[name].enter(text)
+    assert trained.state.analysis.policy.costs == Costs(50, 900, -5, 20, 10, 0.4)
+
+
+def test_a_threshold_does_not_carry_over_to_another_scale(pilot, table):
+    pilot.open(table)
+    pilot.state.edit_table("Set the role", lambda table: set_role(table, ["age"], Role.SCORE))
+    pilot.settle()
+    pilot.train()
+    page = pilot.visit("decide")
+    page.chosen.choose("age")
+    assert 40 < pilot.state.analysis.decision.threshold < 60
+    for step in STEPS:
+        pilot.visit(step)
+    page.chosen.choose("lda")
+    assert pilot.state.analysis.decision.threshold == 0.5
 
 
 def test_a_confusion_cell_lists_and_saves_its_rows(trained, table, choose, tmp_path):

@@ -29,6 +29,27 @@ def test_cancel_returns_the_controls_at_once(pilot, table):
     assert not pilot.state.is_trained
 
 
+def test_cancelling_a_new_training_keeps_the_models_the_rule_and_undo(trained):
+    state = trained.state
+    trained.visit("decide").form.costs["fn"].enter("9")
+    before = state.analysis
+    state.set_plan("Set the positive class", positive=("no",))
+    state.changed.connect(
+        lambda: state.is_training and state.analysis.study is not before.study and state.jobs.cancel_shown()
+    )
+    trained.train()
+    state.undo()
+    assert (state.analysis.study, state.analysis.policy, state.is_stale) == (before.study, before.policy, False)
+
+
+def test_closing_and_opening_a_file_again_does_not_unsee_its_test_rows(trained, table):
+    trained.visit("card").test.click()
+    trained.settle()
+    trained.window.files.close()
+    trained.open(table)
+    assert trained.window.strip.facts["Test set"] == "Looked at once"
+
+
 def test_closing_during_training_is_clean(pilot):
     pilot.open(SAMPLES[0])
     pilot.state.train()

@@ -3,6 +3,7 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -77,7 +78,22 @@ def analyse(arguments: Namespace, table: Table | None = None) -> Analysis:
     analysis = analysis.with_study(study)
     if arguments.select:
         analysis = replace(analysis, chosen=study[arguments.select].name)
+    if arguments.save and arguments.save.is_file():
+        analysis = _with_earlier_looks(analysis, arguments.save, arguments.final_test)
     return analysis.tested() if arguments.final_test else analysis
+
+
+def _with_earlier_looks(analysis: Analysis, saved: Path, is_tested: bool) -> Analysis:
+    """Saving over a project of the same data does not make its test rows unseen. The very same test is no new look."""
+    from workbench.core.project.project import load_project
+
+    with suppress(InputError):
+        if (earlier := load_project(saved).analysis) and earlier.table.checksum == analysis.table.checksum:
+            is_same = is_tested and earlier.table.schema == analysis.table.schema
+            repeated = is_same and (analysis.model, analysis.plan, analysis.policy)
+            looks = tuple(look for look in earlier.looks if (look.model, look.plan, look.policy) != repeated)
+            return replace(analysis, looks=looks)
+    return analysis
 
 
 def write_outputs(analysis: Analysis, arguments: Namespace) -> None:
@@ -104,6 +120,8 @@ def _checked(arguments: Namespace, table: Table | None) -> Analysis:
         raise InputError(f"--select “{arguments.select}” is not among those compared: {', '.join(choices)}.")
     if arguments.without_data and not arguments.save:
         raise InputError("--without-data says how to save. Name the project with --save.")
+    if arguments.save and arguments.save.resolve() in [path.resolve() for path in arguments.card]:
+        raise InputError("--card and --save name the same file. Give each its own.")
     for path in arguments.card:
         card_format(path)
     for path in filter(None, (*arguments.card, arguments.save)):

@@ -138,7 +138,7 @@ class Analysis:
         """Choices that name a column or a class are dropped when it goes."""
         before, after = ((column := each.only(Role.TARGET)) and column.name for each in (self.table, table))
         plan = self.plan if before == after else replace(self.plan, positive=(), merged_classes=(), dropped_classes=())
-        subgroups = tuple(names for names in self.subgroups if all(name in table for name in names))
+        subgroups = tuple(names for names in self.subgroups if all(name in table and name != after for name in names))
         return replace(self, table=table, plan=plan, subgroups=subgroups)
 
     def with_study(self, study: Study) -> "Analysis":
@@ -154,6 +154,15 @@ class Analysis:
         if study.pending:
             return new
         return new.logged(f"Compared {', '.join(study.plan.models)} on {len(study.development):,} development rows")
+
+    def choosing(self, name: str) -> "Analysis":
+        """A fixed threshold means nothing on another scale, so it starts afresh there."""
+        new = replace(self, chosen=None if name == self.trained_study.leader else name)
+        if name == self.model or (self.scored.is_probability and new.scored.is_probability):
+            return new
+        scores = new.scored.ranking.scores
+        threshold = Policy().threshold if new.scored.is_probability else float(scores[len(scores) // 2])
+        return replace(new, policy=replace(self.policy, threshold=threshold))
 
     def trained(self, progress: Progress | None = None, scheduler: str = "") -> "Analysis":
         return self.with_study(train(self.table, self.plan, progress, self.study, scheduler))
@@ -185,7 +194,8 @@ class Analysis:
             case "drop_duplicates":
                 plan = replace(plan, drop_duplicates=True)
             case "drop_class":
-                plan = replace(plan, dropped_classes=plan.dropped_classes + values)
+                positive = tuple(value for value in plan.positive if value not in values)
+                plan = replace(plan, positive=positive, dropped_classes=plan.dropped_classes + values)
             case "merge_classes":
                 plan = replace(plan, merged_classes=(*plan.merged_classes, values))
             case "set_test_size":

@@ -1,7 +1,5 @@
 """Controls that several pages share, each bound to the state."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
@@ -39,9 +37,7 @@ class ModelChoice(Choice):
         self.set_value(self._state.analysis.model)
 
     def _choose(self, name: str) -> None:
-        self._state.edit(
-            "Choose the model", lambda each: replace(each, chosen=None if name == each.trained_study.leader else name)
-        )
+        self._state.edit("Choose the model", lambda each: each.choosing(name))
 
 
 class ThresholdSlider(QWidget):

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QDateTime
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from workbench.core.data.options import AUTOMATIC, ReadOptions
@@ -33,11 +32,11 @@ class Files:
     def __init__(self, window: QMainWindow, state: State, menu: QMenu, banner: Banner) -> None:
         self._window, self._state, self._banner = window, state, banner
         self.path: Path | None = None  # of the project
-        self.recovery = Recovery(state)
+        self.recovery, self._looks = Recovery(state), dict[str, tuple]()
         add_action(menu, "&Open…", state.request_open, Key.Open)
         self._recent = menu.addMenu("Open &recent")
         self._recent.aboutToShow.connect(self._list_recent)
-        add_action(menu, "&Paste a table", lambda: state.request_open(QGuiApplication.clipboard().text()), Key.Paste)
+        add_action(menu, "&Paste a table", state.request_paste, Key.Paste)
         menu.addSeparator()
         self._saving = [
             add_action(menu, "&Save", self.save, Key.Save),
@@ -70,14 +69,14 @@ class Files:
         self._state.begin(Project())
 
     def _load(self, what: Path | str | Sample, options: ReadOptions, then: Callable[[], object] | None = None) -> None:
-        state, earlier = self._state, self._state.analysis
+        state = self._state
         source = what.path if isinstance(what, Sample) else what
 
         def work(progress: Progress) -> "tuple[Project, bool]":
             from workbench.core.project.archive import is_project
             from workbench.gui.opening import opened
 
-            return opened(what, options, progress, earlier), isinstance(what, Path) and is_project(what)
+            return opened(what, options, progress, self._looks), isinstance(what, Path) and is_project(what)
 
         def finish(found: "tuple[Project, bool]") -> None:
             project, is_saved = found
@@ -193,7 +192,9 @@ class Files:
         state = self._state
         for action in self._saving:
             action.setEnabled(state.analysis is not None)
-        self._handing.setEnabled(state.is_trained)
+        if state.analysis and state.analysis.looks:
+            self._looks[state.analysis.table.checksum] = state.analysis.looks
+        self._handing.setEnabled(state.is_trained and not state.is_stale)
         self._closing.setEnabled(bool(state.analysis or state.handover))
         name = self.path.name if self.path else state.analysis.table.name if state.analysis else ""
         self._window.setWindowTitle(f"{name.replace('[*]', '')}[*] – " * bool(name) + "Classifier Workbench")

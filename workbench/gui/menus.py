@@ -13,6 +13,7 @@ from workbench.gui.listing import Listing
 from workbench.gui.state import State
 from workbench.gui.steps import STEPS
 from workbench.gui.widgets import literal
+from workbench.gui.widgets.controls import commit_typing
 
 Key = QKeySequence.StandardKey
 _KEYS = """Tab and Shift+Tab move between controls, and Space presses one.
@@ -28,6 +29,7 @@ The menus show all other shortcuts."""
 
 def add_action(menu: QMenu, text: str, action: Callable[[], object], *keys: Key | str) -> QAction:
     added = menu.addAction(text)
+    added.triggered.connect(commit_typing)
     added.triggered.connect(lambda: action())
     bound = (each for key in keys for each in (QKeySequence.keyBindings(key) if isinstance(key, Key) else [key]))
     added.setShortcuts(list(dict.fromkeys(QKeySequence(each) for each in bound)))  # one bound twice would never fire

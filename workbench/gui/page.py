@@ -125,8 +125,9 @@ class Page(QWidget):
 
     def _mark_stale(self) -> None:
         is_stale = self.step not in ("start", "data", "explore") and self.state.is_stale and not self.state.is_training
-        if is_stale != self.stale.isVisible():
-            text = "Out of date: the data or the settings have changed since these models were trained."
+        text = "Out of date: the data or the settings have changed since these models were trained."
+        text = text if is_stale and self.analysis.is_stale else "Training was stopped before every model had finished."
+        if is_stale != self.stale.isVisible() or (is_stale and text != self.stale.label.text()):
             self.stale.say(text * is_stale, "warning", [("Train again", self.state.train)])
 
     def _stop_computing(self) -> None:

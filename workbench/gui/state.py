@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QGuiApplication
 
 from workbench.core.data.options import AUTOMATIC, ReadOptions
 from workbench.core.errors import InputError
@@ -91,6 +92,12 @@ class State(QObject):
     def request_open(self, what: object = None, options: ReadOptions = AUTOMATIC) -> None:
         self.open_requested.emit(what, options)
 
+    def request_paste(self) -> None:
+        if "\n" in (text := QGuiApplication.clipboard().text()).strip():
+            self.request_open(text)
+        else:
+            self.refused.emit("The clipboard holds no table. Copy its rows, with their names, and paste again.")
+
     def begin(self, project: "Project", source: Source | None = None) -> None:
         self.jobs.cancel_all()
         self.history, self._slow_changes, self._developed = History(), [], ()
@@ -164,7 +171,7 @@ class State(QObject):
         from workbench.core.study.training import training
 
         assert self.analysis
-        before, scheduler = self.analysis, self.scheduler
+        before, scheduler, history = self.analysis, self.scheduler, self.history
 
         def work(progress: Progress) -> Generator["Study"]:
             for study in training(before.table, before.plan, progress, before.study, scheduler):
@@ -174,8 +181,15 @@ class State(QObject):
         def stop(message: str) -> None:
             assert self.analysis
             if before.study and not before.study.pending:  # a whole comparison is not given up for part of one
-                self._show_study(before.study)
-                self.analysis = replace(self.analysis, final=before.final)
+                rules = self.analysis if self.history is history else before  # the new study may have reset them
+                self.history = history
+                self.analysis = replace(
+                    self.analysis,
+                    study=before.study,
+                    final=before.final,
+                    policy=rules.policy,
+                    scenarios=rules.scenarios,
+                )
             (self.told if message == CANCELLED else self.refused).emit(message)
             self.set(self.analysis)
 
@@ -190,7 +204,10 @@ class State(QObject):
         )
         if old and old != new:  # earlier policies may not fit these classes or dates
             self.history = History()
-        self.set(self.analysis.with_study(study))
+        changed = self.analysis.with_study(study)
+        if (changed.policy, changed.scenarios) != (self.analysis.policy, self.analysis.scenarios):
+            self.tell("The decision rule was reset, since it was for other classes or dates.")
+        self.set(changed)
 
     def _develop(self) -> None:
         analysis = self.analysis

@@ -18,6 +18,7 @@ from workbench.gui.status import Status
 from workbench.gui.steps import WITHOUT_DATA
 from workbench.gui.strip import Strip
 from workbench.gui.widgets import Banner, Empty, add, column, panel, row
+from workbench.gui.widgets.controls import commit_typing
 
 
 class Window(QMainWindow):
@@ -42,6 +43,7 @@ class Window(QMainWindow):
         self.menus.add_quit()
         self._restore_size()
 
+        self.rail.chosen.connect(self._leave_problem)
         self.rail.chosen.connect(self.go)
         state.step_requested.connect(self.go)
         state.told.connect(self.status.say)
@@ -87,6 +89,10 @@ class Window(QMainWindow):
     def _show_problem(self, message: str) -> None:
         self.banner.say(message, "bad")
 
+    def _leave_problem(self) -> None:
+        if not self.banner.has_actions:
+            self.banner.hide()
+
     def _clear_problem(self) -> None:
         self.banner.hide()
 
@@ -104,6 +110,7 @@ class Window(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_close:
+            commit_typing()
             self.files.confirm_discard(self.close_now)
         event.setAccepted(self._may_close)
 

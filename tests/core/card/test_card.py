@@ -120,6 +120,15 @@ def test_the_checklist_ticks_only_what_was_done(hospital):
     assert "not provided" in to_html(draft.card().document)
 
 
+def test_a_supposed_prevalence_is_said_on_page_one_and_holds_in_the_front_matter(tmp_path):
+    project = workbench.run(
+        synthetic(), "outcome", models="lda", prevalence=0.03, final_test=True, card=tmp_path / "card.md"
+    )
+    _, metadata, text = (tmp_path / "card.md").read_text(encoding="utf-8").split("---\n", 2)
+    summary, precision = text.split("## Model details")[0], project.figures["test"]["restated"]["precision"]
+    assert "suppose that 3.0%" in summary and f"{precision:.1%}" in summary and str(precision) in metadata
+
+
 def test_a_second_look_is_on_the_card(hospital):
     again = Project(replace(hospital.analysis, policy=Policy(threshold=0.2)).tested())
     assert "no longer independent" in to_html(again.card().document) and "Test" not in ticked(again)

@@ -27,6 +27,7 @@ def column(cells, name="x", **options):
     [
         (["0,435", "2,87", "1,250"], [0.435, 2.87, 1.25]),
         (["1,234,567", "2,870", "15"], [1234567, 2870, 15]),
+        ([" $-   ", " $1,200.50 ", " $3.25 "], [0, 1200.5, 3.25]),
         (["12%", "7.5%", "100%"], [0.12, 0.075, 1]),
         (["(1,200.50)", "£30.25", "-£4.10"], [-1200.5, 30.25, -4.1]),
         (["1'234.5", "−2.5", "1e-3"], [1234.5, -2.5, 0.001]),
@@ -93,6 +94,11 @@ def test_levels_can_be_put_in_order():
 
 def test_spreadsheet_day_numbers_are_dates():
     assert texts_of(column(["45292", "45323", "45400"] * 3, "visit date"))[:2] == ["2024-01-01", "2024-02-01"]
+
+
+def test_times_are_in_the_columns_usual_zone():
+    cells = ["2024-01-01T08:00+10:00", "2024-01-02T08:00+10:00", "2024-01-02T22:00Z"]
+    assert texts_of(column(cells * 3))[:3] == [f"2024-01-0{day}T08:00:00" for day in (1, 2, 3)]
 
 
 def test_ambiguous_dates_are_asked_about():

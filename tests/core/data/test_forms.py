@@ -14,6 +14,7 @@ from workbench.core.data.building import texts_of
 from workbench.core.data.frames import table_from_frame
 from workbench.core.data.options import ReadOptions
 from workbench.core.data.reading import read_pasted, read_table
+from workbench.core.errors import InputError
 
 NAMES = ["name", "größe", "amount", "ward", "day", "outcome"]
 ROWS = [
@@ -80,6 +81,7 @@ FORMS = {
     "gzip": gzip.compress(CLEAN.encode()),
     "a title": "Readmissions, 2024\nExported on Monday\n\n" + CLEAN,
     "a padded title": "Readmissions,,,,,\n,,,,,\n" + CLEAN,
+    "a title as wide as the table": "Report,Sales,North,Draft,Internal,Confidential\n" + CLEAN,
     "codes above the names": "Q1,Q2,Q3,Q4,Q5,Q6\n" + CLEAN,
     "groups above the names": "Patient,,Stay,,,Result\n" + CLEAN,
     "a units row": f"{HEADER}\n,cm,EUR,,,yes/no\n{BODY}",
@@ -102,7 +104,7 @@ FORMS = {
     "German dates": written(day="{:%d.%m.%Y}".format),
     "month names": written(day="{0:%b} {0.day}, {0:%Y}".format),
     "short month names": written(day="{:%d-%b-%y}".format),
-    "times and zones": written(day="{:%Y-%m-%d}T02:00:00+02:00".format),
+    "times and zones": written(day="{:%Y-%m-%d}T00:00:00+02:00".format),
     "another letter case": CLEAN.replace(",yes\n", ", YES \n", 1).replace(",yes\n", ",Yes\n", 2),
     "a full stop after a level": CLEAN.replace(",yes\n", ",yes.\n", 2),
     "full-width letters": CLEAN.replace("north", "ｎｏｒｔｈ", 1),
@@ -179,3 +181,20 @@ def test_a_misshapen_row_is_reported_by_line_and_shifts_nothing(read, first):
     table = read(CLEAN.replace("P000,", first).replace("P005,", ""))
     assert [row.line for row in table.skipped if row.is_fault] == [2, 7]
     assert table["amount"].values.tolist() == [row[2] for row in ROWS if row[0] not in ("P000", "P005")]
+
+
+def test_a_text_cell_among_a_sheets_numbers_does_not_rescale_them(tmp_path):
+    numbers = [1.125 + row / 4 for row in range(39)]
+    frame = pd.DataFrame({"x": [*numbers, "2,5"], "y": ["no", "yes"] * 20})
+    frame.to_excel(tmp_path / "table.xlsx", index=False, engine="openpyxl")
+    for table in (read_table(tmp_path / "table.xlsx"), table_from_frame(frame)):
+        assert table["x"].values.tolist() == [*numbers, 2.5]
+
+
+def test_a_quotation_mark_that_swallows_rows_is_refused(read):
+    with pytest.raises(InputError, match="line 5 is not closed"):
+        read(CLEAN.replace("P003,", '"P003,').replace("P020,", 'P020",'))
+
+
+def test_an_ordinary_last_row_is_no_total(read):
+    assert len(read(CLEAN + "P040,160.5,99.5,Total,2024-01-01,no\n")) == 41

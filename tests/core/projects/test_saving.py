@@ -2,6 +2,7 @@ import errno
 import io
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -153,13 +154,14 @@ def test_fifty_kills_during_a_save_lose_nothing(analysis, saved):
 
 def test_without_the_data_no_cell_is_left(tmp_path):
     frame = synthetic(300).assign(patient_id=[f"SECRET{row // 2}" for row in range(300)])
-    whole = workbench.run(frame, "outcome", models="logistic", final_test=True)
+    frame.loc[:19, "ward"], frame.loc[20:29, "age"] = [f"SECRET ward {row}" for row in range(20)], 987.654
+    whole = workbench.run(frame, "outcome", models="logistic", subgroup="ward", final_test=True)
     whole.without_data().save(tmp_path / "model.cwb")
     with zipfile.ZipFile(tmp_path / "model.cwb") as archive:
-        assert not any(b"SECRET" in archive.read(name) for name in archive.namelist())
+        assert not any(re.search(rb"SECRET|987\.654", archive.read(name)) for name in archive.namelist())
         assert max(np.load(archive.open(name)).size for name in archive.namelist()[1:]) < 50
     handed = workbench.load(tmp_path / "model.cwb")
-    pd.testing.assert_frame_equal(handed.predict(frame), whole.predict(frame))
+    assert handed.predict(frame).probability.equals(whole.predict(frame).probability)
     assert handed.card().document == whole.card().document
 
 

@@ -65,6 +65,35 @@ def test_unfamiliar_values_are_scored_and_flagged(project):
     assert found.probability.between(0, 1).all()
 
 
+def test_a_gap_that_training_never_had_is_flagged(project):
+    found = project.predict(NEW[:1].assign(age=np.nan, dose=np.nan))
+    assert found.warning[0] == "age is missing, as it never was in training"
+
+
+def test_every_line_is_accounted_for(project, tmp_path):
+    header, *lines = NEW.to_csv(index=False).splitlines()
+    (tmp_path / "new.csv").write_text("\n".join([header, *lines[:9], "1,2", *lines[9:], "Total,9.5,90,,"]))
+    tally = score_file(project.scorer, tmp_path / "new.csv", tmp_path / "scored.csv")
+    found = pd.read_csv(tmp_path / "scored.csv")
+    assert found.warning[9].startswith("not scored") and found.age.drop(9).tolist() == NEW.age.tolist()
+    assert "line 11" in tally.sentences(project.scorer)[1] and "line 63" in tally.sentences(project.scorer)[2]
+
+
+def test_codes_and_booleans_that_became_numbers_are_the_same_levels():
+    frame = synthetic()
+    frame = frame.assign(
+        ward=frame.ward.map({"east": "01", "north": "02", "south": "07", "west": "12"}), sex=frame.sex == "male"
+    )
+    project = workbench.run(frame, "outcome", models="logistic")
+    pd.testing.assert_frame_equal(project.predict(frame.astype({"ward": int, "sex": int})), project.predict(frame))
+
+
+@pytest.mark.parametrize("rows", [{"age": 1}, NEW.iloc[0], NEW[:0], NEW.assign(ward=[[1]] * 60)], ids=range(4))
+def test_what_is_no_table_is_refused(project, rows):
+    with pytest.raises(InputError):
+        project.predict(rows)
+
+
 def test_no_cell_opens_as_a_formula_and_ids_stay_exact(score):
     ids = ["00042", "9223372036854775807", "=1+1", "@SUM(A1)", "-2+3", "-7.5"] * 10
     frame = NEW.assign(**{"=name": ids})

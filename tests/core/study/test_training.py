@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
@@ -67,6 +68,14 @@ def test_calibration_mends_an_overconfident_model(calibration):
     result = train(table_of(frame), Plan(models=("naive_bayes",), calibration=calibration))["naive_bayes"]
     assert summarise(result.uncalibrated).values["calibration_slope"] < 0.4
     assert result.summary.values["calibration_slope"] == approx(1, abs=0.1)
+
+
+def test_a_validation_set_of_one_entity_is_still_calibrated():
+    table = table_of(
+        synthetic().assign(site=np.repeat(list("abcde"), 80)).assign(outcome=["no", "yes"] * 200), entity="site"
+    )
+    study = train(table, Plan(models=("svm",), comparison="validation"))
+    assert len(set(study["svm"].scored.entities)) == 1 and np.isfinite(study["svm"].scored.probabilities).all()
 
 
 def test_every_look_at_the_test_set_is_recorded(analysis):

@@ -14,7 +14,7 @@ from workbench.core.data.summary import level_counts
 from workbench.core.data.table import Column
 from workbench.core.libraries import library
 from workbench.core.models.inputs import MISSING, OTHER
-from workbench.core.subgroups.grouping import LEAST_NAMED, Bands
+from workbench.core.subgroups.grouping import LEAST_NAMED, Bands, rare_levels
 
 SHIFTED, DRIFTED = 0.1, 0.2  # of the population stability index
 FALSE_ALARMS = 0.01  # over all columns together
@@ -35,7 +35,8 @@ class Profile:
         if column.type.has_levels:
             counts = level_counts(column)
             commonest = np.sort(np.argsort(-counts, kind="stable")[:_MOST_LEVELS])
-            empty = cls(column.name, None, tuple(column.levels[k] for k in commonest if counts[k] >= LEAST_NAMED))
+            levels, rare = (column.levels[k] for k in commonest), rare_levels(column, LEAST_NAMED, None)
+            empty = cls(column.name, None, tuple(level for level in levels if level not in rare))
         else:
             bands = Bands.of(replace(column, values=spread(column.values, 100_000)), _BANDS)
             empty = cls(column.name, bands, bands.names)

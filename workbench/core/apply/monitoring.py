@@ -30,7 +30,7 @@ Verdict = Literal["holding", "recalibrate", "retrain"]
 
 # What is tolerated, beyond what chance explains.
 _AUC_DROP, _INTERCEPT, _SLOPE = 0.02, 0.15, (0.85, 1.18)
-_LEAST_OUTCOMES = 30
+_LEAST_OUTCOMES, _FEW_ROWS = 30, 100
 _MOST_PERIODS = 26
 
 
@@ -109,6 +109,7 @@ def monitor(scorer: Scorer, reference: Reference, table: Table, progress: Progre
     decisions = apply_rule(scorer.rule, probabilities, scorer.dates(table)).decisions
     decided = tuple((np.bincount(decisions, minlength=len(reference.decided)) / len(table)).tolist())
     notes = [NOT_FINAL] * (not scorer.is_final)
+    notes += ["With so few rows, only a very large drift can be told from chance."] * (len(table) < _FEW_ROWS)
     if faults := sum(row.is_fault for row in table.skipped):
         notes.append(f"Left out: {formats.counted(faults, 'line')} with too many or too few fields.")
     truth = _truth(scorer.target, table, notes)

@@ -56,7 +56,7 @@ class Reference:
         probabilities = scored.probabilities
         if not analysis.final and not scorer.holds_rows:  # the folds' models score on scales of their own
             probabilities = scorer.probabilities(development.table.take(development.sample(_SCORED_ROWS)))
-        decided = tuple((decision.confusion.sum(axis=0) / len(scored)).tolist())
+        decided = tuple((decision.restated.sum(axis=0) / decision.restated.sum()).tolist())
         score, figures = Profile.of(score_column(probabilities)), measured(scored, scorer.rule)
         return cls(specs, features, score, figures, decided, tuple(subgroups))
 

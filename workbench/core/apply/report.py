@@ -65,7 +65,7 @@ def decided_sentence(monitoring: Monitoring) -> str:
     index = 1 if len(classes) == 2 else int(np.abs(np.subtract(now, planned)).argmax())
     what = "are flagged" if len(classes) == 2 else f"are called “{classes[index]}”, the class that moved most"
     share, plan = formats.percent(now[index]), formats.percent(planned[index])
-    return f"{share} of the {monitoring.rows:,} rows {what}, against {plan} planned."
+    return f"{share} of the {formats.counted(monitoring.rows, 'row')} {what}, against {plan} planned."
 
 
 def performance_grids(monitoring: Monitoring) -> dict[str, Grid]:

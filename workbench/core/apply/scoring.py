@@ -9,10 +9,12 @@ from itertools import compress, islice
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from workbench.core import formats
 from workbench.core.apply.scorer import NOT_FINAL, Scorer
-from workbench.core.apply.sheets import sheet_writer
-from workbench.core.data.chunks import frame_chunks, read_chunks
+from workbench.core.apply.sheets import Columns, sheet_writer
+from workbench.core.data.chunks import Chunk, frame_chunks, read_chunks
 from workbench.core.data.frames import Frame
 from workbench.core.data.options import AUTOMATIC, ReadOptions
 from workbench.core.errors import InputError
@@ -30,6 +32,7 @@ class Tally:
     warned: int = 0
     decisions: Counter[str] = field(default_factory=Counter)
     misshapen: list[int] = field(default_factory=list)  # lines that could not be read as a row
+    passed_over: list[int] = field(default_factory=list)  # lines of totals, notes or repeated names
     header: tuple[str, ...] = ()
     added: int = 0  # how many of its last columns scoring added
     preview: list[tuple[Any, ...]] = field(default_factory=list)
@@ -43,13 +46,19 @@ class Tally:
         if self.warned:
             rows = formats.counted(self.warned, "row")
             sentences.append(
-                f"The warning column marks {rows} with a new level, or a value unreadable or out of range."
+                f"The warning column marks {rows} with a new level, or a value missing, unreadable or out of range."
             )
         if self.misshapen:
-            lines = ", ".join(map(str, self.misshapen[:10])) + " and more" * (len(self.misshapen) > 10)
             left_out = formats.counted(len(self.misshapen), "line")
-            sentences.append(f"Not scored: {left_out} with too many or too few fields (line {lines}).")
+            sentences.append(f"Not scored: {left_out} with too many or too few fields ({_lines(self.misshapen)}).")
+        if self.passed_over:
+            kept = "Keep last rows with --keep-last-rows, or in the reading options."
+            sentences.append(f"Left out as totals, a note or the names again: {_lines(self.passed_over)}. {kept}")
         return sentences + [NOT_FINAL] * (not scorer.is_final)
+
+
+def _lines(numbers: Sequence[int]) -> str:
+    return f"line {', '.join(map(str, numbers[:10]))}" + " and more" * (len(numbers) > 10)
 
 
 def score_file(
@@ -72,11 +81,12 @@ def score_file(
         write = files.enter_context(sheet_writer(output))
         for chunk, added in scorer.scored(chunks, with_reasons, progress):
             tally.misshapen += [row.line for row in chunk.skipped if row.is_fault]
+            tally.passed_over += [row.line for row in chunk.skipped if not row.is_fault]
             if not added:
                 continue
             tally.header, tally.added = (*_apart(chunk.names, added), *added), len(added)
             columns = [*(cells.strings() for cells in chunk.cells), *added.values()]
-            write(tally.header, columns)
+            write(tally.header, _with_gaps(tally.header, columns, chunk))
             tally.rows += len(chunk.lines)
             tally.warned += sum(map(bool, added["warning"]))
             tally.decisions.update(added["decision"])
@@ -89,6 +99,23 @@ def score_file(
             listed.sort(key=lambda row: [row[place] for place in order])
             files.enter_context(sheet_writer(contacts))(tally.header, list(zip(*listed, strict=True)))
     return tally
+
+
+def _with_gaps(header: Sequence[str], columns: Columns, chunk: Chunk) -> Columns:
+    """A misshapen line keeps its place as a row with only a warning, so that the output lines up with the input."""
+    if not (faults := [row for row in chunk.skipped if row.is_fault]):
+        return columns
+    places, gapped = np.searchsorted(chunk.lines, [row.line for row in faults]), []
+    for name, column in zip(header, columns, strict=True):
+        gaps = (
+            [f"not scored: {row.reason}" for row in faults]
+            if name == "warning"
+            else ""
+            if isinstance(column[0], str)
+            else None
+        )
+        gapped.append(np.insert(np.array(column, object), places, np.array(gaps, object)).tolist())
+    return gapped
 
 
 def _apart(names: Sequence[str], added: Collection[str]) -> list[str]:
@@ -106,7 +133,5 @@ def score_frame(scorer: Scorer, frame: Frame, with_reasons: bool = False) -> Fra
     """The columns that scoring adds, with the frame's index."""
     import pandas as pd
 
-    if not len(frame):
-        raise InputError("The table has no rows to score.")
     scored = scorer.scored(partial(frame_chunks, frame, scorer.specs), with_reasons, Progress())
     return pd.concat([pd.DataFrame(added) for _, added in scored]).set_axis(frame.index)

@@ -106,7 +106,8 @@ def model_card(analysis: Analysis, evidence: Evidence) -> ModelCard:
             Facts(answers("human_review", "retention", "monitoring")),
             note(FAIRNESS_NOTE * bool(evidence.subgroups)),
             note(
-                f"This card holds no individual’s row, and names no group or level of fewer than {LEAST_NAMED} cases."
+                "This card holds no individual’s row.",
+                f"Its tables and plots name no group or level of fewer than {LEAST_NAMED} cases.",
             ),
         ),
         section(

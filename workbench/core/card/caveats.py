@@ -35,6 +35,8 @@ def caveats(analysis: Analysis, subgroups: Sequence[GroupReport]) -> list[str]:
     warnings = [each for each in (*decision.messages, *study.notices) if each.severity == "warning"]
     warnings.sort(key=lambda each: _GRAVEST.index(each.code) if each.code in _GRAVEST else len(_GRAVEST))
     found += [each.message for each in warnings if each.code in _GRAVEST]
+    if tested.result.kind == "score":
+        found += [f"“{tested.result.label}”: {each}" for each in tested.result.notes]
     found += [sentence for report in subgroups for sentence in _worse_off(report)]
     found += [each.message for each in warnings if each.code not in _GRAVEST]
     found += [

@@ -34,6 +34,7 @@ def _front_matter(card: ModelCard) -> str:
     import yaml
 
     figures = card.figures["test"] or card.figures["models"][card.figures["selected"]] | card.figures["policy"]
+    figures = figures | figures.get("restated", {})
     keys = (*METRICS, "recall", "precision", "f1")
     result = {
         "task": {"type": "tabular-classification"},

@@ -45,7 +45,7 @@ def summary_section(analysis: Analysis, caveats: Sequence[str]) -> Section:
         means = f"From {features}, the model ({analysis.result.label}) estimates"
     rows = "test cases that played no part in building it" if analysis.final else "held-out development cases"
     reading = "Recall is the share of real cases caught; precision is the share of flags that are right."
-    more = len(caveats) - _MOST_CAVEATS
+    more, supposed = len(caveats) - _MOST_CAVEATS, wording.supposition(scored, decision, classes)
     return section(
         "Summary",
         Paragraph(f"{means} {outcome}."),
@@ -54,6 +54,7 @@ def summary_section(analysis: Analysis, caveats: Sequence[str]) -> Section:
         Paragraph(wording.outcome_sentence(decision, classes)),
         tabulation(_alternatives(typical, classes, sure.intervals.get("cost"))),
         note(wording.cost_sentence(decision.policy) if decision.is_binary else ""),
+        Paragraph(supposed and f"{supposed} Only ROC AUC and log loss are as observed."),
         Subheading("How well it does"),
         Headlines(tuple(tiles)),
         note(f"Measured on {len(scored):,} {rows}, with 95% intervals.", reading * decision.is_binary),
@@ -68,14 +69,19 @@ def _alternatives(decision: Decision, classes: Sequence[str], cost_bounds: Inter
     cells, sizes = decision.restated, decision.restated.sum(axis=1)
     header: tuple[str, ...]
     if decision.is_binary:
-        (_, fp), (fn, tp) = cells
+        (_, fp), (fn, tp) = wording.typical_counts(decision)
         header, blankets = ("Flagged", "Caught", "Missed", "False alarms"), [0, 1]
         options = {
             "This rule": (fp + tp, tp, fn, fp),
-            "Flag none (do nothing)": (0, 0, sizes[1], 0),
-            "Flag all" + " (beyond the capacity)" * bool(decision.usage): (sizes.sum(), sizes[1], 0, sizes[0]),
+            "Flag none (do nothing)": (0, 0, tp + fn, 0),
+            "Flag all" + " (beyond the capacity)" * bool(decision.usage): (
+                sizes.sum(),
+                tp + fn,
+                0,
+                sizes.sum() - tp - fn,
+            ),
         }
-        counts = [(name, *map(formats.amount, np.round(row, int(sizes[1] < 20)))) for name, row in options.items()]
+        counts = [(name, *map(formats.amount, np.round(row, 1))) for name, row in options.items()]
     else:
         best = int(np.argmin(decision.blanket_costs or -sizes))
         header, blankets = ("Right", "Wrong"), [best]

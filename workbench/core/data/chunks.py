@@ -12,7 +12,7 @@ from workbench.core.arrays import Ints
 from workbench.core.data.building import Parser, build_column, cells_of
 from workbench.core.data.cells import Cells, CellsBuilder
 from workbench.core.data.findings import ask
-from workbench.core.data.frames import Frame, frame_names, series_cells
+from workbench.core.data.frames import Frame, frame_names, require_frame, series_cells
 from workbench.core.data.inference import find_marks, with_format
 from workbench.core.data.layout import Layout, find_layout
 from workbench.core.data.levels import level_key
@@ -52,6 +52,8 @@ def read_chunks(
 
 
 def frame_chunks(frame: Frame, specs: Sequence[ColumnSpec]) -> Iterator[Chunk]:
+    require_frame(frame)
+
     def passes(_: Progress) -> Iterator[Chunk]:
         for start in range(0, len(frame), FRAME_ROWS):
             part = frame.iloc[start : start + FRAME_ROWS]

@@ -87,12 +87,14 @@ def possible_orders(shapes: Shapes) -> tuple[str, ...]:
 
 
 def parse_dates(shapes: Shapes, order: str) -> Floats:
-    """Days since 1970 for each of the cells' texts, or NaN. A time with a zone is moved to UTC."""
-    days = np.full(len(shapes.codes), np.nan)
+    """Days since 1970 for each of the cells' texts, or NaN. Times are put in the column's usual zone."""
+    seconds, ahead = np.full(len(shapes.codes), np.nan), np.zeros(len(shapes.codes))
     for index, shape in enumerate(shapes.forms):
         if form := date_form(shape):
-            days[shapes.members[index]] = _parse_form(shapes, index, form, order)
-    return days
+            seconds[shapes.members[index]], ahead[shapes.members[index]] = _parse_form(shapes, index, form, order)
+    zones = ahead[~np.isnan(seconds)]
+    usual = np.quantile(zones, 0.5, method="lower") if zones.any() else 0
+    return (seconds + 60 * (usual - ahead)) / _SECONDS_A_DAY
 
 
 def from_excel(serials: Floats) -> Floats:
@@ -109,7 +111,8 @@ def write_dates(days: Floats) -> np.ndarray:
     return np.where(known, texts, "")
 
 
-def _parse_form(shapes: Shapes, index: int, form: re.Match[str], order: str) -> Floats:
+def _parse_form(shapes: Shapes, index: int, form: re.Match[str], order: str) -> tuple[Floats, Ints | int]:
+    """Seconds since 1970 as written, and the minutes that their zone is ahead of UTC."""
     written = {name: text for name, text in form.groupdict().items() if text}
     spans = {name: form.span(name) for name, text in written.items() if text.isdigit()}
     if "first" in spans:
@@ -123,15 +126,15 @@ def _parse_form(shapes: Shapes, index: int, form: re.Match[str], order: str) -> 
     days = _first_day(months) + day - 1
     valid = (year >= 1000) & (month >= 1) & (month <= 12) & (day >= 1) & (days < _first_day(months + 1))
     if "hour" not in field:
-        return np.where(valid, days, np.nan)
+        return np.where(valid, days * _SECONDS_A_DAY, np.nan), 0
     hour, minute, second = field["hour"], field["minute"], field.get("second", 0)
     valid &= (hour <= 24) & (minute < 60) & (second <= 60)
     if "half" in written:
         hour = hour % 12 + 12 * (written["half"].lower() == "p")
     ahead = (60 * field.get("zone_hour", 0) + field.get("zone_minute", 0)) * (-1 if written.get("side") == "-" else 1)
-    minutes = 60 * (hour - _ZONES[written.get("zone", "Z").upper()]) + minute - ahead
+    ahead += 60 * _ZONES[written.get("zone", "Z").upper()]
     fraction = field.get("fraction", 0) / 10 ** len(written.get("fraction", ""))
-    return np.where(valid, (days * _SECONDS_A_DAY + 60 * minutes + second + fraction) / _SECONDS_A_DAY, np.nan)
+    return np.where(valid, days * _SECONDS_A_DAY + 3600 * hour + 60 * minute + second + fraction, np.nan), ahead
 
 
 def _first_day(months: Ints) -> Ints:

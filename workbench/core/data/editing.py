@@ -1,6 +1,7 @@
 """The analyst's changes to how columns are read and used. Each gives a new table."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -58,7 +59,8 @@ def set_missing_marks(table: Table, name: str, marks: Iterable[str]) -> Table:
 def set_kept_apart(table: Table, name: str, spellings: Iterable[str]) -> Table:
     """Undoes merges: each of these spellings, exactly as written, is a level of its own."""
     column = table[name]
-    return _with(table, [_rebuilt(replace(column.spec, kept_apart=tuple(spellings)), Parser(cells_of(column)))])
+    apart = _rebuilt(replace(column.spec, kept_apart=tuple(spellings)), Parser(cells_of(column)))
+    return _with(table, [_with_fitting_role(apart)])
 
 
 def set_order(table: Table, name: str, levels: Sequence[str]) -> Table:
@@ -74,6 +76,22 @@ def set_format(table: Table, name: str, choice: str) -> Table:
         raise InputError(f"A decimal mark is for numbers and a date order for dates, and “{name}” is {column.type}.")
     spec = replace(column.spec, date_order=choice) if choice.isalpha() else replace(column.spec, decimal=choice)
     return _with(table, [_rebuilt(replace(spec, unsettled=()), Parser(cells_of(column)))])
+
+
+def with_choices_of(old: Table, table: Table) -> Table:
+    """For a file that was read again: the analyst's types, marks and roles, wherever they still apply."""
+    for column in (each for each in old.columns if each.name in table):
+        name, spec, proposed = column.name, column.spec, _proposed(old, column)
+        with suppress(InputError):
+            if spec.missing_marks != proposed.missing_marks:
+                table = set_missing_marks(table, name, spec.missing_marks)
+            if spec.type is not proposed.type:
+                table = set_type(table, [name], spec.type)
+            if spec.type is ColumnType.ORDERED:
+                table = set_order(table, name, [level for level in spec.levels if level in table[name].levels])
+        with suppress(InputError):
+            table = set_role(table, [name], spec.role) if spec.confirmed else table
+    return table
 
 
 def in_order(column: Column, levels: Sequence[str]) -> Column:

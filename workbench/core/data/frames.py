@@ -12,6 +12,7 @@ from workbench.core.data.cells import Cells, in_words
 from workbench.core.data.editing import in_order
 from workbench.core.data.findings import examined
 from workbench.core.data.layout import distinct_names
+from workbench.core.data.numbers import with_points
 from workbench.core.data.options import ReadOptions
 from workbench.core.data.reading import finished_table, read_column, settle_decimal
 from workbench.core.data.table import Column, ColumnSpec, ColumnType, Reading, Table
@@ -24,13 +25,19 @@ Series = Any
 def table_from_frame(frame: Frame, name: str = "") -> Table:
     from pandas.util import hash_pandas_object
 
-    if not frame.size:
-        raise InputError("The table is empty. It needs a row for each case.")
+    require_frame(frame)
     limits.check_size(*frame.shape)
     columns = [_column(name, frame.iloc[:, place]) for place, name in enumerate(frame_names(frame))]
     table = finished_table(columns, Reading(ReadOptions(), ReadOptions(), ()))
     digest = hashlib.sha256(hash_pandas_object(frame, index=False).to_numpy().tobytes())
     return replace(table, name=name, checksum=digest.hexdigest())
+
+
+def require_frame(frame: Frame) -> None:
+    if not hasattr(frame, "columns") or not hasattr(frame, "iloc"):
+        raise InputError(f"The table must be a pandas DataFrame, not a {type(frame).__name__}.")
+    if not frame.size:
+        raise InputError("The table is empty. It needs a row for each case.")
 
 
 def frame_names(frame: Frame) -> tuple[str, ...]:
@@ -43,10 +50,14 @@ def series_numbers(series: Series) -> np.ndarray:
 
 
 def series_cells(series: Series) -> Cells:
-    codes, distinct = series.factorize()
+    try:
+        codes, distinct = series.factorize()
+    except TypeError:
+        raise InputError(f"“{series.name}” holds lists or the like. Give each cell one value, or drop it.") from None
     if series.dtype.kind == "f":
         return Cells(in_words(write_numbers(np.append(np.nan, distinct.to_numpy(float)))), codes + 1)
-    return Cells.of(("", *distinct.astype(str)), codes + 1)
+    texts = map(str, with_points(distinct.tolist())) if series.dtype == object else distinct.astype(str)
+    return Cells.of(("", *texts), codes + 1)
 
 
 def _column(name: str, series: Series) -> Column:

@@ -45,7 +45,7 @@ def filled(row: Row) -> list[str]:
 
 def is_figure(text: str) -> bool:
     shape = shape_of(text)
-    return "0" in shape and bool(is_number(shape) or date_form(shape))
+    return is_number(shape) or ("0" in shape and bool(date_form(shape)))
 
 
 def find_header(rows: Sequence[Row], width: int) -> tuple[int | None, int]:
@@ -96,7 +96,8 @@ def _merit(row: Row) -> float:
     cells = filled(row)
     if 3 * sum(len(cell) > 1 and bool(_UNIT.fullmatch(cell)) for cell in cells) > len(cells):
         return 0
-    return sum(0.6 if _CODE.fullmatch(cell) else 0.9 if len(cell) > 40 else 1 for cell in set(cells))
+    are_codes = cells[0].startswith("# ") or 2 * sum(bool(_CODE.fullmatch(cell)) for cell in cells) > len(cells)
+    return sum(0.6 if are_codes else 0.9 if len(cell) > 40 else 1 for cell in set(cells))
 
 
 class _Body:

@@ -52,11 +52,14 @@ def find_levels(
     names = {"\0" + level if level in apart else level_key(level): level for level in known}
     spellings: dict[str, Counter[str]] = {}
     tidied, keys = [text if text in apart else tidy(text) for text in texts], []
+    aliases = {_as_number(key): key for key in names}
+    aliases = aliases if len(aliases) == len(names) else {}
     present = {*names, *map(_folded, tidied)} - missing
     for text, spelling, count in zip(texts, tidied, cells.counts.tolist(), strict=True):
         key = "\0" + text if text in apart else _folded(spelling)
         if key not in names and key.removesuffix(".") in present:
             key = key.removesuffix(".")
+        key = key if key in names else aliases.get(_as_number(key), key)
         keys.append(key)
         if key not in missing:
             spellings.setdefault(key, Counter())[spelling] += count
@@ -65,6 +68,11 @@ def find_levels(
     levels = {level: place for place, level in enumerate(dict.fromkeys(names.values()))}
     places = {key: levels[level] for key, level in names.items() if key not in missing}
     return tuple(levels), np.array([places.get(key, -1) for key in keys], np.int32)
+
+
+def _as_number(key: str) -> str:
+    """What a level becomes on its way through a program that takes it for a number."""
+    return key.lstrip("0") or "0" if key.isdecimal() else {"false": "0", "true": "1"}.get(key, key)
 
 
 def find_identifiers(cells: Cells, missing: Iterable[str]) -> tuple[tuple[str, ...], Ints]:

@@ -1,6 +1,7 @@
 """Numbers as people write them, in one format for a whole column."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -21,6 +22,8 @@ _NUMBER = re.compile(
     (?P<after>\s*[-)]?\s*(?:%|{_CURRENCY})?\s*[-)]?)"?""",
     re.VERBOSE,
 )
+_ACCOUNTANTS_ZERO = re.compile(rf"{_CURRENCY}\s*-|-\s*{_CURRENCY}")
+_WITH_COMMA = re.compile(r"\s*-?(\d+,(\d\d?|\d{4,})|(\d{1,3}(\.\d{3})+|0),\d+)\s*")
 _BODIES = {
     decimal: re.compile(rf"(?:0*|0{{1,3}}([{other}'’\s])(?:00\1)*(?:000\1)*000)(?:[{decimal}](?P<fraction>0*))?")
     for decimal, other in (".,", ",.")
@@ -37,6 +40,8 @@ class NumberForm(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def number_form(shape: str, decimal: str) -> NumberForm | None:
+    if _ACCOUNTANTS_ZERO.fullmatch(shape.strip()):
+        return NumberForm(1, 0, 0, False)
     match = _NUMBER.fullmatch(shape.strip())
     body = match and _BODIES[decimal].fullmatch(match["body"])
     if not match or not body:
@@ -51,6 +56,16 @@ def number_form(shape: str, decimal: str) -> NumberForm | None:
 
 def is_number(shape: str) -> bool:
     return bool(number_form(shape, ".") or number_form(shape, ","))
+
+
+def with_points(cells: Sequence[object]) -> Sequence[object]:
+    """A text such as 2,5 among true numbers gets a point, or it would make their own points read as thousands marks."""
+    if not any(isinstance(cell, float) and cell % 1 > 0 for cell in cells):
+        return cells
+    return [
+        cell.replace(".", "").replace(",", ".") if isinstance(cell, str) and _WITH_COMMA.fullmatch(cell) else cell
+        for cell in cells
+    ]
 
 
 def currencies(text: str) -> list[str]:

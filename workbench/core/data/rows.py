@@ -17,6 +17,7 @@ from workbench.core.data.numbers import find_decimal, parse_numbers
 from workbench.core.data.options import ReadOptions, SkippedRow
 from workbench.core.data.shapes import Shapes
 from workbench.core.data.sources import Source
+from workbench.core.errors import InputError
 from workbench.core.formats import counted
 from workbench.core.progress import Progress
 
@@ -57,6 +58,7 @@ def read_batches(source: Source, layout: Layout, options: ReadOptions, progress:
     for block, following in pairwise(chain(blocks, [None])):
         assert block is not None
         progress.report(min(1, done / max(1, source.size)), "Reading rows")
+        _refuse_swallowed_rows(block, layout)
         is_data = block.lines >= layout.data_row
         is_empty = _empty(block) & is_data
         is_data &= ~is_empty
@@ -73,6 +75,17 @@ def read_batches(source: Source, layout: Layout, options: ReadOptions, progress:
             is_data[row] = False
         done += len(block.data)
         yield Batch(block, np.flatnonzero(is_data), block.lines[is_empty], sorted(skipped, key=lambda row: row.line))
+
+
+def _refuse_swallowed_rows(block: Block, layout: Layout) -> None:
+    """A quotation mark that is never closed pairs with a later one, and the rows between would become one cell."""
+    for row in [*np.flatnonzero(np.diff(block.lines) > 2).tolist(), len(block.lines) - 1]:
+        inner = [line for cell in block.row(row) for line in cell.split("\n")[1:-1]]
+        if len(inner) > (layout.width < 4) and all(line.count(layout.separator) == layout.width - 1 for line in inner):
+            raise InputError(
+                f"A quotation mark on line {block.lines[row]:,} is not closed, so the rows below would be read as one "
+                "cell. Close it or remove it."
+            )
 
 
 def _skipped(block: Block, row: int, layout: Layout, reason: str, is_fault: bool = False) -> SkippedRow:
@@ -134,7 +147,10 @@ def _footers(block: Block, layout: Layout, rows: Ints, is_whole: bool) -> dict[i
         cells = block.row(rows[place])
         words = {column: cell.strip() for column, cell in enumerate(cells) if not is_mark(cell) and not is_figure(cell)}
         labels = [word for column, word in words.items() if not _is_level(word, column, layout)]
-        if any(map(TOTAL.fullmatch, labels)) or (not words and _adds_up(block, layout, rows[: place + 1], is_whole)):
+        is_ordinary = len(labels) < len(words) and len(filled(cells)) >= len(layout.header)  # whole, with known levels
+        if (any(map(TOTAL.fullmatch, labels)) and not is_ordinary) or (
+            not words and _adds_up(block, layout, rows[: place + 1], is_whole)
+        ):
             reasons[int(rows[place])] = "Totals"
         elif labels and " " in labels[0] and len(filled(cells)) == 1 and max(len(cells) + 1, 3) <= layout.width + 1:
             reasons[int(rows[place])] = "A note under the table"

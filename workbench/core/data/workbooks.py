@@ -10,6 +10,7 @@ from typing import Any
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from workbench.core.data import limits
+from workbench.core.data.numbers import with_points
 from workbench.core.data.sources import PIECE, Source, choose_sheet
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
@@ -42,7 +43,8 @@ def workbook_source(path: Path, asked: str | None, progress: Progress) -> Source
         rows: Iterator[Any] = iter(sheet.iter_rows(preserve_errors=True))
         while batch := list(islice(rows, PIECE // _BYTES_A_CELL // sheet.width)):
             text = io.StringIO()
-            csv.writer(text, lineterminator="\n").writerows([_cell_text(cell) for cell in row] for row in batch)
+            columns = (map(_cell_text, with_points(cells)) for cells in zip(*batch, strict=True))
+            csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
             yield text.getvalue().encode()
 
     return Source(pieces, sheet.height * sheet.width * _BYTES_A_CELL, sheet.height, None, sheet.name, names)

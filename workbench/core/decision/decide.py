@@ -119,10 +119,10 @@ def versus_rest(confusion: np.ndarray, index: int) -> Counts:
 
 def decide(scored: Scored, policy: Policy) -> Decision:
     """Fix the policy on these rows. Only development rows belong here."""
-    return judge(scored, Rule(policy, _threshold(scored, policy) if scored.is_binary else None))
+    return judge(scored, Rule(policy, _threshold(scored, policy) if scored.is_binary else None), is_tuned_here=True)
 
 
-def judge(scored: Scored, rule: Rule) -> Decision:
+def judge(scored: Scored, rule: Rule, is_tuned_here: bool = False) -> Decision:
     """What a fixed rule does on these rows. Nothing is tuned on them."""
     if not len(scored):
         raise InputError("There are no rows with a known outcome to judge the decision on.")
@@ -138,7 +138,7 @@ def judge(scored: Scored, rule: Rule) -> Decision:
         cut = ranking.cut(rule.threshold)
         tp, fp = ranking.tp[cut], ranking.fp[cut]
     decision = Decision(rule, np.array([[ranking.negatives - fp, fp], [ranking.positives - tp, tp]]), usage)
-    return replace(decision, messages=_messages(scored, decision))
+    return replace(decision, messages=_messages(scored, decision, is_tuned_here))
 
 
 def _threshold(scored: Scored, policy: Policy) -> float | None:
@@ -153,7 +153,7 @@ def _threshold(scored: Scored, policy: Policy) -> float | None:
     return among.ranking.threshold(cut) if cut else scored.ranking.threshold(0)
 
 
-def _messages(scored: Scored, decision: Decision) -> tuple[Notice, ...]:
+def _messages(scored: Scored, decision: Decision, is_tuned_here: bool) -> tuple[Notice, ...]:
     policy, usage, messages = decision.policy, decision.usage, []
     low, high = (0, NEVER) if scored.is_probability else scored.ranking.scores[[-1, 0]].tolist()
     if policy.goal == Goal.THRESHOLD and not low <= policy.threshold <= high:
@@ -163,7 +163,8 @@ def _messages(scored: Scored, decision: Decision) -> tuple[Notice, ...]:
     if policy.goal.has_floor and ((reached := decision.rates[policy.goal]) or 0) < policy.floor - 1e-9:
         limit = f" within {policy.capacity}" if policy.capacity else ""
         text = f"A {policy.goal} of {formats.percent(policy.floor)} is not met{limit}"
-        nearest = "." if reached is None else f": the nearest rule reaches {formats.percent(reached)}."
+        rule = "the nearest rule" if is_tuned_here else "on these unseen rows, the rule"
+        nearest = "." if reached is None else f": {rule} reaches {formats.percent(reached)}."
         messages.append(Notice("floor_unmet", text + nearest, severity="warning"))
     if policy.goal == Goal.COST and policy.costs and policy.costs.gain <= 0:
         text = "At these costs flagging never pays: catching a case saves no more than it costs."

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from workbench.core import formats
+from workbench.core.arrays import Floats
 from workbench.core.decision.capacity import Usage
 from workbench.core.decision.decide import Decision
 from workbench.core.decision.policy import Capacity, Goal, Policy, Rule
@@ -55,16 +56,19 @@ def cost_sentence(policy: Policy) -> str:
     return text + (f" Acting works {percent(costs.success)} of the time." if costs.success < 1 else "")
 
 
+def typical_counts(decision: Decision) -> Floats:
+    """The outcomes of so many cases. Whole cases read best, unless that would round a rare outcome away."""
+    cells = decision.restated * (decision.policy.volume or _TYPICAL_VOLUME) / decision.restated.sum()
+    return cells.round(int(cells[1].sum() < 20 or 0 < cells[:, 1].sum() < 5))
+
+
 def outcome_sentence(decision: Decision, classes: Sequence[str]) -> str:
     volume = decision.policy.volume or _TYPICAL_VOLUME
-    cells = decision.restated * volume / decision.restated.sum()
-    # Whole cases read best, unless that would round a rare outcome away.
-    cells = cells.round() if not decision.is_binary or cells[1].sum() >= 20 else cells.round(1)
     opening = f"Of every {counted(volume, 'case')}"
     if not decision.is_binary:
         right = round(volume * (decision.rates["accuracy"] or 0))
         return f"{opening}, {right:,} get the right class and {volume - right:,} a wrong one."
-    (_, fp), (fn, tp) = cells.tolist()
+    (_, fp), (fn, tp) = typical_counts(decision).tolist()
     return (
         f"{opening}, {amount(tp + fn)} are “{classes[1]}”. The rule flags {amount(tp + fp)}: it catches {amount(tp)} "
         f"and misses {amount(fn)}, with {counted(fp, 'false alarm')}."
@@ -82,8 +86,7 @@ def findings(scored: Scored, decision: Decision, classes: Sequence[str], sure: U
             _cutoffs(policy.capacity, decision.usage),
             _share_of_slots(scored, policy.capacity),
         ]
-    if decision.is_binary and policy.prevalence is not None:
-        sentences.append(_supposed(scored, decision, classes))
+    sentences.append(supposition(scored, decision, classes))
     if sure.cheapest:
         sentences.append(_cheapest(scored, decision, sure.cheapest))
     return [sentence for sentence in sentences if sentence]
@@ -148,7 +151,9 @@ def _share_of_slots(scored: Scored, capacity: Capacity) -> str:
     )
 
 
-def _supposed(scored: Scored, decision: Decision, classes: Sequence[str]) -> str:
+def supposition(scored: Scored, decision: Decision, classes: Sequence[str]) -> str:
+    if not decision.is_binary or decision.policy.prevalence is None:
+        return ""
     text = (
         f"The figures suppose that {percent(decision.policy.prevalence)} of cases are “{classes[1]}”, not the "
         f"{percent(decision.counts.rate('prevalence'))} observed, and that each class is otherwise unchanged."

@@ -16,6 +16,7 @@ SEPARATION_HELP = (
     "entropy), less what chance would give."
 )
 _CELLS = 4_000_000
+_MOST_LEVELS = 20  # an axis shows too little of a category with more
 _PAIRED = 8  # the strongest features, among which the best pair is sought
 
 
@@ -33,7 +34,9 @@ def separations(development: Development, progress: Progress) -> dict[str, float
 def best_pair(development: Development, ranked: Sequence[str]) -> tuple[str, str]:
     """The two features that together say most. With only one feature, it comes twice."""
     rows = development.sample(20_000)
-    names = sorted(ranked, key=lambda name: development.table[name].type is ColumnType.DATE)[:_PAIRED]
+    columns = [development.table[name] for name in ranked]
+    drawable = [each.name for each in columns if each.type is not ColumnType.DATE and len(each.levels) <= _MOST_LEVELS]
+    names = (drawable if len(drawable) > 1 else ranked)[:_PAIRED]
     codes = {name: levels_of(development.table[name].take(rows), 5)[0] for name in names}
 
     def merit(pair: tuple[str, str]) -> float:

@@ -69,6 +69,13 @@ class Encoder:
         """The table's columns that are read."""
         return tuple(dict.fromkeys(term.input.column for term in self.terms))
 
+    @cached_property
+    def never_missing(self) -> set[str]:
+        """The columns that had no gap among the training rows."""
+        return set(self.columns) - {
+            each.column for each in self.categories if each.has_missing or each.reading == "gap"
+        }
+
     def encode(self, table: Table) -> "Design":
         numbers = np.empty((len(self.numbers), len(table)))
         for row, number in zip(numbers, self.numbers, strict=True):

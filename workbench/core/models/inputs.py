@@ -1,6 +1,7 @@
 """What one column becomes for the models: a scaled number, or one of a few levels."""
 
 import calendar
+import math
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -9,10 +10,12 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.table import Column, ColumnType
+from workbench.core.errors import InputError
 
 MAX_LEVELS = 100
 OTHER, MISSING, RARE = "(other)", "(missing)", "(a rare level)"
 _MEDIAN_ROWS = 100_000
+_LARGEST = 1e150  # whose square a float still holds
 
 Reading = Literal["level", "nearer", "gap", "weekday", "month"]
 
@@ -24,7 +27,7 @@ class NumberInput:
     median: float
     centre: float
     scale: float
-    low: float
+    low: float  # rounded outward, so that they are no one's own values
     high: float
 
     @property
@@ -132,9 +135,15 @@ def _number_inputs(column: Column) -> list[NumberInput | CategoryInput]:
     if ((known == low) | (known == high)).all():
         # Treated like a binary column, so that a third value among the test rows cannot change the models.
         return [CategoryInput(column.name, "nearer", pair=(low, high))]
+    if max(-low, high) > _LARGEST:
+        raise InputError(
+            f"“{column.name}” has numbers beyond {_LARGEST:g}. Make them missing, or set the column aside."
+        )
+    step = 10.0 ** max(math.floor(math.log10(high - low)) - 1, -300)
+    low, high = math.floor(low / step) * step, math.ceil(high / step) * step
     median = float(np.median(known[:: 1 + len(known) // _MEDIAN_ROWS]))
     is_count = column.type is ColumnType.COUNT
-    return [NumberInput(column.name, is_count, median, float(known.mean()), float(known.std()), low, high), *gap]
+    return [NumberInput(column.name, is_count, median, float(known.mean()), float(known.std()) or 1.0, low, high), *gap]
 
 
 def _with_levels(category: CategoryInput, column: Column) -> CategoryInput:

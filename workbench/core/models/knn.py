@@ -7,8 +7,7 @@ from typing import Self
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.models.encoding import Design, Encoder
-from workbench.core.models.inputs import NumberInput
+from workbench.core.models.encoding import Design
 from workbench.core.models.model import Grid, Model, Training
 from workbench.core.models.neighbours import Found, NeighbourIndex
 from workbench.core.models.settings import Setting, Settings, choice
@@ -56,7 +55,7 @@ class Knn(Model):
     @classmethod
     def fit(cls, training: Training, settings: Settings) -> Self:
         gower = settings["metric"] == "gower"
-        stretch = _gower(training.design.encoder) if gower else np.ones(training.matrix.shape[1], np.float32)
+        stretch = _gower(training) if gower else np.ones(training.matrix.shape[1], np.float32)
         order = _content_order(training.matrix)
         exact = training.exact or len(training) <= _EXACT_ROWS
         cell_size = len(training) if exact else max(_CELL_ROWS, 10 * settings["k"])
@@ -121,15 +120,11 @@ class Knn(Model):
         return True
 
 
-def _gower(encoder: Encoder) -> Floats:
+def _gower(training: Training) -> Floats:
     """Stretches that make the Manhattan distance Gower's: a full range, or a change of level, counts 1."""
-    return np.array(
-        [
-            each.scale / (each.high - each.low) if isinstance(each, NumberInput) else 1 / min(2, len(each.indicated))
-            for each in (term.input for term in encoder.terms)
-        ],
-        np.float32,
-    )
+    ranges = np.ptp(training.design.filled_numbers(), axis=0)
+    changes = [min(2, len(each.indicated)) for each in training.design.encoder.categories for _ in each.indicated]
+    return (1 / np.concatenate([np.where(ranges, ranges, 1), changes])).astype(np.float32)
 
 
 def _content_order(matrix: Floats) -> Ints:

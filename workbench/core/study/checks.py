@@ -19,7 +19,7 @@ _ENOUGH_CASES = 50
 def check_rows(
     table: Table, features: tuple[str, ...], target: Target, truth: Ints, can_spare_test: bool, progress: Progress
 ) -> list[Notice]:
-    notices = [*_few_cases(target, truth, can_spare_test), *_ignored_date(table), *_duplicates(table)]
+    notices = [*_few_cases(target, truth, can_spare_test), *_ignored_date(table, features), *_duplicates(table)]
     for name in features:
         progress.check()
         notices += sentinel_notices(table[name], "development row")
@@ -37,9 +37,11 @@ def _few_cases(target: Target, truth: Ints, can_spare_test: bool) -> Iterator[No
         yield Notice("few_cases", message, target.column, "warning", remedies)
 
 
-def _ignored_date(table: Table) -> Iterator[Notice]:
+def _ignored_date(table: Table, features: tuple[str, ...]) -> Iterator[Notice]:
     dates = [
-        each for each in table.columns if each.type is ColumnType.DATE and each.role in (Role.FEATURE, Role.IGNORED)
+        each
+        for each in table.columns
+        if each.type is ColumnType.DATE and (each.name in features or each.role is Role.IGNORED)
     ]
     if dates and not table.only(Role.TIME):
         names = ", ".join(f"“{each.name}”" for each in dates[:3])

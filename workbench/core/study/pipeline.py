@@ -76,8 +76,12 @@ class Course:
         development = self.development
         if len(development.folds) > 2:
             return np.repeat(np.arange(len(development.folds)), [len(fold.held_out) for fold in development.folds])
-        splitter = Splitter(development.truth, entities_of(development.table), None, self.plan.seed)
-        return (splitter.take(development.held_out).shuffled_places() * FOLDS).astype(int)
+        splitter = Splitter(development.truth, entities_of(development.table), None, self.plan.seed).take(
+            development.held_out
+        )
+        parts = (splitter.shuffled_places() * FOLDS).astype(int)
+        # Too few entities cannot be parted, and their rows are instead.
+        return parts if np.ptp(parts) else np.arange(len(parts)) % FOLDS
 
     def pipeline(self, family: type[Model]) -> Pipeline:
         plan, progress = self.plan, self.whole.progress
@@ -144,9 +148,9 @@ def _finish(
 ) -> Result:
     """`raw` holds the model's own scores in place of probabilities."""
     scores = raw.probabilities
-    if not np.isfinite(scores).all():
+    calibrated = calibrate(scores, raw.truth, parts, methods, progress) if np.isfinite(scores).all() else None
+    if calibrated is None or not np.isfinite(calibrated.logs).all():
         raise ArithmeticError("some of its scores are not finite")
-    calibrated = calibrate(scores, raw.truth, parts, methods, progress)
     scored = replace(raw, probabilities=to_probabilities(calibrated.logs, prior_shift))
     before = None
     if model.probabilistic:

@@ -8,6 +8,7 @@ import numpy as np
 
 from workbench.core import formats
 from workbench.core.arrays import Floats, Ints
+from workbench.core.data.names import names_a_person
 from workbench.core.data.table import Column, ColumnType
 from workbench.core.evaluation.periods import date_text
 
@@ -102,9 +103,11 @@ def levels_of(column: Column, bands: int = _BANDS) -> tuple[Ints, list[str]]:
 
 
 def rare_levels(column: Column, least: int, entities: Ints | None) -> set[str]:
-    """The levels that fewer than `least` rows have, or entities where there are any."""
+    """The levels that fewer than `least` rows have, or entities where there are any. A person's id always is one."""
     if not column.type.has_levels or least <= 1:
         return set()
+    if names_a_person(column.name):
+        return set(column.levels)
     sizes = _sizes(column.values.astype(int) + 1, entities)[1:]
     return {level for code, level in enumerate(column.levels) if code >= len(sizes) or sizes[code] < least}
 

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core import formats
 from workbench.core.arrays import Ints
 from workbench.core.data.table import Column
-from workbench.core.subgroups.grouping import Grouping, levels_of
+from workbench.core.subgroups.grouping import LEAST_NAMED, Grouping, levels_of
 
 _NOTABLE = 0.3  # of Cramér's V
 _BANDS = 10
@@ -24,7 +24,7 @@ class Proxy:
 
 def find_proxies(grouping: Grouping, features: Sequence[Column]) -> list[Proxy]:
     """The strongest first."""
-    shown = grouping.codes >= 0
+    shown = (grouping.codes >= 0) & (np.bincount(grouping.codes + 1)[grouping.codes + 1] >= LEAST_NAMED)
     proxies = [
         Proxy(feature.name, _cramers_v(grouping.codes[shown], levels_of(feature, _BANDS)[0][shown]))
         for feature in features

@@ -44,6 +44,9 @@ from workbench.gui.widgets import (
 from workbench.gui.widgets.notices import Tone
 
 _VIEWS = [("score", "Score", "Give each row a probability and a decision."), ("monitor", "Monitor", "Check for drift.")]
+_CHANGED = (
+    "The model or the rule has changed since the final test. This page uses the tested ones until you test again."
+)
 _TONES: dict[str, Tone] = {"holding": "good", "recalibrate": "warning", "retrain": "bad"}
 
 
@@ -104,7 +107,8 @@ class ApplyPage(Page):
         rule = wording.rule_sentence(scorer.rule, scorer.target.classes, scorer.is_probability)
         self._model.setText(f"{scorer.label}{', exactly as in the final test' * scorer.is_final}. {rule}")
         to_card = [("Go to Card", partial(self.state.go, "card"))] * bool(analysis)
-        self.unfinished.say(NOT_FINAL * (not scorer.is_final), "warning", to_card)
+        caution = _CHANGED if analysis and analysis.changed_since_test else NOT_FINAL * (not scorer.is_final)
+        self.unfinished.say(caution, "warning", to_card)
         self._file.setText(self.path.name if self.path else "No file yet")
         self.reading.show_options(self._options)
         self.score.setEnabled(bool(self.path))

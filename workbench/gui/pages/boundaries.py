@@ -4,9 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QSizePolicy
 
+from workbench.core import formats
 from workbench.core.analysis import Analysis
 from workbench.core.charts.chart import Chart
 from workbench.core.explain.boundaries import boundary_chart, case_marks, legend_chart, threshold_contour
@@ -109,9 +111,18 @@ class BoundariesPage(Page):
 
     def _show_plane(self, plane: Plane) -> None:
         self.plane = plane
-        hint = " Click a case to use its values." * plane.holds_others
-        self.caption.setText(f"{plane.caption}{hint} {len(plane.cases)} cases are drawn.")
         self._follow(self.analysis, delay=0)
+
+    def _describe(self, plane: Plane, analysis: Analysis) -> None:
+        sentences = [plane.caption, "Click a case to use its values." * plane.holds_others]
+        if analysis.scored.is_binary:
+            chances = np.array([surface.probabilities[..., 1] for surface in plane.surfaces.values()])
+            cut = f"a probability of {formats.threshold(analysis.cutoff)}"
+            if not chances.min() < analysis.cutoff <= chances.max():
+                sentences.append(f"No model crosses {cut} here, so there is no line: move the threshold.")
+            elif analysis.cutoff != analysis.decision.threshold:
+                sentences.append(f"The line is at {cut}.")
+        self.caption.setText(" ".join(filter(None, sentences)))
 
     def _follow(self, analysis: Analysis, delay: int) -> None:
         """The line moves at once. The shading and the errors follow when the drag rests."""
@@ -134,6 +145,8 @@ class BoundariesPage(Page):
 
     def _show_chart(self, found: tuple[str, Chart]) -> None:
         self._view(found[0]).set_chart(found[1])
+        if self.plane:
+            self._describe(self.plane, self.analysis)
         shown = (view.chart for view in self.views.values() if view.chart and not view.isHidden())
         keys = {mark.label: mark for chart in shown for mark in chart.marks if mark.label}
         if self.differs("legend", *keys):

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtGui import QGuiApplication, QShowEvent
+from PySide6.QtGui import QShowEvent
 
 from workbench.core.data.options import ReadOptions
 from workbench.core.data.samples import SAMPLES
@@ -19,7 +19,7 @@ class StartPage(Page):
     def __init__(self, state: State) -> None:
         super().__init__(state)
         self.open = Button("Open a file…", state.request_open, "primary")
-        paste = Button("Paste a table", lambda: state.request_open(QGuiApplication.clipboard().text()))
+        paste = Button("Paste a table", state.request_paste)
         pitch = "Open a table with a row for each case and a column for the outcome, or drop it on this window. The "
         pitch += "workbench compares classifiers on it, helps you choose a threshold, and writes the model card."
         kinds = Label("CSV, TSV, Excel, gzip, zip, or a saved project. Your data stays on this computer.", "small")

@@ -61,6 +61,8 @@ class SubgroupsPage(Page):
         self._audit = self._report = None
         self.by.set_options([])
         self.chart.set_chart(None)
+        self.table.set_rows([], [])
+        self.findings.clear()
 
     def refresh(self) -> None:
         analysis, development = self.analysis, self.analysis.trained_study.development
@@ -101,7 +103,7 @@ class SubgroupsPage(Page):
             columns, key=lambda each: (each.type.is_categorical, bool(_PEOPLE.search(each.name)), -len(each.levels))
         )
         first, second, *_ = *next(iter(analysis.subgroups), (likeliest.name,)), None
-        if was not in development.table and first in development.table:
+        if (was, was) not in options and (first, first) in options:
             self.by.set_value(first)
             self.crossed.set_value(second)
         several = development.classes if len(development.classes) > 2 else ()

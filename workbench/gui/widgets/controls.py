@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, Literal
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QApplication,
     QButtonGroup,
@@ -39,12 +39,12 @@ class Button(QPushButton):
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         explain(self, help)
         if action:
-            self.pressed.connect(_commit_typing)
+            self.pressed.connect(commit_typing)
             self.clicked.connect(lambda: action())
 
 
-def _commit_typing() -> None:
-    """A number that was just typed must count before the button acts."""
+def commit_typing() -> None:
+    """A number that was just typed must count before a button or a menu acts."""
     if isinstance(field := QApplication.focusWidget(), QLineEdit):
         field.clearFocus()
 
@@ -127,6 +127,12 @@ class Choice(QComboBox):
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self._widest(), 480))
         super().showPopup()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            self.showPopup()  # or each option on the way would be chosen in turn
+        else:
+            super().keyPressEvent(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a page must not change a setting

@@ -1,5 +1,6 @@
 """Messages that stand beside their cause, with the buttons that mend it."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Literal
@@ -18,6 +19,7 @@ from workbench.gui.widgets.text import Label, restyle
 Tone = Literal["info", "good", "warning", "bad"]
 Action = tuple[str, Callable[[], object]]
 _LONGEST_BUTTON = 260  # pixels of text
+_COMMAND_LINE_HINT = re.compile(r" \(--[a-z-]+\)|, or with --[^.]+")
 
 
 class Glyph(QWidget):
@@ -53,8 +55,12 @@ class Banner(QFrame):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.hide()
 
+    @property
+    def has_actions(self) -> bool:
+        return self._buttons.count() > 0
+
     def say(self, text: str, tone: Tone = "info", actions: Iterable[Action] = ()) -> None:
-        self.label.setText(text)
+        self.label.setText(_COMMAND_LINE_HINT.sub("", text))
         self._glyph.set(tone, "accent" if tone == "info" else tone)
         restyle(self, "tone", tone)
         clear(self._buttons)

@@ -43,10 +43,11 @@ class Tile(QWidget):
                 painter.setBrush(theme.color("surface"))
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
             fits = QFontMetrics(self._large).horizontalAdvance(self.value) <= width
+            has_room = QFontMetrics(self._small).horizontalAdvance(self.detail) <= width
             for text, font, ink, height in (
                 (self.name, self._small, colors.muted, 16),
                 (self.value, self._large if fits else theme.font("heading"), colors.ink, 26),
-                (self.detail, self._small, colors.muted, 16),
+                (self.detail if has_room else self.detail.replace(" to ", "–"), self._small, colors.muted, 16),
             ):
                 painter.setFont(font)
                 painter.setPen(ink)

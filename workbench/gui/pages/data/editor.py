@@ -70,12 +70,13 @@ class ColumnEditor(Card):
         self._ordering = panel(row(earlier, later, None))
         self._classing = panel(column(row(positive, merge, drop, None), reset))
         self._spare = QWidget()
-        add(self.body, self._form, self._meaning, (self.levels, 1), self._ordering, self._classing, (self._spare, 1))
+        add(self.body, self._form, self._meaning, self._classing, self._ordering, (self.levels, 1), (self._spare, 1))
         self.setFixedWidth(theme.SIDEBAR)
 
     def show_columns(self, columns: list[Column]) -> None:
         was, self._columns, first = self._columns, columns, columns[0]
         is_one = len(columns) == 1
+        self.help.setVisible(first.role is not Role.TARGET)
         self.title.setText(first.name if is_one else f"{len(columns):,} columns")
         self.type.set_value(first.type if all(each.type is first.type for each in columns) else None)
         self.role.set_value(first.role if all(each.role is first.role for each in columns) else None)

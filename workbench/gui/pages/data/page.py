@@ -15,7 +15,7 @@ from workbench.gui.opening import read_source
 from workbench.gui.page import Page
 from workbench.gui.pages.data.editor import ColumnEditor
 from workbench.gui.pages.data.preview import Preview
-from workbench.gui.pages.data.tables import CHANGE_HEADINGS, COLUMN_HEADINGS, change_rows, column_rows
+from workbench.gui.pages.data.tables import CHANGE_HEADINGS, COLUMN_HEADINGS, as_used, change_rows, column_rows
 from workbench.gui.reading_form import ReadingForm
 from workbench.gui.state import State
 from workbench.gui.widgets import (
@@ -98,8 +98,8 @@ class DataPage(Page):
         self.train.setEnabled(self.state.has_target and not self.state.problem)
         if self.differs("table", table):
             self._show_table(table)
-        if self.differs("columns", table):
-            self.compute("columns", partial(column_rows, table), self._show_columns)
+        if self.differs("columns", table, giveaways := self._giveaways()):
+            self.compute("columns", partial(column_rows, table, giveaways), self._show_columns)
         if view == "rows" and self.differs("rows", table):
             self.preview.show_table(table)
         if view == "changes" and self.differs("changes", table):
@@ -107,6 +107,9 @@ class DataPage(Page):
         self._show_classes(table.only(Role.TARGET))
         self._show_selection()
         self.notices.set_notices([*self.state.checks, *(each for each in table.notices if each.code != "set_aside")])
+
+    def _giveaways(self) -> set[str | None]:
+        return {notice.column for notice in self.state.checks if notice.code == "gives_target_away"}
 
     def _show_table(self, table: Table) -> None:
         target, aside = table.only(Role.TARGET), len(table.having(Role.IGNORED))
@@ -128,11 +131,11 @@ class DataPage(Page):
         development, chosen = self.state.development, self.analysis.plan.positive
         levels = target.levels if target else ()
         options: list[Any] = [((level,), level) for level in levels]
-        options += [(chosen, " or ".join(chosen))] * (len(chosen) > 1)
-        if development and not chosen and len(levels) == 2:
+        if development and not chosen and development.target.positive:
             chosen = development.target.members[1]
         elif len(levels) > 2:
             options.insert(0, ((), "None: keep every class"))
+        options += [(chosen, " or ".join(chosen))] * (len(chosen) > 1)
         self.positive.set_options(options)
         self.positive.set_value(chosen)
         counts = np.add(development.split.development, development.split.test) if development else np.empty(0)
@@ -152,9 +155,8 @@ class DataPage(Page):
     def _show_selection(self) -> None:
         if self.state.analysis:
             columns = self.analysis.table.columns
-            self.editor.show_columns(
-                [columns[k] for k in self.columns.all_selected if k < len(columns)] or [columns[0]]
-            )
+            selected = [columns[k] for k in self.columns.all_selected if k < len(columns)] or [columns[0]]
+            self.editor.show_columns([as_used(each, self._giveaways()) for each in selected])
 
     def _show_changes(self, found: list[tuple[list[Cell], Any]]) -> None:
         self._changed = [change for _, change in found]
@@ -189,11 +191,11 @@ class DataPage(Page):
         self.state.edit_table("Settle a format", lambda table: editing.set_format(table, name, choice))
 
     def _read_again(self, options: ReadOptions) -> None:
-        source, target = self.state.source, self.analysis.table.only(Role.TARGET)
+        source, old = self.state.source, self.analysis.table
         assert source is not None
         self.state.jobs.run(
             "edit",
-            lambda progress: read_source(source, options, progress, target.name if target else None),
+            lambda progress: read_source(source, options, progress, old),
             lambda table: self.state.edit("Read the file again", lambda analysis: analysis.with_table(table)),
             title="Reading the file again",
         )

@@ -1,8 +1,10 @@
 """The rows of the Data page's tables. They are made off the window's thread."""
 
+from collections.abc import Collection
 from weakref import WeakKeyDictionary
 
 from workbench.core.data.changes import Change, find_changes
+from workbench.core.data.roles import with_role
 from workbench.core.data.summary import summarise
 from workbench.core.data.table import Column, Role, Table
 from workbench.core.progress import Progress
@@ -28,12 +30,18 @@ _MOST_CHANGES, _MOST_ROWS = 3000, 300
 _rows: WeakKeyDictionary[Column, list[Cell]] = WeakKeyDictionary()
 
 
-def column_rows(table: Table, progress: Progress) -> list[list[Cell]]:
-    for each in table.columns:
+def as_used(column: Column, giveaways: Collection[str | None]) -> Column:
+    """A feature that the checks set aside is shown so."""
+    return with_role(column, Role.IGNORED, "It gives the target away.") if column.name in giveaways else column
+
+
+def column_rows(table: Table, giveaways: Collection[str | None], progress: Progress) -> list[list[Cell]]:
+    columns = [as_used(each, giveaways) for each in table.columns]
+    for each in columns:
         progress.check()
         if each not in _rows:
             _rows[each] = _column_row(each)
-    return [_rows[each] for each in table.columns]
+    return [_rows[each] for each in columns]
 
 
 def _column_row(column: Column) -> list[Cell]:

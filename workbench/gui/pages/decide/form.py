@@ -1,7 +1,7 @@
 """The controls of a two-class policy."""
 
 from collections.abc import Callable
-from dataclasses import asdict, replace
+from dataclasses import asdict, astuple, replace
 from functools import partial
 from typing import Any
 
@@ -118,7 +118,7 @@ class PolicyForm(Card):
 
     def _arrange(self, scored: Scored) -> None:
         policy = self._policy
-        has_more = policy.costs is not None and replace(policy.costs, fp=1.0, fn=1.0) != Costs()
+        has_more = policy.costs is not None and astuple(policy.costs)[2:] != astuple(Costs())[2:]
         shown = scored, policy.goal, policy.floor, bool(policy.capacity), self.per.value, has_more
         if shown == self._shown:
             return

@@ -79,6 +79,8 @@ class ExplainPage(Page):
 
     def reset(self) -> None:
         self.case.case = self.case.development = None
+        for chart in (self.importance, self.effect, self.forest, self.case.chart):
+            chart.set_chart(None)
 
     def refresh(self) -> None:
         analysis, study, view = self.analysis, self.analysis.trained_study, self.view.value
@@ -90,11 +92,13 @@ class ExplainPage(Page):
             self._absent.say(f"{label_of(name)} is not among the models", "Tick it under Settings on the Models page.")
             self._views.show_view("absent")
             return
-        self._views.show_view(view)
         if self.case.development is not study.development:
+            self._absent.say("Ranking the features")
+            self._views.show_view("absent")
             if self.differs("ranking", development := study.development):
                 self.compute("ranking", partial(separations, development), partial(self._begin, development))
             return
+        self._views.show_view(view)
         {"effects": self._effects, "odds": self._odds, "tree": self._tree, "case": self._case}[view](study, study[name])
 
     def _begin(self, development: Development, ranked: dict[str, float]) -> None:
@@ -102,6 +106,7 @@ class ExplainPage(Page):
         self.of_class.set_options(list(enumerate(development.classes))[1:])
         self.of_class.setVisible(len(development.classes) > 2)
         self.case.begin(development, list(ranked))
+        self.invalidate()
 
     def _effects(self, study: Study, result: Result) -> None:
         def relied_on(progress: Progress) -> Chart:
