@@ -8,22 +8,23 @@ from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.measuring import apart, show
 from workbench.core.data.samples import SAMPLES
-from workbench.gui.app import warm_up
 from workbench.gui.pilot import piloted
 from workbench.gui.steps import STEPS
+from workbench.gui.warming import WarmUp
 
 
 def soak():
     found, own = {}, psutil.Process()
     with TemporaryDirectory() as folder, piloted(Path(folder)) as pilot:
-        warm_up(pilot.window)
+        WarmUp(pilot.state.jobs)
         for cycle in range(1, 201):
             pilot.open(SAMPLES[cycle % len(SAMPLES)])
             pilot.visit("models").train.click()
             pilot.wait_until(lambda: pilot.state.is_trained)
             if cycle % 3:
                 pilot.window.page("models").cancel.click()
-            pilot.visit(list(STEPS)[1 + cycle // 3 % 9])
+            for step in ["decide"] if cycle % 3 else STEPS:
+                pilot.visit(step)
             pilot.window.files.close()
             pilot.settle()
             if cycle % 40 == 0:

@@ -13,8 +13,8 @@ from PySide6.QtWidgets import QApplication
 from tests.benchmarks.measuring import SHARED, apart, show, timed
 from tests.benchmarks.tables import table
 from workbench.gui import dialogs
-from workbench.gui.app import warm_up
 from workbench.gui.pilot import piloted
+from workbench.gui.warming import WarmUp
 
 
 class Watch:
@@ -74,10 +74,15 @@ def cancel(pilot, after):
     return 1000 * back, 1000 * (back + timed(pilot.settle)[0])
 
 
+def warm_up(pilot):
+    warming = WarmUp(pilot.state.jobs)
+    pilot.wait_until(lambda: warming.is_done)
+
+
 def session(path):
     with TemporaryDirectory() as folder, piloted(Path(folder)) as pilot:
         window, state, watch, firsts = pilot.window, pilot.state, Watch(pilot), []
-        watch.step("load libraries", warm_up, window)
+        watch.step("load libraries", warm_up, pilot)
         watch.step("open", pilot.open, path)
         watch.step("Explore", window.go, "explore")
         pilot.visit("models")

@@ -76,6 +76,26 @@ def test_the_self_test_passes(tmp_path):
     assert (tmp_path / "card.pdf").read_bytes().startswith(b"%PDF")
 
 
+LAUNCH = """
+import sys, threading
+from pathlib import Path
+from workbench.gui.pilot import piloted
+from workbench.gui.warming import WarmUp
+
+imported = []
+sys.addaudithook(lambda event, details: event == "import" and imported.append((details[0], threading.current_thread())))
+with piloted(Path(sys.argv[1])) as pilot:
+    warming = WarmUp(pilot.state.jobs)
+    pilot.wait_until(lambda: warming.is_done)
+print(*{name.split(".")[0] for name, thread in imported if thread is not threading.main_thread()})
+"""
+
+
+def test_nothing_of_qt_is_imported_on_a_worker(tmp_path):
+    run = subprocess.run([sys.executable, "-c", LAUNCH, tmp_path], check=True, capture_output=True, text=True)
+    assert {"numpy", "sklearn", "pyqtgraph", "PySide6"} & set(run.stdout.split()) == {"numpy", "sklearn"}
+
+
 def test_the_start_page_needs_no_numerical_library():
     script = (
         "import sys; from workbench.gui.app import *; application(); Window().show(); sys.exit('numpy' in sys.modules)"

@@ -10,11 +10,8 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from workbench.gui import theme
-from workbench.gui.steps import STEPS
+from workbench.gui.warming import WarmUp
 from workbench.gui.window import Window
-
-_NEEDED = ("workbench.core.project.project", "workbench.gui.pages.data", "pyqtgraph")
-_LATER = ("sklearn.tree", "sklearn.svm", "scipy.optimize")
 
 
 def application() -> QApplication:
@@ -40,16 +37,12 @@ class _Opener(QObject):
         return False
 
 
-def warm_up(window: Window) -> None:
-    window.state.jobs.warm_up(_NEEDED, (*_LATER, *(f"workbench.gui.pages.{step}" for step in STEPS)))
-
-
 def main(path: Path | str | None = None) -> int:
     app = application()
     window = Window()
 
     def begin() -> None:
-        warm_up(window)
+        WarmUp(window.state.jobs)
         window.files.begin(Path(path) if path else None)
 
     sys.excepthook = lambda *error: window.show_crash("".join(traceback.format_exception(*error)))

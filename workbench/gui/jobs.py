@@ -1,12 +1,9 @@
 """Background work. This is the only module of the window that knows about threads."""
 
-import gc
-import sys
 import traceback
-from collections.abc import Callable, Generator, Hashable
+from collections.abc import Callable, Generator, Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from importlib import import_module
 from threading import Event, Thread
 from typing import Any
 
@@ -100,7 +97,7 @@ class Jobs(QObject):
         return not self._wanted and not self._running
 
     def cancel_all(self) -> None:
-        for key in [key for key in self._wanted if key is not _WARM_UP]:
+        for key in [key for key in self._wanted if key is not _PRELOAD]:
             self.cancel(key)
 
     def close(self) -> None:
@@ -110,29 +107,17 @@ class Jobs(QObject):
             _, (_, thread) = self._running.popitem()
             thread.join()
 
-    def warm_up(self, needed: tuple[str, ...], later: tuple[str, ...]) -> None:
-        """Import behind the start page. Other jobs wait for `needed`: two threads must not import one package."""
+    def preload(self, modules: Sequence[str], done: Callable[[], object], *, first: bool = False) -> None:
+        """Import modules that do not touch Qt. With `first`, other jobs wait: two threads must not import a package."""
 
-        def load(progress: Progress) -> Generator[None]:
-            for name in needed:
-                progress.check()
-                import_module(name)
-            self._imported.set()
-            yield
-            for name in later:
+        def load(progress: Progress) -> None:
+            for name in modules:
                 progress.check()
                 library(name)
 
-        gc.disable()  # a collection on a worker thread would destroy widgets there
-        sys.setswitchinterval(0.0005)  # the window waits this long for a busy worker, many times in a frame
-        self._imported.clear()
-        self.run(_WARM_UP, load, self._collect_on_timer, ended=gc.freeze)
-
-    def _collect_on_timer(self, _: None) -> None:
-        from pyqtgraph.util.garbage_collector import GarbageCollector
-
-        gc.freeze()  # the libraries' own objects would make each full collection a visible stall
-        self._collector = GarbageCollector()
+        if first:
+            self._imported.clear()
+        self.run(_PRELOAD, load, lambda _: done())
 
     def _drop(self, key: Hashable) -> Job | None:
         if job := self._wanted.pop(key, None):
@@ -155,7 +140,7 @@ class Jobs(QObject):
     def _work(self, job: Job) -> None:
         message = details = ""
         try:
-            if job.key is not _WARM_UP:
+            if job.key is not _PRELOAD:
                 self._imported.wait()
             result = job.work(job.progress)
             for value in result if isinstance(result, Generator) else (result,):
@@ -205,4 +190,4 @@ class Jobs(QObject):
         self.changed.emit()
 
 
-_WARM_UP = object()
+_PRELOAD = object()
