@@ -1,5 +1,7 @@
 """200 cycles of open, train, cancel or finish, draw and close, in the real window"""
 
+import ctypes
+import platform
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,6 +13,16 @@ from workbench.core.data.samples import SAMPLES
 from workbench.gui.pilot import piloted
 from workbench.gui.steps import STEPS
 from workbench.gui.warming import WarmUp
+
+
+def in_use():
+    """What glibc has handed out. The resident size also holds what it keeps for reuse."""
+    if platform.libc_ver()[0] != "glibc":
+        return None
+    report = ctypes.CDLL("libc.so.6").mallinfo2
+    report.restype = type("Report", (ctypes.Structure,), {"_fields_": [("sizes", ctypes.c_size_t * 10)]})
+    sizes = report().sizes
+    return (sizes[4] + sizes[7]) / 1e6  # hblkhd and uordblks
 
 
 def soak():
@@ -29,7 +41,9 @@ def soak():
             pilot.settle()
             if cycle % 40 == 0:
                 counts = {"threads": own.num_threads(), "widgets": len(QApplication.allWidgets())}
-                found[str(cycle)] = {"MB": own.memory_info().rss / 1e6} | {name: str(n) for name, n in counts.items()}
+                found[str(cycle)] = {"resident MB": own.memory_info().rss / 1e6, "MB in use": in_use()} | {
+                    name: str(n) for name, n in counts.items()
+                }
     return found
 
 

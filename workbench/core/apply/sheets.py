@@ -18,7 +18,7 @@ Write = Callable[[Sequence[str], Columns], None]  # the header is written once, 
 SHEET_FORMATS = {".csv": "CSV", ".xlsx": "Excel workbook"}
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_576, 32_767
 _PLAIN_NUMBER = re.compile(r"-?[1-9]\d{0,10}|0|-?(0|[1-9]\d{0,6})\.\d{0,7}[1-9]")  # Excel shows these unchanged
-_MAY_BE_FORMULA = re.compile(r"\0 *[-=+@\t\r]")
+_MAY_BE_FORMULA = re.compile(r"\0 *+(?:[=+@\t\r]|-(?![\d.]*+(?:\0|\Z)))")
 
 
 @contextmanager
