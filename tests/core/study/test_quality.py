@@ -41,7 +41,7 @@ def test_the_svm_on_the_letters_is_within_a_point_of_a_tuned_svc(public_data):
     frame, test = pd.read_csv(public_data / "letterdata.csv"), analysis.final.rows
     points = StandardScaler().fit_transform(frame.drop(columns="letter"))
     learned = analysis.study.development.rows
-    exact = SVC(C=10, gamma=0.2).fit(points[learned], frame.letter[learned])  # the best of a grid search
+    exact = SVC(C=10, gamma=0.1).fit(points[learned], frame.letter[learned])  # the best of a 3 × 3 grid search
     assert analysis.final.summary.values["accuracy"] >= exact.score(points[test], frame.letter[test]) - 0.01
 
 

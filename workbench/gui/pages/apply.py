@@ -168,7 +168,8 @@ class ApplyPage(Page):
         self.monitoring, (verdict, reason) = monitoring, monitoring.finding
         notes = [each for each in monitoring.notes if each != NOT_FINAL]
         text = " ".join([f"{verdict.capitalize()}.", reason, decided_sentence(monitoring), *notes])
-        self.finding.say(text, _TONES[verdict], [("Export the report…", partial(self._export, monitoring))])
+        tone: Tone = "warning" if verdict == "holding" and monitoring.drifted else _TONES[verdict]
+        self.finding.say(text, tone, [("Export the report…", partial(self._export, monitoring))])
         self.drift.show_grid(drift_grid(monitoring))
         self.drift.select(0)
         self._show_drift(0)

@@ -100,7 +100,12 @@ class SubgroupsPage(Page):
         self.by.set_options(options)
         self.crossed.set_options([(None, "nothing else"), *options])
         likeliest = max(
-            columns, key=lambda each: (each.type.is_categorical, bool(_PEOPLE.search(each.name)), -len(each.levels))
+            columns,
+            key=lambda each: (
+                each.type.is_categorical and len(each.levels) > 1,
+                bool(_PEOPLE.search(each.name)),
+                -len(each.levels),
+            ),
         )
         first, second, *_ = *next(iter(analysis.subgroups), (likeliest.name,)), None
         if (was, was) not in options and (first, first) in options:

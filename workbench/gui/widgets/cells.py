@@ -54,7 +54,7 @@ def cell_width(cells: list[Cell]) -> int:
         return 0
     if any(cell.bars for cell in cells):
         return 96 + 2 * _PADDING
-    longest = max(cells, key=lambda cell: len(cell.text))
+    longest = max(cells, key=lambda cell: len(cell.text) - cell.text.count(".") / 2)
     detail = max((cell.detail for cell in cells), key=len).translate(_WIDE_DIGITS)
     text = _font("strong", longest.value is not None)[1].horizontalAdvance(longest.text)
     return (

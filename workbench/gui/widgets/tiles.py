@@ -43,7 +43,7 @@ class Tile(QWidget):
                 painter.setBrush(theme.color("surface"))
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 8, 8)
             fits = QFontMetrics(self._large).horizontalAdvance(self.value) <= width
-            has_room = QFontMetrics(self._small).horizontalAdvance(self.detail) <= width
+            has_room = QFontMetrics(self._small).horizontalAdvance(self.detail) < width - 1
             for text, font, ink, height in (
                 (self.name, self._small, colors.muted, 16),
                 (self.value, self._large if fits else theme.font("heading"), colors.ink, 26),
