@@ -11,6 +11,7 @@ from workbench.gui.widgets import Choice, ElidedLabel, Label, explain, row
 
 _STEPS = 1000
 DRAG = "Move the threshold"
+REST = 120  # milliseconds without a move, before the slower figures are computed
 
 
 def drag_threshold(state: State, value: float) -> None:

@@ -38,7 +38,7 @@ def save(widget: QWidget, name: str, suffix: str, content: Callable[[], bytes]) 
 
 def write(state: "State", path: Path, work: Work) -> None:
     def guarded(progress: Progress) -> None:
-        refuse_overwriting(path, state.source if isinstance(state.source, Path) else None)
+        refuse_overwriting(path, state.source_file)
         work(progress)
 
     state.jobs.run(path, guarded, lambda _: state.tell(f"Saved {path.name}."), title=f"Saving {path.name}")

@@ -174,10 +174,10 @@ class Files:
     def _ask_where(self, title: str, ending: str, *kept: Path | None) -> Path | None:
         assert self._state.analysis
         name = (self.path or Path(self._state.analysis.table.name)).stem
-        path, source = dialogs.ask_save(self._window, title, f"{name}{ending}.cwb", _PROJECTS), self._state.source
+        path = dialogs.ask_save(self._window, title, f"{name}{ending}.cwb", _PROJECTS)
         try:
             if path:
-                refuse_overwriting(path, source if isinstance(source, Path) else None, *kept)
+                refuse_overwriting(path, self._state.source_file, *kept)
         except InputError as error:
             self._state.refused.emit(str(error))
             return None

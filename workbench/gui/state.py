@@ -54,6 +54,10 @@ class State(QObject):
         self.jobs.refused.connect(self.refused)
 
     @property
+    def source_file(self) -> Path | None:
+        return self.source if isinstance(self.source, Path) else None
+
+    @property
     def has_target(self) -> bool:
         return self.analysis is not None and any(column.role == "target" for column in self.analysis.table.columns)
 

@@ -107,13 +107,8 @@ def _with_gaps(header: Sequence[str], columns: Columns, chunk: Chunk) -> Columns
         return columns
     places, gapped = np.searchsorted(chunk.lines, [row.line for row in faults]), []
     for name, column in zip(header, columns, strict=True):
-        gaps = (
-            [f"not scored: {row.reason}" for row in faults]
-            if name == "warning"
-            else ""
-            if isinstance(column[0], str)
-            else None
-        )
+        blank = "" if isinstance(column[0], str) else None
+        gaps = [f"not scored: {row.reason}" for row in faults] if name == "warning" else blank
         gapped.append(np.insert(np.array(column, object), places, np.array(gaps, object)).tolist())
     return gapped
 

@@ -131,7 +131,7 @@ class ApplyPage(Page):
         self.invalidate()
 
     def _score(self) -> None:
-        source, scorer, training = self.path, self._project.scorer, self.state.source
+        source, scorer, training = self.path, self._project.scorer, self.state.source_file
         assert source
         kinds = ";;".join(f"{name} (*{suffix})" for suffix, name in SHEET_FORMATS.items())
         if not (output := dialogs.ask_save(self, "Save the scored rows", f"{source.stem} scored.csv", kinds)):
@@ -143,7 +143,7 @@ class ApplyPage(Page):
 
         def work(progress: Progress) -> Tally:
             for path in filter(None, (output, contacts)):
-                refuse_overwriting(path, training if isinstance(training, Path) else None)
+                refuse_overwriting(path, training)
             return score_file(scorer, source, output, options, progress, with_reasons, contacts)
 
         def finish(tally: Tally) -> None:

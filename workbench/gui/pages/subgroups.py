@@ -17,13 +17,12 @@ from workbench.core.subgroups.grouping import group_rows
 from workbench.core.subgroups.report import FAIRNESS_NOTE, SMALL_NOTE, gap_grid, gap_sentences, group_chart, group_grid
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
-from workbench.gui.controls import ThresholdSlider
+from workbench.gui.controls import REST, ThresholdSlider
 from workbench.gui.page import Page
 from workbench.gui.state import State
 from workbench.gui.widgets import Card, Check, Choice, ElidedLabel, Label, Segmented, TableView, add, row
 from workbench.gui.widgets.controls import Option
 
-_REST = 120
 _TABLES: list[Option] = [(False, "Figures"), (True, "Gaps", "Each group less the largest, with intervals.")]
 _PEOPLE = re.compile("sex|gender|race|ethnic|age", re.IGNORECASE)
 
@@ -86,7 +85,7 @@ class SubgroupsPage(Page):
         audit, decision = self._audit[0], analysis.decision
         if self.differs("report", audit, decision.rule):
             is_drag = scored.is_binary and self._report is not None
-            self.compute("report", lambda _: audit.report(decision), self._show_report, delay=_REST * is_drag)
+            self.compute("report", lambda _: audit.report(decision), self._show_report, delay=REST * is_drag)
             if is_drag:
                 self._show(audit.glance(decision))
                 return

@@ -20,7 +20,7 @@ from workbench.core.decision.uncertainty import Uncertainty, uncertainty
 from workbench.core.study.listing import listed_rows
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
-from workbench.gui.controls import ModelChoice, drag_threshold
+from workbench.gui.controls import REST, ModelChoice, drag_threshold
 from workbench.gui.listing import Listing
 from workbench.gui.page import Page
 from workbench.gui.pages.decide.classes import ClassCosts
@@ -45,7 +45,6 @@ from workbench.gui.widgets import (
     row,
 )
 
-_REST = 120  # milliseconds without a move, before the slower figures are computed
 _TILES = ("recall", "precision", "specificity", "f1", "selection_rate", "accuracy", "cost")
 
 
@@ -106,7 +105,7 @@ class DecidePage(Page):
             (self._show_two if scored.is_binary else self._show_several)(analysis)
         if self.differs("sure", scored, decision.rule):
             self._sure = None
-            self.compute("sure", lambda _: (decision, uncertainty(scored, decision)), self._show_sure, delay=_REST)
+            self.compute("sure", lambda _: (decision, uncertainty(scored, decision)), self._show_sure, delay=REST)
         if scored.is_binary:
             self._show_curve(analysis)
         if self.differs("scenarios", study, analysis.scenarios):
@@ -155,7 +154,7 @@ class DecidePage(Page):
             self.curve.set_chart(None)
         if self.differs("curve", key, analysis.study, analysis.model, view.depends(decision.policy)):
             self.compute(
-                "curve", lambda _: view.build(series, decision), self._mark_curve, delay=0 if is_other else _REST
+                "curve", lambda _: view.build(series, decision), self._mark_curve, delay=0 if is_other else REST
             )
         self._mark_curve(self.curve.chart)
 

@@ -141,12 +141,12 @@ class CaseView(QWidget):
         self.scorecard = replace(self.scorecard, **{name: value})
         self.edited.emit()
 
-    def show_verdict(self, analysis: Analysis, probabilities: Floats, reasons: Reasons) -> None:
+    def show_verdict(self, analysis: Analysis, probabilities: Floats, index: int, reasons: Reasons) -> None:
+        """`index` is the class that the reasons are for."""
         classes, policy = analysis.trained_study.classes, analysis.policy
         decided = int(
             apply_rule(Rule(Policy(class_costs=policy.class_costs), analysis.cutoff), probabilities).decisions[0]
         )
-        index = 1 if len(classes) == 2 else int(probabilities[0].argmax())
         self.probability.set(formats.percent(probabilities[0, index]), name=f"Probability of “{classes[index]}”")
         if len(classes) == 2:
             limit = "typical cut-off" if analysis.decision.usage else "threshold"

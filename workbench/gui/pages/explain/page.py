@@ -154,7 +154,7 @@ class ExplainPage(Page):
             self.compute("case", partial(_judged, result, case), lambda found: self.case.show_verdict(analysis, *found))
 
 
-def _judged(result: Result, case: Table, progress: Progress) -> tuple[Floats, Reasons]:
+def _judged(result: Result, case: Table, progress: Progress) -> tuple[Floats, int, Reasons]:
     probabilities = result.probabilities(case)
     index = 1 if probabilities.shape[1] == 2 else int(probabilities[0].argmax())
-    return probabilities, case_reasons(result, case, index, progress)
+    return probabilities, index, case_reasons(result, case, index, progress)
