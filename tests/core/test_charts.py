@@ -145,3 +145,11 @@ def test_text_colours_have_the_contrast_that_wcag_asks_for(palette):
 
 def test_no_two_of_a_hundred_classes_look_alike():
     assert len({(LIGHT[class_color(index)], shape_of(class_color(index))) for index in range(100)}) == 100
+
+
+@pytest.mark.parametrize("stacked", [False, True])
+def test_a_narrow_bars_text_follows_it_unless_another_bar_does(stacked):
+    bars = marks.Bars(np.zeros(1), np.array([0.01]), horizontal=True, texts=("narrow",), stacked=stacked)
+    chart = Chart("Shares", Axis(limits=(0, 1)), Axis(categories=("level",)), (bars,))
+    texts = [text.text for text in ElementTree.fromstring(to_svg(chart)).iter(f"{SVG}text")]
+    assert ("narrow" in texts) is not stacked

@@ -65,7 +65,7 @@ class Bars(Mark):
     opacity: float = 1.0
     texts: tuple[str, ...] = ()  # written in or after each bar, where there is room
     hover: tuple[str, ...] = ()  # replaces the default hover text, one for each bar
-    is_last: bool = False  # of a stack, so that its text may follow it
+    stacked: bool = False  # other bars follow these, so a text has room only inside
 
 
 @dataclass(frozen=True, eq=False)

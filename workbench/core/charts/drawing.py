@@ -90,7 +90,7 @@ class Drawing:
             self.canvas.polygon(*outline, self.palette[band.color], _PALE)
 
     def _bars(self, bars: marks.Bars) -> None:
-        stacked, plot = np.any(bars.start), self.layout.plot
+        plot = self.layout.plot
         for index, area in enumerate(bar_areas(bars, self.layout)):
             if not np.isfinite(area).all() or not np.isfinite(bars.end[index]):
                 continue
@@ -101,9 +101,9 @@ class Drawing:
                 continue
             if area.width >= needed + 10 and area.height >= 13:
                 self._label(x, y, text, "surface" if bars.opacity > 0.7 else "ink")
-            elif (not stacked or bars.is_last) and bars.horizontal and area.right + needed + 5 <= plot.right:
+            elif not bars.stacked and bars.horizontal and area.right + needed + 5 <= plot.right:
                 self._label(area.right + 5, y, text, "ink", "start")
-            elif not stacked and not bars.horizontal:
+            elif not bars.stacked and not bars.horizontal:
                 self._label(x, area.top - 8, text, "ink")
 
     def _points(self, points: marks.Points) -> None:

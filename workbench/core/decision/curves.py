@@ -120,7 +120,19 @@ def cost_ratio_chart(series: Sequence[Series], decision: Decision) -> Chart:
             hover = f"{model.label} is cheapest from {formats.interval((ratios[0], ratios[-1]), formats.amount)}"
             start, end = ratios[0] / half_step, np.array([ratios[-1] * half_step])
             at, thickness = np.array([np.mean(_STRIP)]), _STRIP[1] - _STRIP[0]
-            marks.append(Bars(at, end, start, thickness, True, texts=(model.label,), hover=(hover,), color=model.color))
+            marks.append(
+                Bars(
+                    at,
+                    end,
+                    start,
+                    thickness,
+                    True,
+                    texts=(model.label,),
+                    hover=(hover,),
+                    stacked=True,
+                    color=model.color,
+                )
+            )
     x = Axis("False alarms that one miss is worth", "log", (_RATIOS[0], _RATIOS[-1]))
     y = Axis("Cost saved", "percent", (_STRIP[0], min(savings.max(initial=0.1) * 1.1, 1.02)))
     subtitle = "The saving on the cheaper of flagging none and flagging all. The strip names the cheapest model."

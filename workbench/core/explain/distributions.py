@@ -78,7 +78,9 @@ def _shares(development: Development, column: Column, along: FeatureAxis) -> Cha
         texts, at = tuple(map(formats.percent, shares)), np.arange(len(names), dtype=float)
         hover = tuple(f"{name}: {text} are “{classes[index]}”" for name, text in zip(names, texts, strict=True))
         color, label = class_color(index), classes[index]
-        marks.append(Bars(at, start + shares, start, 0.7, True, 0.9, texts, hover, color=color, label=label))
+        marks.append(
+            Bars(at, start + shares, start, 0.7, True, 0.9, texts, hover, stacked=True, color=color, label=label)
+        )
         start = start + shares
     y = Axis(categories=tuple(f"{name} ({size:,})" for name, size in zip(names, sizes, strict=True)))
     subtitle = "Each level’s mix of classes, with its number of cases. The more the mixes differ, the better."

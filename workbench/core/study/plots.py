@@ -28,7 +28,7 @@ def split_chart(development: Development) -> Chart:
             for part in parts
         )
         end = start + np.sum(parts, axis=1)
-        return Bars(places[rows], end, start, horizontal=True, texts=texts, is_last=True, color=color, label=label)
+        return Bars(places[rows], end, start, horizontal=True, texts=texts, color=color, label=label)
 
     folds = slice(len(judged))
     marks = [
