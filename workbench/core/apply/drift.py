@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core import formats
 from workbench.core.arrays import Floats
 from workbench.core.charts.chart import Axis, Bars, Chart
-from workbench.core.data.cells import spread
+from workbench.core.data.packing import spread
 from workbench.core.data.summary import level_counts
 from workbench.core.data.table import Column
 from workbench.core.libraries import library

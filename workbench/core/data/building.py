@@ -6,10 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.data.cells import Cells, in_words, slices
+from workbench.core.data.cells import Cells
 from workbench.core.data.dates import from_excel, parse_dates, write_dates
-from workbench.core.data.levels import find_identifiers, find_levels, level_key
+from workbench.core.data.identifiers import find_identifiers
+from workbench.core.data.levels import find_levels, level_key
 from workbench.core.data.numbers import parse_numbers
+from workbench.core.data.packing import in_words, places_of, slices
 from workbench.core.data.shapes import Shapes
 from workbench.core.data.table import Column, ColumnSpec, ColumnType
 
@@ -20,6 +22,8 @@ class Parser:
     def __init__(self, cells: Cells) -> None:
         self.cells = cells
         self._numbers: dict[str, Floats] = {}
+        self._row_numbers: dict[tuple[str, tuple[str, ...]], Floats] = {}
+        self._dates: dict[str, Floats] = {}
 
     @cached_property
     def shapes(self) -> Shapes:
@@ -36,12 +40,25 @@ class Parser:
             self._numbers[decimal] = parse_numbers(self.shapes, decimal)
         return _without(self._numbers[decimal], marks, decimal)
 
+    def row_numbers(self, decimal: str, marks: tuple[str, ...]) -> Floats:
+        if (decimal, marks) not in self._row_numbers:
+            self._row_numbers[decimal, marks] = self.cells.by_row(self.numbers(decimal, marks))
+        return self._row_numbers[decimal, marks]
+
+    def written_dates(self, order: str) -> Floats:
+        """Without the spreadsheet's day numbers that `dates` also reads."""
+        order = order or "dmy"
+        if order not in self._dates:
+            self._dates[order] = parse_dates(self.shapes, order)
+        return self._dates[order]
+
     def dates(self, order: str, marks: tuple[str, ...] = ()) -> Floats:
-        days = parse_dates(self.shapes, order or "dmy")
+        days = self.written_dates(order)
         if np.isnan(days).any():
             days = np.where(np.isnan(days), from_excel(self.numbers(".")), days)
         if marks:
-            days[np.isin(np.strings.strip(self.cells.texts), [mark.encode() for mark in marks])] = np.nan
+            days = days.copy()
+            days[places_of(np.strings.strip(self.cells.texts), marks)] = np.nan
         return days
 
 
@@ -58,13 +75,13 @@ def build_column(spec: ColumnSpec, parser: Parser) -> Column:
     """The levels in the spec come first, whether or not the cells hold them."""
     cells = parser.cells
     if spec.type.is_numeric:
-        return Column(spec, cells.by_row(parser.numbers(spec.decimal, spec.missing_marks)), (), cells)
+        return Column(spec, parser.row_numbers(spec.decimal, spec.missing_marks), (), cells)
     if spec.type is ColumnType.DATE:
         return Column(spec, cells.by_row(parser.dates(spec.date_order, spec.missing_marks)), (), cells)
     cells = parser.distinct
     if not spec.type.is_categorical:
-        levels, codes = find_identifiers(cells, spec.missing_marks)
-        return Column(spec, cells.by_row(codes), levels, cells)
+        identifiers, codes = find_identifiers(cells, spec.missing_marks)
+        return Column(spec, cells.by_row(codes), identifiers, cells)
     missing = {"", *map(level_key, spec.missing_marks)}
     levels, codes = find_levels(cells, missing, spec.levels, spec.kept_apart)
     return Column(replace(spec, levels=levels), cells.by_row(codes), levels, cells)

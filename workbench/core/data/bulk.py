@@ -1,89 +1,117 @@
-"""A large, clean file of measurements, through pandas' parser, which reads decimals several times faster.
+"""A large, clean file of measurements, through pandas' parser, which reads numbers several times faster.
 
 Whatever is not plainly clean is left to the general reader, so the two always give the same table.
 """
 
 import re
+import warnings
 from collections.abc import Sequence
-from functools import partial
+from concurrent.futures import Executor
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from workbench.core.data.cells import WIDEST, WORD, Cells, as_matrix
-from workbench.core.data.inference import has_fractions
+from workbench.core.data.cells import WIDEST, Cells
+from workbench.core.data.clean import Part, Unclean, check_rows, count_separators, has_leading_zeros, trailing_breaks
+from workbench.core.data.inference import measurement_spec
 from workbench.core.data.layout import Layout
-from workbench.core.data.missing import certain_sentinel
-from workbench.core.data.rows import TOTAL
-from workbench.core.data.sources import PIECE, Source
-from workbench.core.data.table import Column, ColumnSpec, ColumnType
+from workbench.core.data.packing import HALF_WORD, WORD, as_matrix, slices
+from workbench.core.data.sources import Source
+from workbench.core.data.table import Column
 from workbench.core.libraries import library
 
-LEAST_BYTES = 40_000_000
-_DECIMAL = re.compile(r"-?\d+\.\d+(e-?\d+)?|-?\de-\d+|")
+LEAST_BYTES = 40_000_000  # on a smaller file, importing pandas takes longer than it saves
+_FLOAT, _WHOLE = "float", "whole"
+_WRITTEN = {_FLOAT: re.compile(r"-?\d+\.\d+(e-?\d+)?|-?\de-\d+|"), _WHOLE: re.compile(r"0|-?[1-9]\d{0,14}")}
+_WIDTHS = (HALF_WORD, *range(WORD, WIDEST + 1, WORD))
 
 
-def read_in_bulk(source: Source, layout: Layout) -> list[Column | Cells] | None:
-    """Measurements as finished columns, and the others as their cells. None where the general reader is needed."""
-    width = len(layout.header)
-    if not (source.path and source.size >= LEAST_BYTES and source.encoding == "utf-8" and layout.separator != " "):
-        return None
-    kinds = [_kind(cells) for cells in zip(*layout.head, strict=True)]
-    if (layout.header_row, layout.data_row, layout.width) != (1, 2, width) or 3 * kinds.count("float") < width:
+def read_in_bulk(source: Source, layout: Layout, pool: Executor) -> list[Part] | None:
+    """None where the general reader is needed."""
+    is_large = source.size >= LEAST_BYTES and source.encoding in ("utf-8", "utf-8-sig")
+    is_usual = (layout.header_row, layout.data_row, layout.width) == (1, 2, len(layout.header))
+    if not (source.path and is_large and is_usual and layout.separator != " " and (kinds := _kinds(layout))):
         return None
     try:
-        frame = library("pandas").read_csv(
-            str(source.path),
-            sep=layout.separator,
-            header=None,
-            skiprows=1,
-            dtype=dict(enumerate(kinds)),
-            keep_default_na=False,
-            na_values={place: [""] for place, kind in enumerate(kinds) if kind == "float"},
-            compression=None,
-        )
-    except ValueError:
+        return _clean_parts(source.path, source.lines, layout, kinds, pool)
+    except ValueError:  # which is also how pandas refuses a cell or a row
         return None
-    separators = _count(source.path, layout.separator)
-    if frame.shape[1] != width or len(frame) < source.lines - 1 or separators != (len(frame) + 1) * (width - 1):
+
+
+def _kinds(layout: Layout) -> dict[int, str]:
+    """How pandas is to read each column, from its first cells; empty if the general reader would be as quick."""
+    columns = list(zip(*layout.head, strict=True))
+    kinds = list(map(_number_kind, layout.names, columns))
+    head = "".join(f"\n{layout.separator.join(row)}" for row in layout.head).encode()
+    if 3 * kinds.count(_WHOLE) < layout.width or has_leading_zeros(head, layout.separator):
+        kinds = [kind if kind == _FLOAT else "" for kind in kinds]  # a few do not repay the search for leading zeros
+    if 3 * sum(map(bool, kinds)) < layout.width:
+        return {}
+    kinds = [kind or _text_kind(cells) for kind, cells in zip(kinds, columns, strict=True)]
+    return dict(enumerate(kinds)) if all(kinds) else {}
+
+
+def _number_kind(name: str, cells: Sequence[str]) -> str:
+    """Numbers that repeat much keep their text: they may be codes, among which 250.1 is not 250.10."""
+    filled = [cell for cell in cells if cell]
+    kind = next((kind for kind, written in _WRITTEN.items() if all(map(written.fullmatch, cells))), "")
+    if not kind or len(set(filled)) <= 0.8 * len(filled):
+        return ""
+    return kind if measurement_spec(name, np.array(filled).astype(float if kind == _FLOAT else int)) else ""
+
+
+def _text_kind(cells: Sequence[str]) -> str:
+    """With a byte to spare, which shows whether a later cell was cut short."""
+    longest = max(map(len, map(str.encode, cells)))
+    return next((f"S{width}" for width in _WIDTHS if width > longest + (width < WORD)), "")
+
+
+def _clean_parts(path: Path, lines: int, layout: Layout, kinds: dict[int, str], pool: Executor) -> list[Part]:
+    rows = lines - trailing_breaks(path, layout)
+
+    def read(kinds: dict[int, str]) -> dict[int, Part | None]:
+        columns = _parse(path, layout, kinds, rows)
+        made = pool.map(lambda place: _part(layout.names[place], kinds[place], columns.pop(place)), kinds)
+        return dict(zip(kinds, made, strict=True))
+
+    separators = pool.submit(count_separators, path, layout.separator, _WHOLE in kinds.values())
+    parts = read(kinds)
+    if doubtful := {place: f"S{WIDEST}" for place, part in parts.items() if part is None}:
+        parts |= read(doubtful)
+    found = [part for part in parts.values() if part is not None]
+    if len(found) < layout.width:
+        raise Unclean("a cell is too long")
+    check_rows(path, layout, found, separators.result())
+    return found
+
+
+def _parse(path: Path, layout: Layout, kinds: dict[int, str], rows: int) -> dict[int, np.ndarray]:
+    warnings.filterwarnings("ignore", "Columns .* have mixed types", module=__name__)  # they are read again
+    frame = library("pandas").read_csv(
+        str(path),
+        sep=layout.separator,
+        header=None,
+        skiprows=1,
+        usecols=list(kinds) if len(kinds) < layout.width else None,
+        dtype={place: kind for place, kind in kinds.items() if kind != _WHOLE},  # told to, pandas takes 1.0 for whole
+        keep_default_na=False,
+        na_values={place: [""] for place, kind in kinds.items() if kind in _WRITTEN},
+        compression=None,
+    )
+    if frame.shape != (rows, len(kinds)):
+        raise Unclean("not every line is a row")
+    return {place: np.asarray(series.array) for place, series in frame.items()}
+
+
+def _part(name: str, kind: str, values: np.ndarray) -> Part | None:
+    """None if the column has to be read again as text: a cell may have been cut short, or its spelling matters."""
+    if kind not in _WRITTEN:
+        cells = Cells.packed(values)
+        return None if as_matrix(cells.texts)[:, values.itemsize - 1].any() else cells
+    spec = measurement_spec(name, values) if values.dtype == (float if kind == _FLOAT else np.int64) else None
+    if spec is None:
         return None
-    parts = [_part(name, frame.pop(place)) for place, name in enumerate(layout.names)]
-    return parts if all(map(_is_plain, parts, layout.header)) and _has_no_gap(parts[-1]) else None
-
-
-def _kind(cells: Sequence[str]) -> str:
-    """How pandas is to read a column, from its first cells."""
-    if len(set(cells)) >= 0.8 * len(cells) and all(map(_DECIMAL.fullmatch, cells)):
-        return "float"
-    return f"S{min((max(len(cell.encode()) for cell in cells) + 2) // WORD * WORD + WORD, WIDEST)}"
-
-
-def _count(path: Path, character: str) -> int:
-    with path.open("rb") as file:
-        pieces = (np.frombuffer(piece, np.uint8) for piece in iter(partial(file.read, PIECE), b""))
-        return sum(int(np.count_nonzero(piece == ord(character))) for piece in pieces)
-
-
-def _part(name: str, series: Any) -> Column | Cells:
-    if series.dtype.kind == "f":
-        return Column(ColumnSpec(name, ColumnType.NUMBER, decimal="."), series.to_numpy() + 0.0)
-    return Cells.packed(series.to_numpy())
-
-
-def _is_plain(part: Column | Cells, heading: str) -> bool:
-    """No cell that needs a notice or was cut short, no repeated header, and no last row of totals."""
-    if isinstance(part, Column):
-        values = part.values
-        return not (np.isinf(values).any() or np.isnan(values[-1]) or certain_sentinel(values)) and has_fractions(
-            values
-        )
-    characters, last = as_matrix(part.texts), part.text(len(part) - 1).strip()
-    is_cut = characters[:, -1].any()
-    has_odd_cell = (characters == ord('"')).any() or (part.texts == heading.encode()).any()
-    return bool(last) and not (is_cut or has_odd_cell or TOTAL.fullmatch(last))
-
-
-def _has_no_gap(last: Column | Cells) -> bool:
-    """pandas fills a short row without a word, and its last cell is then empty."""
-    return not (last.missing if isinstance(last, Column) else np.strings.strip(last.texts) == b"").any()
+    numbers = values.view(float)
+    for part in slices(len(values)):  # in place, since fresh memory costs more than the sum
+        numbers[part] = values[part] + 0.0  # no minus zero
+    return Column(spec, numbers)

@@ -6,9 +6,10 @@ from typing import Literal
 import numpy as np
 
 from workbench.core.arrays import Ints
-from workbench.core.data.cells import Cells, factorise
+from workbench.core.data.cells import Cells
 from workbench.core.data.levels import level_key
 from workbench.core.data.numbers import is_number
+from workbench.core.data.packing import factorise
 from workbench.core.data.shapes import shape_of
 from workbench.core.data.table import Column
 
@@ -53,6 +54,8 @@ def _made_missing(column: Column, cells: Cells) -> list[Change]:
 
 def _merged(column: Column, cells: Cells) -> list[Change]:
     if not column.type.is_categorical or cells.codes is None:
+        return []
+    if len(cells.texts) <= len(column.levels) + 1 and set(cells.decode(cells.texts)) <= {"", *column.levels}:
         return []
     level = np.full(len(cells.texts), -1)
     level[cells.codes] = column.values

@@ -25,7 +25,7 @@ from workbench.core.data.table import Column, ColumnSpec, ColumnType, Table
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 
-BLOCKS_A_CHUNK = 4
+BLOCKS_A_CHUNK = 8
 FRAME_ROWS = 100_000
 
 

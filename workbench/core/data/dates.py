@@ -7,7 +7,8 @@ from functools import lru_cache
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.data.shapes import Shapes
+from workbench.core.data.packing import as_matrix, slices
+from workbench.core.data.shapes import ZERO, Shapes
 
 _SECONDS_A_DAY = 86_400
 _EXCEL_1970 = 25_569
@@ -91,10 +92,13 @@ def parse_dates(shapes: Shapes, order: str) -> Floats:
     seconds, ahead = np.full(len(shapes.codes), np.nan), np.zeros(len(shapes.codes))
     for index, shape in enumerate(shapes.forms):
         if form := date_form(shape):
-            seconds[shapes.members[index]], ahead[shapes.members[index]] = _parse_form(shapes, index, form, order)
-    zones = ahead[~np.isnan(seconds)]
-    usual = np.quantile(zones, 0.5, method="lower") if zones.any() else 0
-    return (seconds + 60 * (usual - ahead)) / _SECONDS_A_DAY
+            for part in slices(len(shapes.members[index])):
+                places = shapes.members[index][part]
+                seconds[places], ahead[places] = _parse_form(shapes.cells.texts.take(places), form, order)
+    if ahead.any() and len(zones := ahead[~np.isnan(seconds)]):
+        seconds += 60 * (np.quantile(zones, 0.5, method="lower") - ahead)
+    seconds /= _SECONDS_A_DAY
+    return seconds
 
 
 def from_excel(serials: Floats) -> Floats:
@@ -111,13 +115,13 @@ def write_dates(days: Floats) -> np.ndarray:
     return np.where(known, texts, "")
 
 
-def _parse_form(shapes: Shapes, index: int, form: re.Match[str], order: str) -> tuple[Floats, Ints | int]:
+def _parse_form(texts: np.ndarray, form: re.Match[str], order: str) -> tuple[Floats, Ints | int]:
     """Seconds since 1970 as written, and the minutes that their zone is ahead of UTC."""
     written = {name: text for name, text in form.groupdict().items() if text}
     spans = {name: form.span(name) for name, text in written.items() if text.isdigit()}
     if "first" in spans:
         spans |= {_FIELDS[key]: spans.pop(name) for key, name in zip(order, ("first", "middle", "last"), strict=True)}
-    field = {name: shapes.digits(index, *span) for name, span in spans.items()}
+    field = {name: _digits(texts, form.string, *span) for name, span in spans.items()}
     year, day = field["year"], field.get("day", 1)
     month = np.asarray(_month(written["name"]) if "name" in written else field["month"])
     if spans["year"][1] - spans["year"][0] <= 2:
@@ -137,7 +141,16 @@ def _parse_form(shapes: Shapes, index: int, form: re.Match[str], order: str) -> 
     return np.where(valid, days * _SECONDS_A_DAY + 3600 * hour + 60 * minute + second + fraction, np.nan), ahead
 
 
+def _digits(texts: np.ndarray, shape: str, start: int, stop: int) -> Ints:
+    """The whole number between two characters, in texts of one shape."""
+    offset, number = len(shape[:start].encode()), np.zeros(len(texts), np.int32)
+    for place in range(offset, offset + stop - start):
+        number *= 10
+        number += as_matrix(texts)[:, place] - ZERO
+    return number
+
+
 def _first_day(months: Ints) -> Ints:
     first = months.min()
     starts = np.arange(first, months.max() + 1).astype("datetime64[M]").astype("datetime64[D]").astype(np.int64)
-    return starts[months - first]
+    return starts.take(months - first)

@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.core.data.building import Parser, cells_of
-from workbench.core.data.cells import Cells, spread
+from workbench.core.data.cells import Cells
 from workbench.core.data.changes import Change, find_changes
 from workbench.core.data.dates import write_dates
 from workbench.core.data.numbers import currencies
 from workbench.core.data.options import DATE_ORDERS, DECIMALS, name_of
+from workbench.core.data.packing import spread
 from workbench.core.data.table import Column, ColumnType, Role, Table
 from workbench.core.errors import InputError
 from workbench.core.formats import counted

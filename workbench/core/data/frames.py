@@ -8,12 +8,13 @@ import numpy as np
 
 from workbench.core.data import limits
 from workbench.core.data.building import write_numbers
-from workbench.core.data.cells import Cells, in_words
+from workbench.core.data.cells import Cells
 from workbench.core.data.editing import in_order
 from workbench.core.data.findings import examined
 from workbench.core.data.layout import distinct_names
 from workbench.core.data.numbers import with_points
 from workbench.core.data.options import ReadOptions
+from workbench.core.data.packing import in_words
 from workbench.core.data.reading import finished_table, read_column, settle_decimal
 from workbench.core.data.table import Column, ColumnSpec, ColumnType, Reading, Table
 from workbench.core.errors import InputError

@@ -112,10 +112,11 @@ class _Body:
         self.levels: dict[int, Counter[str]] = {}
         for column in {*range(0, width, 1 + width // _COLUMNS_JUDGED), width - 1}:
             cells = [row[column] for row in later[:_ROWS_JUDGED] if not is_mark(row[column])]
-            seen = Counter(row[column].strip().casefold() for row in usual)
             if 2 * sum(map(is_figure, cells)) > len(cells):
                 self.figures.append(column)
-            elif cells and len(seen) <= 1 + len(usual) / 2:
+                continue
+            seen = Counter(row[column].strip().casefold() for row in usual)
+            if cells and len(seen) <= 1 + len(usual) / 2:
                 self.levels[column] = seen
 
     def is_full(self, row: Row) -> bool:

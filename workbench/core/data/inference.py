@@ -9,13 +9,14 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.data import names
 from workbench.core.data.building import Parser
-from workbench.core.data.cells import Cells, as_matrix, slices, spread
-from workbench.core.data.dates import date_form, parse_dates, possible_orders
+from workbench.core.data.cells import Cells
+from workbench.core.data.dates import date_form, possible_orders
 from workbench.core.data.header import is_figure
 from workbench.core.data.levels import level_key
 from workbench.core.data.missing import certain_sentinel, is_mark, marks_among_levels
 from workbench.core.data.numbers import find_decimal, is_number, number_form
 from workbench.core.data.options import ReadOptions
+from workbench.core.data.packing import as_matrix, places_of, slices, spread
 from workbench.core.data.roles import is_entity
 from workbench.core.data.shapes import ZERO, shape_of
 from workbench.core.data.table import ColumnSpec, ColumnType
@@ -59,10 +60,11 @@ def find_marks(spec: ColumnSpec, parser: Parser) -> tuple[str, ...]:
 
 def _short_words(cells: Cells) -> np.ndarray:
     """The few texts that could be marks, since they are short and have no digit, and a sample of the rest."""
-    words = (as_matrix(cells.texts) - ZERO < 10).view(np.uint64)
-    is_word = np.logical_and.reduce([word == 0 for word in words.T])
-    texts = cells.texts[is_word]
-    return np.concatenate([texts[np.strings.str_len(texts) <= _LONGEST_MARK], spread(cells.texts, 20)])
+    texts = cells.texts
+    if texts.itemsize > _LONGEST_MARK:
+        texts = texts[as_matrix(texts)[:, _LONGEST_MARK] == 0]
+    words = (as_matrix(texts) - ZERO < 10).view(np.uint64)
+    return np.concatenate([texts[np.logical_and.reduce([word == 0 for word in words.T])], spread(cells.texts, 20)])
 
 
 def _may_hold_figures(cells: Cells) -> bool:
@@ -98,7 +100,7 @@ def _as_date(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> ColumnSp
     if not _reads_as(spec, parser, lambda form: date_form(form) or is_number(form)):
         return None
     spec = with_format(replace(spec, type=ColumnType.DATE), parser, options)
-    real = np.isfinite(parse_dates(shapes, spec.date_order or "dmy")[np.array(written)[shapes.codes]])
+    real = np.isfinite(parser.written_dates(spec.date_order)[np.array(written).take(shapes.codes)])
     return _with_marks(spec, find_marks(spec, parser)) if real.mean() >= 0.8 else None
 
 
@@ -113,24 +115,50 @@ def _as_number(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> Column
     if (sentinel := certain_sentinel(parser.numbers(number.decimal))) is not None:
         number = _with_marks(number, (f"{sentinel:g}",))
     values = parser.numbers(number.decimal, number.missing_marks)
-    known = values[:0] if has_fractions(values) else values[~np.isnan(values)]
+    known = values[:0] if _has_fractions(values) else _known(values)
     if not len(known):
         return number
-    as_codes = replace(spec, missing_marks=number.missing_marks)
-    if _are_plain_dates(spec.name, parser, known):
+    as_codes, low, high = replace(spec, missing_marks=number.missing_marks), known.min(), known.max()
+    if _are_plain_dates(spec.name, parser, len(known), low, high):
         return replace(as_codes, type=ColumnType.DATE)
-    if _are_labels(spec.name, parser, values):
-        return replace(as_codes, type=ColumnType.IDENTIFIER)
-    low, high = known.min(), known.max()
-    is_pair = -9 <= low < high <= 9 and ((known == low) | (known == high)).all()
-    if is_pair or names.names_a_code(spec.name) or names.names_a_key(spec.name):
-        return _as_levels(as_codes, parser) if number.decimal == "" or is_pair else number
-    weights = parser.cells.counts[~np.isnan(values)] if low in (0, 1) and 1 < high <= 1000 else None
-    is_count = weights is not None and np.average(known, weights=weights) < low + 0.35 * (high - low)
-    return replace(number, type=ColumnType.COUNT) if is_count else number
+    type = _whole_type(spec.name, parser.row_numbers(number.decimal, number.missing_marks), low, high)
+    if type is ColumnType.IDENTIFIER:
+        return replace(as_codes, type=type)
+    if type.is_categorical:
+        return _as_levels(as_codes, parser) if number.decimal == "" or type is ColumnType.BINARY else number
+    return replace(number, type=type)
 
 
-def has_fractions(values: Floats) -> bool:
+def measurement_spec(name: str, values: np.ndarray) -> ColumnSpec | None:
+    """What `propose_spec` gives for plainly written floats or integers, if it can be told without their text."""
+    if certain_sentinel(values) or (values.dtype == float and np.isinf(values).any()):
+        return None
+    if values.dtype == float:
+        return ColumnSpec(name, ColumnType.NUMBER, decimal=".") if _has_fractions(values) else None
+    low, high = int(values.min()), int(values.max())
+    if max(-low, high) >= 10**_EXACT_DIGITS or _are_compact_dates(low, high) or _are_day_numbers(name, low, high):
+        return None
+    type = _whole_type(name, values, low, high)
+    return ColumnSpec(name, type) if type.is_numeric else None
+
+
+def _whole_type(name: str, rows: np.ndarray, low: float, high: float) -> ColumnType:
+    if _are_labels(name, rows, low, high):
+        return ColumnType.IDENTIFIER
+    if -9 <= low < high <= 9 and not ((rows > low) & (rows < high)).any():
+        return ColumnType.BINARY
+    if names.names_a_code(name) or names.names_a_key(name):
+        return ColumnType.CATEGORY
+    is_count = low in (0, 1) and 1 < high <= 1000 and _known(rows).mean() < low + 0.35 * (high - low)
+    return ColumnType.COUNT if is_count else ColumnType.NUMBER
+
+
+def _known(values: Floats) -> Floats:
+    gaps = np.isnan(values)
+    return values[~gaps] if gaps.any() else values
+
+
+def _has_fractions(values: Floats) -> bool:
     return any((values[part] > np.floor(values[part])).any() for part in slices(len(values)))
 
 
@@ -145,29 +173,34 @@ def _are_codes(parser: Parser) -> bool:
     lengths = {index: len(match[1]) for index, match in matches.items() if match}
     if len(lengths) < len(matches):
         return False
-    return any(n > _EXACT_DIGITS or (n > 1 and shapes.has_leading_zero(index)) for index, n in lengths.items())
+    are_long = any(length > _EXACT_DIGITS for length in lengths.values())
+    return are_long or shapes.has_leading_zero(index for index, length in lengths.items() if length > 1)
 
 
-def _are_plain_dates(name: str, parser: Parser, known: Floats) -> bool:
-    """Such as 20240131, or a spreadsheet's day numbers under a name that says so."""
-    if known.min() >= 19_000_101 and known.max() <= 21_001_231 and (names.names_a_date(name) or len(known) > 40):
-        return bool(np.isfinite(parse_dates(parser.shapes, "ymd")).sum() == len(known))
-    return names.names_a_date(name) and bool(known.min() >= 5000 and 20_000 <= known.max() <= 70_000)
+def _are_plain_dates(name: str, parser: Parser, known: int, low: float, high: float) -> bool:
+    if _are_compact_dates(low, high) and (names.names_a_date(name) or known > 40):
+        return bool(np.isfinite(parser.written_dates("ymd")).sum() == known)
+    return _are_day_numbers(name, low, high)
 
 
-def _are_labels(name: str, parser: Parser, values: Floats) -> bool:
+def _are_compact_dates(low: float, high: float) -> bool:
+    """Whether they could be, such as 20240131."""
+    return bool(low >= 19_000_101 and high <= 21_001_231)
+
+
+def _are_day_numbers(name: str, low: float, high: float) -> bool:
+    """A spreadsheet's, under a name that says so."""
+    return names.names_a_date(name) and bool(low >= 5000 and 20_000 <= high <= 70_000)
+
+
+def _are_labels(name: str, rows: Floats, low: float, high: float) -> bool:
     """Whether whole numbers only name or number the rows."""
-    cells = parser.cells
-    if len(values) == len(cells) >= 20:
-        rows = cells.by_row(values)
-        if rows[0] in (0, 1) and rows[-1] == rows[0] + len(rows) - 1 and (np.diff(rows) == 1).all():
-            return True
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    if len(rows) >= 20 and rows[0] in (0, 1) and rows[-1] == rows[0] + len(rows) - 1 and (np.diff(rows) == 1).all():
+        return True
     is_named = names.names_an_identifier(name) or names.is_index_name(name)
-    if not is_named and not (low >= 1e8 and len(f"{low:.0f}") == len(f"{high:.0f}") and len(cells) >= 50):
+    if not is_named and not (low >= 1e8 and len(f"{low:.0f}") == len(f"{high:.0f}") and len(rows) >= 50):
         return False
-    rows = cells.by_row(values)
-    known = np.sort(rows[~np.isnan(rows)])
+    known = np.sort(_known(rows))
     distinct = 1 + int(np.count_nonzero(np.diff(known)))
     if name == "column_1" and distinct < (high - low) / 2:  # a file without names may well start with a measurement
         return False
@@ -177,13 +210,12 @@ def _are_labels(name: str, parser: Parser, values: Floats) -> bool:
 def _as_levels(spec: ColumnSpec, parser: Parser) -> ColumnSpec:
     cells, missing = parser.distinct, {"", *map(level_key, spec.missing_marks)}
     sample = cells.decode(cells.texts if len(cells.texts) <= _FEW else spread(cells.texts, 200))
-    distinct, rows = len(cells.texts), len(cells) - cells.counts[cells.texts == b""].sum()
+    distinct, gaps = len(cells.texts), places_of(cells.texts, [""])
     if distinct <= _FEW:
         keys = [level_key(text) for text in sample]
-        distinct, rows = (
-            len({key.removesuffix(".") for key in set(keys) - missing}),
-            cells.counts[[key not in missing for key in keys]].sum(),
-        )
+        distinct = len({key.removesuffix(".") for key in set(keys) - missing})
+        gaps = np.flatnonzero([key in missing for key in keys])
+    rows = len(cells) - cells.count(gaps)
     words = np.mean([len(text.split()) for text in sample])
     all_differ = distinct == rows >= (3 if names.names_an_identifier(spec.name) else 8)
     mostly_differ = distinct > max(20, rows / 2) and not names.names_a_code(spec.name)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from workbench.core.arrays import Ints
-from workbench.core.data.cells import Cells, as_matrix, factorise
+from workbench.core.data.cells import Cells
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))[.,](?:00?|0{4,})|(-?\d)\.000")
@@ -55,12 +55,14 @@ def find_levels(
     aliases = {_as_number(key): key for key in names}
     aliases = aliases if len(aliases) == len(names) else {}
     present = {*names, *map(_folded, tidied)} - missing
-    for text, spelling, count in zip(texts, tidied, cells.counts.tolist(), strict=True):
+    for text, spelling in zip(texts, tidied, strict=True):
         key = "\0" + text if text in apart else _folded(spelling)
         if key not in names and key.removesuffix(".") in present:
             key = key.removesuffix(".")
-        key = key if key in names else aliases.get(_as_number(key), key)
-        keys.append(key)
+        keys.append(key if key in names else aliases.get(_as_number(key), key))
+    has_rivals = len(set(keys)) < len(keys)  # counting every row only serves to choose among spellings
+    counts = cells.counts.tolist() if has_rivals else [1] * len(keys)
+    for key, spelling, count in zip(keys, tidied, counts, strict=True):
         if key not in missing:
             spellings.setdefault(key, Counter())[spelling] += count
     unseen = {key: min(seen, key=lambda s: (-seen[s], s)) for key, seen in spellings.items() if key not in names}
@@ -73,19 +75,3 @@ def find_levels(
 def _as_number(key: str) -> str:
     """What a level becomes on its way through a program that takes it for a number."""
     return key.lstrip("0") or "0" if key.isdecimal() else {"false": "0", "true": "1"}.get(key, key)
-
-
-def find_identifiers(cells: Cells, missing: Iterable[str]) -> tuple[tuple[str, ...], Ints]:
-    """As `find_levels`, for what may be a million different texts: only padding is dropped, and short comes first."""
-    texts, codes = cells.texts, np.arange(len(cells.texts))
-    if (as_matrix(texts) - np.uint8(1) < ord(" ")).any():
-        texts, codes = factorise(np.strings.strip(texts))
-    order = np.lexsort([*as_matrix(texts, ">u8").astype(np.uint64).T[::-1], np.strings.str_len(texts).astype(np.uint8)])
-    order = order[~np.isin(texts, [mark.encode() for mark in ("", *missing)])[order]]
-    levels = cells.decode(texts[order])
-    if cells.long:  # these were sorted by their place in the file
-        by_text = sorted(range(len(levels)), key=lambda place: (len(levels[place]), levels[place]))
-        order, levels = order[by_text], [levels[place] for place in by_text]
-    places = np.full(len(texts), -1, np.int32)
-    places[order] = np.arange(len(order))
-    return tuple(levels), places[codes]

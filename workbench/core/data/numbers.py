@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.data.cells import as_matrix, slices
+from workbench.core.data.packing import as_matrix, slices
 from workbench.core.data.shapes import ZERO, Shapes
 
 _CURRENCY = (
@@ -84,7 +84,7 @@ def find_decimal(shapes: Shapes) -> str | None:
             votes.setdefault("." if point else ",", []).append(index)
     if not votes:
         for index, mark in doubtful:  # 0,435 cannot be four hundred and thirty-five
-            if shapes.has_leading_zero(index):
+            if shapes.has_leading_zero([index]):
                 votes.setdefault(mark, []).append(index)
     if len(votes) == 2:
         return max(".,", key=lambda mark: shapes.counts[votes[mark]].sum())

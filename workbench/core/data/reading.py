@@ -17,7 +17,7 @@ from workbench.core.data.layout import Layout, find_layout
 from workbench.core.data.options import AUTOMATIC, ReadOptions, SkippedRow
 from workbench.core.data.roles import with_default_roles
 from workbench.core.data.rows import Batch, read_batches
-from workbench.core.data.sources import PIECE, Source, open_source, pasted_source
+from workbench.core.data.sources import PIECE, Source, open_source, pasted_source, require_file
 from workbench.core.data.table import Column, Reading, Table
 from workbench.core.errors import InputError
 from workbench.core.formats import counted
@@ -32,11 +32,15 @@ _ROWS_FOR_THREADS = 100_000
 
 
 def read_table(path: str | Path, options: ReadOptions = AUTOMATIC, progress: Progress | None = None) -> Table:
-    path, progress = Path(path), progress or Progress()
-    source = open_source(path, options, progress, limits.MAX_BYTES)
+    path, progress, hashing = Path(path), progress or Progress(), Progress()
+    require_file(path)
     with ThreadPoolExecutor(1) as pool:
-        digest = pool.submit(checksum, path, progress)
-        return replace(_read(source, options, progress), name=path.name, checksum=digest.result())
+        digest = pool.submit(_checksum, path, hashing)
+        try:
+            table = _read(open_source(path, options, progress, limits.MAX_BYTES), options, progress)
+            return replace(table, name=path.name, checksum=digest.result())
+        finally:
+            hashing.cancel()  # a refusal does not wait for it
 
 
 def read_pasted(text: str, options: ReadOptions = AUTOMATIC, progress: Progress | None = None) -> Table:
@@ -45,11 +49,11 @@ def read_pasted(text: str, options: ReadOptions = AUTOMATIC, progress: Progress 
     return replace(table, name=PASTED, checksum=hashlib.sha256(text.encode(errors="replace")).hexdigest())
 
 
-def checksum(path: Path, progress: Progress | None = None) -> str:
+def _checksum(path: Path, progress: Progress) -> str:
     digest = hashlib.sha256()
     with path.open("rb") as file:
         while piece := file.read(PIECE):
-            (progress or Progress()).check()
+            progress.check()
             digest.update(piece)
     return digest.hexdigest()
 
@@ -96,8 +100,6 @@ def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
     limits.check_size(source.lines // 2, len(layout.header))  # at once, where even empty lines cannot explain it
     first_part = Progress(lambda done, doing: progress.report(0.4 * done, doing))
     is_small_enough = source.lines <= min(limits.MAX_ROWS, limits.MAX_CELLS // len(layout.header))
-    bulk = read_in_bulk(source, layout) if options == AUTOMATIC and is_small_enough else None
-    builders, skipped, empty = (bulk, list[SkippedRow](), 0) if bulk else _gather(source, layout, options, first_part)
 
     def typed(name: str, part: CellsBuilder | Cells | Column) -> Column:
         progress.check()
@@ -107,8 +109,10 @@ def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
 
     columns = []
     with ThreadPoolExecutor(_THREADS if source.lines > _ROWS_FOR_THREADS else 1) as pool:
-        for place, column in enumerate(pool.map(typed, layout.names, builders)):
-            progress.report(0.4 + 0.6 * place / len(builders), "Finding each column's type")
+        bulk = read_in_bulk(source, layout, pool) if options == AUTOMATIC and is_small_enough else None
+        parts, skipped, empty = (bulk, list[SkippedRow](), 0) if bulk else _gather(source, layout, options, first_part)
+        for place, column in enumerate(pool.map(typed, layout.names, parts)):
+            progress.report(0.4 + 0.6 * place / len(parts), "Finding each column's type")
             if layout.header[place].strip() or not layout.header_row or not column.missing.all():
                 columns.append(column)
     proven = proven_decimals(columns)

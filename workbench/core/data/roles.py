@@ -44,6 +44,9 @@ def with_default_roles(columns: Sequence[Column]) -> tuple[Column, ...]:
 
 
 def _why_useless(column: Column) -> str:
+    first = column.values[:100]
+    if not column.type.has_levels and (first[:-1] < first[1:]).any():  # spares most columns a pass over every row
+        return ""
     missing = np.count_nonzero(column.missing)
     if missing == len(column.values):
         return "It is empty."

@@ -1,6 +1,7 @@
 """The rows of data in a file, apart from those that are empty, misshapen, repeated names, totals or notes."""
 
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
@@ -23,7 +24,7 @@ from workbench.core.progress import Progress
 
 _LAST_ROWS = 8
 _SHOWN = 300  # characters of a skipped row
-TOTAL = re.compile(
+_TOTAL = re.compile(
     r"(grand |sub-?|overall )?(totals?|totale|totaal|sum|summe|suma|gesamt(summe|ergebnis)?|average|mean|итого|合計)"
     r"( (général|general|all|rows|records))?\s*([:(].*)?",
     re.IGNORECASE,
@@ -42,13 +43,10 @@ class Batch:
         return self.block.lines[self.rows]
 
     def add_to(self, builders: Sequence[CellsBuilder]) -> None:
-        places, widths = np.arange(len(builders))[:, None], self.block.widths[self.rows]
-        fields, is_short = self.block.first[self.rows] + places, (widths < len(builders)).any()
-        if is_short:
-            fields *= places < widths
-        columns = self.block.columns(fields, [builder.long for builder in builders])
-        for place, (builder, texts) in enumerate(zip(builders, columns, strict=True)):
-            builder.add(np.where(place < widths, texts, b"") if is_short else texts)
+        firsts, widths = self.block.first.take(self.rows), self.block.widths.take(self.rows)
+        columns = self.block.columns(firsts, widths, [builder.long for builder in builders])
+        for builder, texts in zip(builders, columns, strict=True):
+            builder.add(texts)
 
 
 def read_batches(source: Source, layout: Layout, options: ReadOptions, progress: Progress) -> Iterator[Batch]:
@@ -66,7 +64,7 @@ def read_batches(source: Source, layout: Layout, options: ReadOptions, progress:
             is_empty[np.flatnonzero(is_data)[-1] :] = False
         reasons = dict.fromkeys(_repeated_names(block, layout, is_data), "The names again")
         if following is None and not options.keep_last_rows:
-            reasons |= _footers(block, layout, np.flatnonzero(is_data), is_whole=not done)
+            reasons |= find_footers(block, layout, np.flatnonzero(is_data), is_whole=not done)
         skipped = [_skipped(block, row, layout, reason) for row, reason in reasons.items()]
         is_data[list(reasons)] = False
         for row in np.flatnonzero(is_data & ~_fitting(block, layout, ends_filled, options.pad_short_rows)).tolist():
@@ -103,8 +101,10 @@ def _blank(block: Block, fields: Ints) -> Bools:
 
 
 def _empty(block: Block) -> Bools:
-    rows = np.flatnonzero(_blank(block, block.first))
-    return _blank_from(block, rows, 1)
+    rows = np.flatnonzero(block.leads <= ord(" "))
+    if not len(rows):
+        return np.zeros(len(block.first), bool)
+    return _blank_from(block, rows[_blank(block, block.first[rows])], 1)
 
 
 def _blank_from(block: Block, rows: Ints, column: int) -> Bools:
@@ -122,7 +122,7 @@ def _fitting(block: Block, layout: Layout, ends_filled: bool, pad: bool) -> Bool
     """Spare empty fields are harmless only if they cannot be an empty last cell that a stray separator pushed on."""
     columns = len(layout.header)
     fitting = block.widths == layout.width
-    if ends_filled:
+    if ends_filled and not fitting.all():
         other = np.flatnonzero(~fitting & (block.widths >= columns))
         fitting[other] = ~_blank(block, block.first[other] + columns - 1)
     if pad:
@@ -134,21 +134,24 @@ def _repeated_names(block: Block, layout: Layout, is_data: Bools) -> list[int]:
     names = [name.strip() for name in layout.header]
     if len(names) < 2 or all(is_figure(name) or not name for name in names):
         return []
-    rows = np.flatnonzero(is_data & (block.widths >= len(names)))
+    leads = block.leads
+    may_start = (leads == f"{names[0]} ".encode()[0]) | (leads <= ord(" ")) | (leads == BOM_UTF8[0])
+    rows = np.flatnonzero(may_start & is_data & (block.widths >= len(names)))
     last = block.first[rows] + len(names) - 1
     rows = rows[block.stops[last] - block.starts[last] == len(layout.header[-1].encode())]
-    rows = rows[block.texts(block.first[rows] + len(names) - 1) == layout.header[-1].encode()]
+    if len(rows):
+        rows = rows[block.texts(block.first[rows] + len(names) - 1) == layout.header[-1].encode()]
     return [row for row in rows.tolist() if [cell.strip("\ufeff ") for cell in block.row(row)[: len(names)]] == names]
 
 
-def _footers(block: Block, layout: Layout, rows: Ints, is_whole: bool) -> dict[int, str]:
+def find_footers(block: Block, layout: Layout, rows: Ints, is_whole: bool) -> dict[int, str]:
     reasons = {}
     for place in range(len(rows) - 1, max(0, len(rows) - 1 - _LAST_ROWS), -1):
         cells = block.row(rows[place])
         words = {column: cell.strip() for column, cell in enumerate(cells) if not is_mark(cell) and not is_figure(cell)}
         labels = [word for column, word in words.items() if not _is_level(word, column, layout)]
         is_ordinary = len(labels) < len(words) and len(filled(cells)) >= len(layout.header)  # whole, with known levels
-        if (any(map(TOTAL.fullmatch, labels)) and not is_ordinary) or (
+        if (any(map(_TOTAL.fullmatch, labels)) and not is_ordinary) or (
             not words and _adds_up(block, layout, rows[: place + 1], is_whole)
         ):
             reasons[int(rows[place])] = "Totals"

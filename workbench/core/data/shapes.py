@@ -4,13 +4,15 @@ A million numbers or dates have only a few shapes, so each shape is understood o
 are then read in bulk.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from workbench.core.arrays import Bools, Ints
-from workbench.core.data.cells import Cells, as_matrix, factorise, slices
+from workbench.core.data.cells import Cells
+from workbench.core.data.packing import as_matrix, factorise, slices
 
 ZERO = np.uint8(ord("0"))
 _ZEROS = str.maketrans("123456789", "0" * 9)
@@ -29,18 +31,22 @@ class Shapes:
     @classmethod
     def of(cls, cells: Cells) -> "Shapes":
         forms: dict[bytes, int] = {}
-        codes = np.empty(len(cells.texts), np.intp)
+        codes = np.zeros(len(cells.texts), np.uint8)
         for part in slices(len(codes)):
             characters = as_matrix(cells.texts[part])
             digits = characters - ZERO
             digits *= digits < 10
             distinct, local = factorise((characters - digits).view(cells.texts.dtype).ravel())
-            codes[part] = np.array([forms.setdefault(form, len(forms)) for form in distinct.tolist()]).take(local)
+            places = [forms.setdefault(form, len(forms)) for form in distinct.tolist()]
+            codes = codes.astype(np.min_scalar_type(len(forms)), copy=False)
+            codes[part] = np.array(places, codes.dtype).take(local)
         return cls(cells, [form.decode(errors="replace") for form in forms], codes)
 
     @cached_property
     def counts(self) -> Ints:
         """How many rows have each form."""
+        if len(self.forms) == 1:
+            return np.array([len(self.cells)])
         weights = None if self.cells.codes is None else self.cells.counts
         return np.bincount(self.codes, weights, len(self.forms)).astype(int)
 
@@ -50,22 +56,18 @@ class Shapes:
 
     def members_of(self, wanted: Bools) -> dict[int, Ints]:
         """For each of the wanted forms, the places of its texts."""
-        if not wanted.any():
-            return {}
+        if not wanted.any() or len(self.forms) == 1:
+            return {0: np.arange(len(self.codes))} if wanted.any() else {}
         places = np.flatnonzero(wanted.take(self.codes))
-        codes = self.codes[places].astype(np.min_scalar_type(len(self.forms)))
+        codes = self.codes.take(places)
         groups = np.split(places[np.argsort(codes, kind="stable")], np.cumsum(np.bincount(codes))[:-1])
         return {form: group for form, group in enumerate(groups) if len(group)}
 
-    def digits(self, form: int, start: int, stop: int) -> Ints:
-        """The whole number between two characters, in each text of a form."""
-        offset = len(self.forms[form][:start].encode())
-        characters = as_matrix(self.cells.texts)
-        number = np.zeros(len(self.members[form]), int)
-        for place in range(offset, offset + stop - start):
-            number = 10 * number + (characters[:, place][self.members[form]] - ZERO)
-        return number
-
-    def has_leading_zero(self, form: int) -> bool:
-        firsts = as_matrix(self.cells.texts)[:, self.forms[form].encode().index(b"0")]
-        return bool(((self.codes == form) & (firsts == ZERO)).any())
+    def has_leading_zero(self, forms: Iterable[int]) -> bool:
+        """Whether the first digit is 0 in any text of these forms."""
+        firsts = {form: self.forms[form].encode().index(b"0") for form in forms}
+        for place in set(firsts.values()):
+            zeros = self.codes[as_matrix(self.cells.texts)[:, place] == ZERO]
+            if np.isin(zeros, [form for form, first in firsts.items() if first == place]).any():
+                return True
+        return False

@@ -18,7 +18,7 @@ from workbench.core.data.options import ReadOptions
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 
-PIECE = 1 << 20
+PIECE = 1 << 19
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932")
 NOT_A_TABLE = "This file is not a table. Open a CSV or other delimited text file, an Excel workbook or a Parquet file."
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
@@ -39,10 +39,19 @@ class Source:
     path: Path | None = None  # where the text is a plain file
 
 
-def open_source(path: Path, options: ReadOptions, progress: Progress, max_bytes: float) -> Source:
+def require_file(path: Path) -> None:
     if not path.is_file():
         problem = "is a folder, not a file" if path.is_dir() else "does not exist"
         raise InputError(f"“{path}” {problem}. Check the name, and choose a table such as a CSV file.")
+
+
+def count_character(data: bytes, character: str) -> int:
+    """Several times quicker than `bytes.count`."""
+    return int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord(character)))
+
+
+def open_source(path: Path, options: ReadOptions, progress: Progress, max_bytes: float) -> Source:
+    require_file(path)
     with path.open("rb") as file:
         magic = file.read(4)
     if magic == b"PAR1":
@@ -115,7 +124,7 @@ def _text_source(opener: Callable[[], IO[bytes]], options: ReadOptions, progress
                 raise InputError(NOT_A_TABLE)
             if len(telling) < _TELLING_BYTES:
                 telling += _telling_part(piece)
-            size, lines = size + len(piece), lines + int(np.count_nonzero(np.frombuffer(piece, np.uint8) == ord("\n")))
+            size, lines = size + len(piece), lines + count_character(piece, "\n")
             limits.check_bytes(size, max_bytes)
     encoding = options.encoding or _detect_encoding(telling)
 

@@ -1,5 +1,6 @@
 """A typed table: what every later step works on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
@@ -85,7 +86,7 @@ class Column:
 
     spec: ColumnSpec
     values: np.ndarray
-    levels: tuple[str, ...] = ()
+    levels: Sequence[str] = ()
     cells: Cells | None = None  # the text that the values were read from
     notices: tuple[Notice, ...] = ()  # what reading it changed, or left open
 

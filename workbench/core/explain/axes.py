@@ -7,7 +7,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.charts.chart import Axis, Scale
-from workbench.core.data.cells import spread
+from workbench.core.data.packing import spread
 from workbench.core.data.summary import level_counts
 from workbench.core.data.table import Column, ColumnType
 from workbench.core.models.inputs import RARE

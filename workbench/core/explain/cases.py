@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core import formats
-from workbench.core.data.cells import spread
+from workbench.core.data.packing import spread
 from workbench.core.data.table import Column, ColumnType, Table
 from workbench.core.errors import InputError
 from workbench.core.evaluation.periods import date_text

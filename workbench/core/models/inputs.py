@@ -2,6 +2,7 @@
 
 import calendar
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -92,7 +93,7 @@ class CategoryInput:
         known = {*self.levels, *self.pooled}
         return np.array([self.reading == "level" and name not in known for name in names] + [False])[codes]
 
-    def read(self, column: Column) -> tuple[Ints, tuple[str, ...]]:
+    def read(self, column: Column) -> tuple[Ints, Sequence[str]]:
         """The column as codes, with -1 for missing, and the names of the codes."""
         if self.reading == "level":
             return column.values, column.levels

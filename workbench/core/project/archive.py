@@ -2,7 +2,7 @@
 
 import json
 import zipfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -32,6 +32,8 @@ def write_archive(path: Path, content: object, progress: Progress, private: bool
             return arrays.setdefault(id(value), (f"arrays/{len(arrays)}.npy", value))[0]
         if isinstance(value, np.generic):
             return value.item()
+        if isinstance(value, Sequence):
+            return list(value)
         raise NotImplementedError(type(value))
 
     document = {"format": FORMAT, "version": VERSION, "written_by": __version__}
