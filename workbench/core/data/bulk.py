@@ -74,7 +74,8 @@ def _clean_parts(path: Path, lines: int, layout: Layout, kinds: dict[int, str], 
         made = pool.map(lambda place: _part(layout.names[place], kinds[place], columns.pop(place)), kinds)
         return dict(zip(kinds, made, strict=True))
 
-    separators = pool.submit(count_separators, path, layout.separator, _WHOLE in kinds.values())
+    ends_in_gaps = not all(row[-1].strip() for row in layout.head)
+    separators = pool.submit(count_separators, path, layout.separator, ends_in_gaps, _WHOLE in kinds.values())
     parts = read(kinds)
     if doubtful := {place: f"S{WIDEST}" for place, part in parts.items() if part is None}:
         parts |= read(doubtful)

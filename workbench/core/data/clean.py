@@ -4,7 +4,7 @@ Without a word, pandas fills a short row, may cut a long one, ends a cell at a N
 way with stray quotes. It knows nothing of totals.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -39,25 +39,35 @@ def trailing_breaks(path: Path, layout: Layout) -> int:
     return len(tail) - len(rows)
 
 
-def count_separators(path: Path, separator: str, forbid_leading_zeros: bool) -> int:
-    count = 0
-    for lines in _whole_lines(path):
-        if b"\0" in lines or (forbid_leading_zeros and has_leading_zeros(lines, separator)):
-            raise Unclean("pandas has dropped characters")
-        count += count_character(lines, separator)
-    return count
+def count_separators(path: Path, separator: str, by_line: bool, forbid_leading_zeros: bool = False) -> Ints:
+    """In each line or, which is three times quicker, in each piece of the file."""
+    counts = []
+    with path.open("rb") as file:
+        while lines := file.read(PIECE) + file.readline():
+            if b"\0" in lines or (forbid_leading_zeros and has_leading_zeros(lines, separator)):
+                raise Unclean("pandas has dropped characters")
+            counts.append(_by_line(lines, separator) if by_line else [count_character(lines, separator)])
+    return np.concatenate(counts)
+
+
+def _by_line(lines: bytes, separator: str) -> Ints:
+    characters = np.frombuffer(lines, np.uint8)
+    starts = np.append(0, np.flatnonzero(characters[:-1] == ord("\n")) + 1)
+    return np.add.reduceat(characters == ord(separator), starts, dtype=np.uint16)
 
 
 def has_leading_zeros(lines: bytes, separator: str) -> bool:
     """Whether a cell or a word starts like 007."""
     characters = np.frombuffer(lines, np.uint8)
     found = (characters[:-1] == ZERO) & (characters[1:] - ZERO < 10)
-    before = characters[:-2]
-    found[1:] &= before <= ord(",") if separator <= "," else (before <= ord(",")) | (before == ord(separator))
+    starts_word = characters[:-2] <= ord(",")  # line breaks, spaces, quotes, the plus sign and the comma
+    if separator > ",":
+        starts_word |= characters[:-2] == ord(separator)
+    found[1:] &= starts_word
     return bool(found.any())
 
 
-def check_rows(path: Path, layout: Layout, parts: Sequence[Part], separators: int) -> None:
+def check_rows(path: Path, layout: Layout, parts: Sequence[Part], separators: Ints) -> None:
     """The parts hold a row for each line under the names."""
     separator, blank = layout.separator, _blank(parts[-1], slice(None))
     expected = np.broadcast_to(layout.width - 1, len(blank))
@@ -67,12 +77,14 @@ def check_rows(path: Path, layout: Layout, parts: Sequence[Part], separators: in
                 raise Unclean("the names are repeated")
             if _holds_separators(cells, separator):
                 expected = expected + cells.by_row(np.strings.count(cells.texts, separator.encode()))
-    if separators != separator.join(layout.header).count(separator) + expected.sum():
+    if separators.sum() != separator.join(layout.header).count(separator) + expected.sum():
         raise Unclean("a row is short or long")
     # With the right total, a long row means a short one too, whose last cell pandas has left empty.
     rows = np.flatnonzero(blank)
-    if len(rows) and (_separators_by_line(path, separator)[1 : len(expected) + 1] != expected).any():
-        raise Unclean("a row is short, and another long")
+    if len(rows):
+        by_line = separators if len(separators) > len(expected) else count_separators(path, separator, by_line=True)
+        if (by_line[1 : len(expected) + 1] != expected).any():
+            raise Unclean("a row is short, and another long")
     for part in parts[:-1]:
         rows = rows[_blank(part, rows)]
     if len(rows):
@@ -95,18 +107,3 @@ def _blank(part: Part, rows: Ints | slice) -> Bools:
         return np.isnan(part.values[rows])
     blank = as_matrix(part.texts)[:, 0] <= ord(" ")
     return blank[rows] if part.codes is None else blank.take(part.codes[rows])
-
-
-def _separators_by_line(path: Path, separator: str) -> Ints:
-    counts = []
-    for lines in _whole_lines(path):
-        characters = np.frombuffer(lines, np.uint8)
-        starts = np.append(0, np.flatnonzero(characters[:-1] == ord("\n")) + 1)
-        counts.append(np.add.reduceat(characters == ord(separator), starts, dtype=np.uint16))
-    return np.concatenate(counts)
-
-
-def _whole_lines(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        while lines := file.read(PIECE) + file.readline():
-            yield lines

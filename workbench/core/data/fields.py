@@ -65,9 +65,7 @@ class Block:
             if self.escaped is not None:
                 awkward |= _by_row(self.escaped, firsts, count) & (lengths > 0)
             lengths[awkward] = 0
-        columns = (
-            self._short_columns(starts, lengths, longest) if longest <= WORD else self._any_columns(starts, lengths)
-        )
+        columns = self._cut_short(starts, lengths, longest) if longest <= WORD else self._cut_any(starts, lengths)
         for column, (long, is_awkward) in enumerate(zip(longs, np.asarray(awkward.any(axis=0)), strict=True)):
             texts = columns[column]
             if is_awkward:
@@ -77,12 +75,12 @@ class Block:
                 texts[awkward[:, column]] = packed
             yield texts
 
-    def _short_columns(self, starts: Ints, lengths: Ints, longest: int) -> list[np.ndarray]:
+    def _cut_short(self, starts: Ints, lengths: Ints, longest: int) -> list[np.ndarray]:
         """Cut in the order of the file, and only then turned: a short text is less to move than its place."""
         size = WORD if longest > HALF_WORD else HALF_WORD
         return list(self._cut(starts, lengths, size).view(f"u{size}").T.copy().view(f"S{size}"))
 
-    def _any_columns(self, starts: Ints, lengths: Ints) -> list[np.ndarray]:
+    def _cut_any(self, starts: Ints, lengths: Ints) -> list[np.ndarray]:
         lengths, columns = lengths.T.copy(), dict[int, np.ndarray]()
         sizes = -(-lengths.max(axis=1, initial=1) // WORD) * WORD
         for size in set(sizes.tolist()):
@@ -92,8 +90,8 @@ class Block:
 
     def _cut(self, starts: Ints, lengths: Ints, size: int) -> np.ndarray:
         from_each_byte, flat = np.ndarray(len(self.data) - WIDEST, f"S{size}", self.data, strides=(1,)), starts.ravel()
-        # `take` is several times quicker than indexing, but first copies what starts at every byte.
-        texts = from_each_byte.take(flat) if size * len(self.data) < 56 * len(flat) else from_each_byte[flat]
+        is_dense = size * len(self.data) < 56 * len(flat)  # `take` is quicker than indexing, but first copies it all
+        texts = from_each_byte.take(flat) if is_dense else from_each_byte[flat]
         as_words(texts)[:] &= as_words(_KEEP.astype(texts.dtype)).take(lengths.ravel(), axis=0)
         return texts.reshape(starts.shape)
 

@@ -92,7 +92,8 @@ def _hash(words: np.ndarray, seed: int, bits: int) -> Ints:
 def factorise_in_order(texts: np.ndarray) -> tuple[np.ndarray, Ints]:
     """As `factorise`, for texts that seldom repeat. Short ones come first, and those of one length by their bytes."""
     keys = _leading_keys(texts)
-    if (keys[1:] > keys[:-1]).all():
+    unproven = np.flatnonzero(keys[1:] <= keys[:-1])
+    if (keys[unproven] == keys[unproven + 1]).all() and (texts[unproven] < texts[unproven + 1]).all():
         return texts, np.arange(len(texts), dtype=np.uint32)
     order = np.argsort(keys)
     keys, is_new = keys.take(order), np.ones(len(texts), bool)
