@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from workbench.cli import run as command
-from workbench.core.data.arguments import write_list
 from workbench.core.data.frames import Frame, table_from_frame
 from workbench.core.errors import InputError
+from workbench.core.lists import write_list
 from workbench.core.project.project import Project, load_project
 
 

@@ -77,6 +77,16 @@ def test_reading_options_change_the_preview_and_changes_are_listed(pilot, table)
     assert len(pilot.state.analysis.table["town"].levels) == 3
 
 
+def test_a_missing_mark_for_every_column_may_hold_a_comma(pilot, table):
+    synthetic(120).assign(town=["Leeds", "York", "not known, refused"] * 40).to_csv(table, index=False)
+    pilot.open(table)
+    marks = pilot.window.page("data").reading.marks
+    marks.setText('n.k.,"not known, refused"')
+    marks.editingFinished.emit()
+    pilot.settle()
+    assert pilot.state.analysis.table["town"].levels == ("Leeds", "York")
+
+
 def test_a_file_that_cannot_be_read_keeps_the_work(trained, tmp_path):
     before = trained.state.analysis
     (tmp_path / "empty.csv").touch()

@@ -78,7 +78,7 @@ def _window(words: Sequence[str]) -> int:
 
 
 def _ways_out(error: InputError) -> str:
-    from workbench.core.data.arguments import write_list
+    from workbench.core.lists import write_list
 
     options = [
         shlex.join([_REMEDY_OPTIONS[remedy.action], write_list(remedy.values)])

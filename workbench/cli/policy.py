@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from workbench.core.data.levels import level_key
 from workbench.core.decision.arguments import COST_OPTIONS
 from workbench.core.decision.assign import cost_table
 from workbench.core.decision.policy import Capacity, Costs, Goal, Policy
@@ -104,14 +105,19 @@ def _class_costs(entries: Sequence[str], classes: Sequence[str]) -> tuple[tuple[
         return ()
     # Looked up whole, since a class name may itself hold a colon or an equals sign.
     cells = {f"{truth}:{decided}": (i, j) for i, truth in enumerate(classes) for j, decided in enumerate(classes)}
+    loose = {_loosely(cell): place for cell, place in cells.items()}
     table = cost_table(Policy(), len(classes))
     for entry in entries:
         cell, _, cost = entry.rpartition("=")
         try:
-            table[cells[cell]] = float(cost)
+            table[cells.get(cell) or loose[_loosely(cell)]] = float(cost)
         except (KeyError, ValueError):
             raise InputError(
                 f"--class-cost takes TRUE:DECIDED=COST, such as {classes[0]}:{classes[1]}=5, not “{entry}”. "
                 f"The classes are {', '.join(classes)}."
             ) from None
     return tuple(map(tuple, table.tolist()))
+
+
+def _loosely(cell: str) -> tuple[str, ...]:
+    return tuple(map(level_key, cell.split(":")))

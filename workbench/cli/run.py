@@ -15,11 +15,11 @@ from workbench.cli.summary import summary_lines
 from workbench.core import formats
 from workbench.core.analysis import Analysis
 from workbench.core.card.options import card_format
-from workbench.core.data.arguments import read_list
 from workbench.core.data.table import Role, Table
 from workbench.core.decision.capacity import require_dates
 from workbench.core.errors import InputError
 from workbench.core.files import refuse_overwriting, require_folder
+from workbench.core.lists import read_list
 from workbench.core.progress import Progress
 from workbench.core.report import run_json
 from workbench.core.study.classes import define_target

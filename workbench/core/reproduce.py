@@ -1,9 +1,10 @@
 """An analysis as the command that gives its figures again."""
 
 from workbench.core.analysis import Analysis
-from workbench.core.data.arguments import reading_arguments, write_list
+from workbench.core.data.arguments import reading_arguments
 from workbench.core.data.table import Role
 from workbench.core.decision.arguments import policy_arguments
+from workbench.core.lists import write_list
 from workbench.core.study.plan import Plan
 
 ROLE_OPTIONS = {

@@ -9,6 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
 from workbench.core.data.options import AUTOMATIC, DATE_ORDERS, DECIMALS, SEPARATORS, ReadOptions, name_of
+from workbench.core.lists import read_list, write_list
 from workbench.gui.widgets import Check, Choice, Form, NumberField
 
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "mac_roman")
@@ -66,11 +67,11 @@ class ReadingForm(Form):
             number.set_value(getattr(asked, name))
         for name, check in self.checks.items():
             check.setChecked(getattr(asked, name))
-        self.marks.setText(", ".join(asked.missing_marks))
+        self.marks.setText(write_list(asked.missing_marks))
         self.set_shown(self.choices["sheet"], len(sheets) > 1)
 
     def _read_marks(self) -> None:
-        self._edit("missing_marks", tuple(filter(None, map(str.strip, self.marks.text().split(",")))))
+        self._edit("missing_marks", tuple(filter(None, map(str.strip, read_list(self.marks.text())))))
 
     def _edit(self, name: str, value: Any) -> None:
         if (options := replace(self._options, **{name: value})) != self._options:

@@ -7,6 +7,7 @@ from workbench.core.data import editing
 from workbench.core.data.building import texts_of
 from workbench.core.data.changes import find_changes
 from workbench.core.data.findings import require_settled
+from workbench.core.data.names import names_a_trait
 from workbench.core.data.options import ReadOptions
 from workbench.core.data.reading import read_pasted
 from workbench.core.data.table import ColumnType
@@ -96,6 +97,27 @@ def test_spreadsheet_day_numbers_are_dates():
     assert texts_of(column(["45292", "45323", "45400"] * 3, "visit date"))[:2] == ["2024-01-01", "2024-02-01"]
 
 
+@pytest.mark.parametrize(
+    ("cells", "first"),
+    [
+        (["Mar-23", "Dec-22", "Jan-24"], "2023-03-01"),
+        (["Mar '23", "Dec '22", "Jan '24"], "2023-03-01"),
+        (["Jan-85", "Apr-01", "Nov-19"], "1985-01-01"),
+        (["Mar-01", "Mar-15", "Apr-30"], "Mar-01"),
+    ],
+)
+def test_a_month_and_two_digits_is_a_date_unless_they_range_like_days(cells, first):
+    assert texts_of(column(cells * 3))[0] == first
+
+
+@pytest.mark.parametrize("null", ["9999-12-31", "9999-12-31 23:59:59", "0001-01-01", "0000-00-00", "31/12/9999"])
+def test_a_databases_stand_in_for_no_date_is_missing(null):
+    read = column(["2024-01-15", "2024-02-20", null] * 4)
+    assert read.spec.missing_marks == (null,)
+    assert texts_of(read)[:3] == ["2024-01-15", "2024-02-20", ""]
+    assert [notice.code for notice in read.notices] == ["missing_marks"]
+
+
 def test_times_are_in_the_columns_usual_zone():
     cells = ["2024-01-01T08:00+10:00", "2024-01-02T08:00+10:00", "2024-01-02T22:00Z"]
     assert texts_of(column(cells * 3))[:3] == [f"2024-01-0{day}T08:00:00" for day in (1, 2, 3)]
@@ -126,3 +148,8 @@ def test_an_ambiguous_decimal_mark_is_asked_about():
 def test_default_roles(name, cells, role):
     read = column(cells, name)
     assert read.role == role and bool(read.spec.reason) == (role != "feature")
+
+
+def test_a_trait_is_named_by_a_whole_word():
+    assert all(map(names_a_trait, ["Sex", "patientAge", "age_band", "agegroup", "ethnicity"]))
+    assert not any(map(names_a_trait, ["mortgage", "language", "trace", "Essex"]))

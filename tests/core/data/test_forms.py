@@ -171,6 +171,14 @@ def test_blank_and_repeated_names(read):
     assert [column.name for column in table.columns] == ["name", "x", "x_2", "column_4", "day", "outcome"]
 
 
+@pytest.mark.parametrize("written", ["{:%b %Y}", "{:%b-%y}", "{:%Y-%m}", "{:%d/%m/%Y}"])
+def test_dates_above_numbers_are_names(read, written):
+    names = ["customer", *(written.format(date(2023, month, 28)) for month in range(1, 6)), "churn"]
+    lines = [f"c{row},{row},{row * 7},{row % 9},{row + 3},{40 - row},{('no', 'yes')[row % 2]}" for row in range(40)]
+    table = read("\n".join([",".join(names), *lines]))
+    assert [column.name for column in table.columns] == names and len(table) == 40
+
+
 def test_a_quoted_line_break_stays_in_its_cell(read):
     table = read(written(ward=lambda ward: f'{ward},\n"wing"'))
     assert len(table) == 40 and table["ward"].cells.text(1) == 'north,\n"wing"'

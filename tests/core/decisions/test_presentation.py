@@ -171,6 +171,11 @@ def test_the_options_of_a_cost_table_give_it_back():
     assert _parsed(policy_arguments(policy, classes), classes) == policy
 
 
+def test_a_class_in_a_cost_may_be_spelled_as_in_the_file():
+    costs = _parsed(["--class-cost", "1.0:HIGH=7"], ("0", "1", "High")).class_costs
+    assert costs == ((0, 1, 1), (1, 0, 7), (1, 1, 0))
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [

@@ -52,6 +52,22 @@ def test_a_missing_column_is_named_and_nothing_is_written(score, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["new.csv"]
 
 
+@pytest.mark.parametrize("names", [("age", "age"), ("Age", "AGE")])
+def test_two_columns_for_one_name_are_refused_unless_they_agree(project, score, names):
+    def doubled(second):
+        return pd.concat([NEW.drop(columns="age"), NEW.age.rename(names[0]), second.rename(names[1])], axis=1)
+
+    with pytest.raises(InputError, match="could both be “age”"):
+        score(doubled(NEW.age + 1))
+    np.testing.assert_allclose(pd.read_csv(score(doubled(NEW.age))).probability, project.predict(NEW).probability)
+
+
+def test_a_name_that_the_training_file_repeated_may_be_repeated_again():
+    frame = pd.concat([synthetic(), synthetic().age * 0], axis=1)
+    project = workbench.run(frame, "outcome", models="logistic")
+    pd.testing.assert_frame_equal(project.predict(frame), project.predict(synthetic()))
+
+
 def test_the_input_is_never_overwritten(score):
     with pytest.raises(InputError, match="never overwritten"):
         score(NEW, "new.csv")

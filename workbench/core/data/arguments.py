@@ -1,11 +1,10 @@
 """The command-line options that read a table again exactly as it now stands."""
 
-import csv
-import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from workbench.core.data.options import DATE_ORDERS, DECIMALS, SEPARATORS, ReadOptions, name_of
 from workbench.core.data.table import ColumnSpec, ColumnType, Role, Table
+from workbench.core.lists import write_list
 
 
 def reading_arguments(table: Table) -> list[str]:
@@ -19,17 +18,6 @@ def reading_arguments(table: Table) -> list[str]:
     for option, value in options:
         words += [option] if value is None else [f"{option}={value}"] if value.startswith("-") else [option, value]
     return words
-
-
-def write_list(items: Sequence[str]) -> str:
-    """Separated by commas, and quoted as in a CSV file where an item holds one."""
-    text = io.StringIO()
-    csv.writer(text).writerow(items)
-    return text.getvalue().removesuffix("\r\n")
-
-
-def read_list(text: str) -> list[str]:
-    return [item for row in csv.reader(io.StringIO(text, newline="")) for item in row]
 
 
 def _file_options(asked: ReadOptions) -> Iterator[tuple[str, str | None]]:

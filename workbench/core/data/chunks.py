@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -12,10 +13,11 @@ from workbench.core.arrays import Ints
 from workbench.core.data.building import Parser, build_column, cells_of
 from workbench.core.data.cells import Cells, CellsBuilder
 from workbench.core.data.findings import ask
-from workbench.core.data.frames import Frame, frame_names, require_frame, series_cells
+from workbench.core.data.frames import Frame, frame_header, require_frame, series_cells
 from workbench.core.data.inference import find_marks, with_format
-from workbench.core.data.layout import Layout, find_layout
+from workbench.core.data.layout import Layout, distinct_names, find_layout
 from workbench.core.data.levels import level_key
+from workbench.core.data.matching import find_columns
 from workbench.core.data.missing import marks_among_levels
 from workbench.core.data.options import AUTOMATIC, ReadOptions, SkippedRow
 from workbench.core.data.reading import proven_decimals, settle_decimal
@@ -31,11 +33,15 @@ FRAME_ROWS = 100_000
 
 @dataclass(frozen=True, eq=False)
 class Chunk:
-    names: tuple[str, ...]  # of all the file's columns
+    header: tuple[str, ...]  # of all the file's columns, as written
     cells: tuple[Cells, ...]  # their exact text
     lines: Ints
     skipped: tuple[SkippedRow, ...] = ()
     table: Table = field(default_factory=lambda: Table(()))  # the columns that were asked for and are there
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return distinct_names(self.header)
 
 
 Passes = Callable[[Progress], Iterator[Chunk]]
@@ -58,7 +64,7 @@ def frame_chunks(frame: Frame, specs: Sequence[ColumnSpec]) -> Iterator[Chunk]:
         for start in range(0, len(frame), FRAME_ROWS):
             part = frame.iloc[start : start + FRAME_ROWS]
             cells = tuple(series_cells(part.iloc[:, place]) for place in range(part.shape[1]))
-            yield Chunk(frame_names(frame), cells, np.arange(start, start + len(part)) + 1)
+            yield Chunk(frame_header(frame), cells, np.arange(start, start + len(part)) + 1)
 
     return _Reader(passes, AUTOMATIC, ",", Progress()).chunks(specs)
 
@@ -72,21 +78,9 @@ def _text_chunks(source: Source, layout: Layout, options: ReadOptions, progress:
         cells = [builder.finish() for builder in builders]
         lines = np.concatenate([batch.lines for batch in group])
         has_rows |= bool(len(lines))
-        yield Chunk(layout.names, tuple(cells), lines, tuple(row for batch in group for row in batch.skipped))
+        yield Chunk(layout.header, tuple(cells), lines, tuple(row for batch in group for row in batch.skipped))
     if not has_rows:
         raise InputError("No row of the file fits its header. Check the separator (--separator) and the header.")
-
-
-def match_names(wanted: Sequence[str], names: Sequence[str]) -> dict[str, int]:
-    """Where each wanted column is: under its own name or, failing that, in other case or spacing."""
-
-    def key(name: str) -> str:
-        return level_key(name.replace("_", " "))
-
-    exact, taken = {name: place for place, name in enumerate(names)}, set(wanted)
-    loose = {key(name): place for name, place in reversed(exact.items()) if name not in taken}
-    places = {name: exact.get(name, loose.get(key(name))) for name in wanted}
-    return {name: place for name, place in places.items() if place is not None}
 
 
 class _Reader:
@@ -98,7 +92,7 @@ class _Reader:
 
     def chunks(self, specs: Sequence[ColumnSpec]) -> Iterator[Chunk]:
         for chunk in self.passes(self.progress):
-            places = match_names([spec.name for spec in specs], chunk.names)
+            places = find_columns(specs, chunk.header, chunk.cells)
             saved = [spec for spec in specs if spec.name in places]
             columns = [self._column(spec, places[spec.name], Parser(chunk.cells[places[spec.name]])) for spec in saved]
             proven = proven_decimals(columns)

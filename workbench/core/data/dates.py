@@ -7,11 +7,14 @@ from functools import lru_cache
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.data.packing import as_matrix, slices
+from workbench.core.data.numbers import is_number
+from workbench.core.data.packing import as_matrix, factorise, slices
 from workbench.core.data.shapes import ZERO, Shapes
 
 _SECONDS_A_DAY = 86_400
 _EXCEL_1970 = 25_569
+_YEAR_9999 = int(np.datetime64("9998-12-31").astype(int))  # a day early, for the sake of zones
+_NULL = re.compile(r"(?<!\d)(9999|0001)(?!\d)|^[0\W]+$")
 _CENTURY_TURNS = 50  # 49 is 2049, and 50 is 1950
 _MONTH_NAMES = (
     "january januar janvier enero gennaio janeiro januari janner",
@@ -46,6 +49,7 @@ _PATTERNS = [
         rf"{_NAME}[-/.\s]+{_DAY}[-/,\s]+{_YEAR}",
         rf"(?P<year>0000)[-/\s]{_NAME}[-/\s]{_DAY}",
         rf"{_NAME}[-/.\s]+(?P<year>0000)",
+        rf"{_NAME}(?:-|\.-|\s?')(?P<year>00)",
         r"(?P<year>0000)-(?P<month>00)",
         r"(?P<month>00?)/(?P<year>0000)",
         r"(?P<year>0000)(?P<month>00)(?P<day>00)",
@@ -66,6 +70,24 @@ def _month(name: str) -> int | None:
     plain = unicodedata.normalize("NFD", name.lower()).encode("ascii", "ignore").decode()
     months = [month for month, names in enumerate(_MONTH_NAMES, 1) if f" {plain}" in f" {names}"]
     return months[0] if len(months) == 1 and len(plain) >= 3 else None
+
+
+def could_lack_years(shapes: Shapes, days: Floats) -> bool:
+    """Whether Mar-23 may be the 23rd of March here: every such number could be a day, and they range like days."""
+    fields = [form.groupdict() for form in map(date_form, shapes.forms) if form]
+    if not all(each.get("year") == "00" and "day" not in each for each in fields):
+        return False
+    years = np.array([np.nanmin(days), np.nanmax(days)]).astype("datetime64[D]").astype("datetime64[Y]").astype(int)
+    first, last = years + 1970 - 2000
+    return bool(1 <= first <= last <= 31 and last - first > 15)
+
+
+def null_dates(shapes: Shapes, days: Floats) -> tuple[str, ...]:
+    """The texts that databases write for "no date", such as 9999-12-31, 0001-01-01 and 0000-00-00."""
+    are_written = np.array([bool(date_form(form)) and not is_number(form) for form in shapes.forms])
+    strange = np.flatnonzero(~(days < _YEAR_9999))
+    texts, _ = factorise(shapes.cells.texts[strange[are_written[shapes.codes[strange]]]])
+    return tuple(sorted({text.strip() for text in shapes.cells.decode(texts) if _NULL.search(text)}))
 
 
 def possible_orders(shapes: Shapes) -> tuple[str, ...]:

@@ -52,7 +52,7 @@ def set_missing_marks(table: Table, name: str, marks: Iterable[str]) -> Table:
     if column.role is Role.FEATURE and column.type is ColumnType.CATEGORY is _proposed(table, column).type:
         fresh = propose_spec(name, parser, replace(_asked(table), missing_marks=marks))
         if not fresh.type.has_levels:
-            spec = replace(fresh, missing_marks=marks, confirmed=spec.confirmed)
+            spec = replace(fresh, missing_marks=marks, confirmed=spec.confirmed, has_namesake=spec.has_namesake)
     return _with(table, [_with_fitting_role(_rebuilt(spec, parser))])
 
 

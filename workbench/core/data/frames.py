@@ -28,8 +28,9 @@ def table_from_frame(frame: Frame, name: str = "") -> Table:
 
     require_frame(frame)
     limits.check_size(*frame.shape)
-    columns = [_column(name, frame.iloc[:, place]) for place, name in enumerate(frame_names(frame))]
-    table = finished_table(columns, Reading(ReadOptions(), ReadOptions(), ()))
+    header = frame_header(frame)
+    columns = [_column(name, frame.iloc[:, place]) for place, name in enumerate(distinct_names(header))]
+    table = finished_table(columns, header, Reading(ReadOptions(), ReadOptions(), ()))
     digest = hashlib.sha256(hash_pandas_object(frame, index=False).to_numpy().tobytes())
     return replace(table, name=name, checksum=digest.hexdigest())
 
@@ -41,8 +42,8 @@ def require_frame(frame: Frame) -> None:
         raise InputError("The table is empty. It needs a row for each case.")
 
 
-def frame_names(frame: Frame) -> tuple[str, ...]:
-    return distinct_names([str(name) for name in frame.columns])
+def frame_header(frame: Frame) -> tuple[str, ...]:
+    return tuple(map(str, frame.columns))
 
 
 def series_numbers(series: Series) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -46,6 +46,10 @@ def filled(row: Row) -> list[str]:
 def is_figure(text: str) -> bool:
     shape = shape_of(text)
     return is_number(shape) or ("0" in shape and bool(date_form(shape)))
+
+
+def _is_number(text: str) -> bool:
+    return is_number(shape_of(text))
 
 
 def find_header(rows: Sequence[Row], width: int) -> tuple[int | None, int]:
@@ -108,12 +112,13 @@ class _Body:
         usual = [row for row in rows if len(row) == width]
         later = usual[min(len(usual) // 2, _ROWS_JUDGED) :]
         self.usually_filled = sorted(len(filled(row)) for row in later)[len(later) // 2]
-        self.figures: list[int] = []
+        self.figures: dict[int, Callable[[str], bool]] = {}  # with the test for a cell that is like the column's own
         self.levels: dict[int, Counter[str]] = {}
         for column in {*range(0, width, 1 + width // _COLUMNS_JUDGED), width - 1}:
             cells = [row[column] for row in later[:_ROWS_JUDGED] if not is_mark(row[column])]
             if 2 * sum(map(is_figure, cells)) > len(cells):
-                self.figures.append(column)
+                # Among plain numbers, a date is the name of a period.
+                self.figures[column] = _is_number if all(map(_is_number, filter(is_figure, cells))) else is_figure
                 continue
             seen = Counter(row[column].strip().casefold() for row in usual)
             if cells and len(seen) <= 1 + len(usual) / 2:
@@ -128,7 +133,7 @@ class _Body:
     def votes(self, place: int) -> Votes:
         row = self.rows[place]
         cells = {column: cell.strip() for column, cell in enumerate(row) if not is_mark(cell)}
-        figures = [is_figure(cells[column]) for column in self.figures if column in cells]
+        figures = [is_alike(cells[column]) for column, is_alike in self.figures.items() if column in cells]
         # A heading may be repeated in the row above or below, which does not make it a level.
         copies = [other for other in self.rows[max(0, place - 1) : place + 2] if len(other) == self.width]
         copies = copies if figures and not any(figures) else [row]

@@ -10,7 +10,7 @@ from workbench.core.arrays import Floats
 from workbench.core.data import names
 from workbench.core.data.building import Parser
 from workbench.core.data.cells import Cells
-from workbench.core.data.dates import date_form, possible_orders
+from workbench.core.data.dates import could_lack_years, date_form, null_dates, possible_orders
 from workbench.core.data.header import is_figure
 from workbench.core.data.levels import level_key
 from workbench.core.data.missing import certain_sentinel, is_mark, marks_among_levels
@@ -52,7 +52,9 @@ def with_format(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> Colum
 def find_marks(spec: ColumnSpec, parser: Parser) -> tuple[str, ...]:
     """The texts in the column that mean "no value" in a column of the spec's type."""
     if not spec.type.has_levels:
-        return tuple(sorted({form.strip() for form in parser.shapes.forms if is_mark(form)} - {""}))
+        words = sorted({form.strip() for form in parser.shapes.forms if is_mark(form)} - {""})
+        is_date = spec.type is ColumnType.DATE
+        return (*words, *(null_dates(parser.shapes, parser.written_dates(spec.date_order)) if is_date else ()))
     cells = parser.distinct
     texts = cells.texts if len(cells.texts) <= _FEW else _short_words(cells)
     return marks_among_levels(spec.name, cells.decode(texts))
@@ -100,8 +102,11 @@ def _as_date(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> ColumnSp
     if not _reads_as(spec, parser, lambda form: date_form(form) or is_number(form)):
         return None
     spec = with_format(replace(spec, type=ColumnType.DATE), parser, options)
-    real = np.isfinite(parser.written_dates(spec.date_order)[np.array(written).take(shapes.codes)])
-    return _with_marks(spec, find_marks(spec, parser)) if real.mean() >= 0.8 else None
+    marks, days = find_marks(spec, parser), parser.written_dates(spec.date_order)
+    is_tried = np.array(written).take(shapes.codes)
+    is_tried[places_of(parser.cells.texts, marks)] = False
+    are_real = is_tried.any() and np.isfinite(days[is_tried]).mean() >= 0.8
+    return _with_marks(spec, marks) if are_real and not could_lack_years(shapes, days) else None
 
 
 def _as_number(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> ColumnSpec | None:

@@ -42,6 +42,11 @@ def names_a_code(name: str) -> bool:
     return is_code and not names_a_person(name)
 
 
+def names_a_trait(name: str) -> bool:
+    """Such as sex or age_band: what an audit of subgroups usually starts with."""
+    return _says(r"(.* )?(sex|gender|race|ethnic\w*|age|age ?(group|band|range|cat\w*))( .*)?", name)
+
+
 def names_a_date(name: str) -> bool:
     return _says(r"(.* )?(date|datum|fecha|dob|datetime|timestamp)( .*)?", name)
 

@@ -38,7 +38,7 @@ def places_of(texts: np.ndarray, wanted: Iterable[str]) -> Ints:
     """Where the texts are one of a few. Words are compared first, since that is much quicker than comparing texts."""
     sought = np.array([text.encode() for text in wanted], "S")
     firsts, is_alike = as_words(texts)[:, 0], np.zeros(len(texts), bool)
-    for first in as_words(sought.astype(texts.dtype))[:, 0]:
+    for first in set(as_words(sought.astype(texts.dtype))[:, 0]):
         is_alike |= firsts == first
     alike = np.flatnonzero(is_alike)
     return alike[np.isin(texts[alike], sought)]

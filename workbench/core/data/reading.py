@@ -14,6 +14,7 @@ from workbench.core.data.cells import Cells, CellsBuilder
 from workbench.core.data.findings import examined, with_notices
 from workbench.core.data.inference import propose_spec
 from workbench.core.data.layout import Layout, find_layout
+from workbench.core.data.matching import with_namesakes
 from workbench.core.data.options import AUTOMATIC, ReadOptions, SkippedRow
 from workbench.core.data.roles import with_default_roles
 from workbench.core.data.rows import Batch, read_batches
@@ -63,8 +64,10 @@ def read_column(name: str, cells: Cells, options: ReadOptions) -> Column:
     return examined(build_column(propose_spec(name, parser, options), parser))
 
 
-def finished_table(columns: Sequence[Column], reading: Reading, skipped: Sequence[SkippedRow] = ()) -> Table:
-    table = Table(with_default_roles(columns), skipped=tuple(skipped))
+def finished_table(
+    columns: Sequence[Column], header: Sequence[str], reading: Reading, skipped: Sequence[SkippedRow] = ()
+) -> Table:
+    table = Table(with_default_roles(with_namesakes(columns, header)), skipped=tuple(skipped))
     return with_notices(replace(table, reading=replace(reading, proposed=table.schema)))
 
 
@@ -128,7 +131,7 @@ def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
         sheet=source.sheet,
     )
     notices = tuple(_file_notices(source, layout, skipped, empty))
-    return finished_table(columns, Reading(options, found, (), source.sheets, notices), skipped)
+    return finished_table(columns, layout.header, Reading(options, found, (), source.sheets, notices), skipped)
 
 
 def _gather(

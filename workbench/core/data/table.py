@@ -62,6 +62,7 @@ class ColumnSpec:
     decimal: str = ""  # empty if no cell has shown it
     date_order: str = ""  # empty if no cell needs one
     unsettled: tuple[str, ...] = ()  # the decimal marks or date orders among which the analyst has yet to choose
+    has_namesake: bool = False  # a later column of the file had the same name
 
     @property
     def format(self) -> str:

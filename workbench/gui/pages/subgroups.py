@@ -1,10 +1,10 @@
 """For whom is it worse?"""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from workbench.core.analysis import Analysis
+from workbench.core.data.names import names_a_trait
 from workbench.core.data.table import Role
 from workbench.core.decision.decide import decide
 from workbench.core.decision.policy import Policy
@@ -24,7 +24,6 @@ from workbench.gui.widgets import Card, Check, Choice, ElidedLabel, Label, Segme
 from workbench.gui.widgets.controls import Option
 
 _TABLES: list[Option] = [(False, "Figures"), (True, "Gaps", "Each group less the largest, with intervals.")]
-_PEOPLE = re.compile("sex|gender|race|ethnic|age", re.IGNORECASE)
 
 
 class SubgroupsPage(Page):
@@ -102,7 +101,7 @@ class SubgroupsPage(Page):
             columns,
             key=lambda each: (
                 each.type.is_categorical and len(each.levels) > 1,
-                bool(_PEOPLE.search(each.name)),
+                names_a_trait(each.name),
                 -len(each.levels),
             ),
         )

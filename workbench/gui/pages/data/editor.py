@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from workbench.core import formats
 from workbench.core.data import editing
-from workbench.core.data.arguments import read_list, write_list
 from workbench.core.data.options import DATE_ORDERS, DECIMALS
 from workbench.core.data.summary import level_counts
 from workbench.core.data.table import Column, ColumnType, Role, Table
+from workbench.core.lists import read_list, write_list
 from workbench.core.notices import Remedy
 from workbench.gui import theme
 from workbench.gui.pages.data.tables import ROLES
