@@ -31,6 +31,8 @@ def column(cells, name="x", **options):
         ([" $-   ", " $1,200.50 ", " $3.25 "], [0, 1200.5, 3.25]),
         (["12%", "7.5%", "100%"], [0.12, 0.075, 1]),
         (["(1,200.50)", "£30.25", "-£4.10"], [-1200.5, 30.25, -4.1]),
+        (["120,- €", "80,-", "10,50 €"], [120, 80, 10.5]),
+        (["120.-", "1'250.–", "15.20-"], [120, 1250, -15.2]),
         (["1'234.5", "−2.5", "1e-3"], [1234.5, -2.5, 0.001]),
     ],
 )
@@ -54,6 +56,8 @@ def test_a_few_errors_become_missing_and_are_listed():
         ("test", ["High", "Normal", "Low", "None"], 0),
         ("job", ["clerk", "nurse", "?", " "], 10),
         ("x", ["1.5", "2.5", "3.5", "-999"], 5),
+        ("x", ["1.5", "2.5", ".a", ".B"], 10),
+        ("smoker", ["SI", "NO", "NA", "#N/D"], 10),
     ],
 )
 def test_missing_marks_depend_on_the_column(name, cells, missing):
@@ -70,6 +74,14 @@ def test_a_sentinel_can_be_made_missing_and_brought_back():
 @pytest.mark.parametrize("codes", [["00501", "01234", "", "90210"], [str(2**63 - k) for k in (1, 2, 3)] + [""]])
 def test_codes_stay_exact(codes):
     assert texts_of(column(codes * 3)) == codes * 3
+
+
+def test_long_ids_that_passed_through_a_float_stay_apart():
+    assert len(column([f"{10**18 + row}.0" for row in range(12)]).levels) == 12
+
+
+def test_diagnoses_are_codes():
+    assert column(["008.45", "250.1", "401.9"] * 4, "icd9").levels == ("008.45", "250.1", "401.9")
 
 
 def test_integers_can_be_retyped_as_a_category():
@@ -94,7 +106,24 @@ def test_levels_can_be_put_in_order():
 
 
 def test_spreadsheet_day_numbers_are_dates():
-    assert texts_of(column(["45292", "45323", "45400"] * 3, "visit date"))[:2] == ["2024-01-01", "2024-02-01"]
+    read = column(["45292", "45323.25", "45400"] * 3, "visit date")
+    assert texts_of(read)[:2] == ["2024-01-01T00:00:00", "2024-02-01T06:00:00"]
+    assert "45292 is 2024-01-01" in read.notices[0].message
+
+
+def test_other_programs_day_numbers_stay_numbers():
+    assert column(["23376", "23380", "23400"] * 3, "visit date").type == "number"
+    assert column(["2024-01-05", "2024-02-20", "2024-03-01", "99999"] * 3).missing.sum() == 3
+
+
+@pytest.mark.parametrize(("name", "first"), [("date_of_birth", "1935-03-13"), ("maturity", "2035-03-13")])
+def test_nobody_is_born_in_the_future(name, first):
+    assert texts_of(column(["13/03/35", "14/04/62", "15/05/04"] * 3, name))[0] == first
+
+
+def test_dates_that_lie_together_only_with_the_year_first_are_asked_about():
+    assert column([f"24/03/{day:02d}" for day in range(1, 31)]).spec.unsettled == ("dmy", "ymd")
+    assert column([f"{day:02d}/03/24" for day in range(1, 31)]).spec.unsettled == ()
 
 
 @pytest.mark.parametrize(
@@ -131,9 +160,10 @@ def test_ambiguous_dates_are_asked_about():
     assert texts_of(editing.set_format(table(cells), "x", "dmy")["x"])[0] == "2024-02-01"
 
 
-def test_an_ambiguous_decimal_mark_is_asked_about():
+@pytest.mark.parametrize(("written", "separator"), [("{},500", ";"), ("{}.500", "\t"), ("{}.500 €", ",")])
+def test_an_ambiguous_decimal_mark_is_asked_about(written, separator):
     with pytest.raises(InputError, match="--decimal"):
-        require_settled(table(["1,234", "5,678", "9,012"] * 3))
+        require_settled(table(map(written.format, range(20, 40)), separator=separator))
 
 
 @pytest.mark.parametrize(

@@ -90,6 +90,18 @@ FORMS = {
     "empty rows": CLEAN.replace("\nP010", "\n\n,,,,,\nP010") + "\n\n",
     "a trailing separator": written(end=",\n"),
     "a totals row": CLEAN + f"Total,,{sum(row[2] for row in ROWS)},,,\n",
+    "a total under another name": CLEAN + f"Yhteensä,,{sum(row[2] for row in ROWS)},,,\n",
+    "a total with more words": CLEAN + ",Total patients,9.5,,,\n",
+    "statistics": CLEAN + ",,,,,\nMean,155.2,3672,,,\nSD,3.1,1601,,,\nN,40,40,,,\n",
+    "a label under the total": CLEAN + "Total,,146880,,,\n\nExported:,2024-03-01,,,,\n",
+    "subtotals": CLEAN.replace("P020,", ",,46040,north Total,,\nP020,") + ",,100840,south Total,,\n",
+    "a total above the names": "Total,6215.5,146880,,,\n" + CLEAN,
+    "dates above the names": "Report:,Stays,Run by:,J,,\nFrom:,2024-01-01,To:,2024-03-31,2024-04-02,\n\n" + CLEAN,
+    "a rule under the names": f"{HEADER}\n----,-----,------,----,---,-------\n{BODY}",
+    "names in two rows": f"name,Measures,,Stay,,outcome\n,größe,amount,ward,day,\n{BODY}",
+    "a survey's second row": f"name,größe,amount,Which?,,outcome\n,Response,Response,ward,day,Response\n{BODY}",
+    "each line in one quoted cell": "".join(f'"{line}"\n' for line in CLEAN.splitlines()),
+    "each line in one padded cell": written(end=";;\n"),
     "the names repeated": CLEAN.replace("\nP020", f"\n{HEADER}\nP020"),
     "spaces after commas": CLEAN.replace(",", ", "),
     "every cell quoted": "".join('"' + line.replace(",", '","') + '"\n' for line in CLEAN.splitlines()),
@@ -98,6 +110,9 @@ FORMS = {
     "German thousands": written(";", größe=comma, amount=lambda x: f"{x:_.2f}".replace(".", ",").replace("_", ".")),
     "French thousands": written(";", größe=comma, amount=lambda x: comma(f"{x:_.2f} €").replace("_", "\u202f")),
     "currency signs": written(amount="${:,.2f}".format),
+    "forints": written(";", größe=comma, amount=lambda x: comma(f"{x:_.1f} Ft").replace("_", " ")),
+    "roubles": written(";", größe=comma, amount=lambda x: comma(f"{x:.2f}") + " руб."),
+    "rand": written(amount="R {:.2f}".format),
     "exponents": written(amount="{:.6E}".format),
     "day first": written(day="{:%d/%m/%Y}".format),
     "month first": written(day="{:%m/%d/%Y}".format),
@@ -105,6 +120,11 @@ FORMS = {
     "month names": written(day="{0:%b} {0.day}, {0:%Y}".format),
     "short month names": written(day="{:%d-%b-%y}".format),
     "times and zones": written(day="{:%Y-%m-%d}T00:00:00+02:00".format),
+    "SAS times": written(day=lambda day: f"{day:%d%b%Y}:00:00:00".upper()),
+    "Google Forms times": written(day="{:%Y/%m/%d} 12:00:00 AM GMT+1".format),
+    "an Australian zone": written(day="{:%Y-%m-%d} 00:00 AEST".format),
+    "Hungarian dates": written(day="{:%Y. %m. %d.}".format),
+    "Croatian dates": written(day="{:%d.%m.%Y.}".format),
     "another letter case": CLEAN.replace(",yes\n", ", YES \n", 1).replace(",yes\n", ",Yes\n", 2),
     "a full stop after a level": CLEAN.replace(",yes\n", ",yes.\n", 2),
     "full-width letters": CLEAN.replace("north", "ｎｏｒｔｈ", 1),
@@ -134,6 +154,7 @@ def test_a_sign_alone_is_read_in_the_western_code_page(read, amount):
 def test_a_zip_archive(read, tmp_path):
     with zipfile.ZipFile(tmp_path / "table.zip", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("notes.txt", "Nothing here")
+        archive.writestr("README.txt", "About the data.\n" * 1000)
         archive.writestr("data/table.csv", CLEAN)
     assert content(read_table(tmp_path / "table.zip")) == content(read(CLEAN))
 
@@ -146,6 +167,27 @@ def test_a_workbook_with_a_choice_of_sheet(read, tmp_path):
     book.save(tmp_path / "table.xlsx")
     assert content(read_table(tmp_path / "table.xlsx")) == content(read(CLEAN))
     assert len(read_table(tmp_path / "table.xlsx", ReadOptions(sheet="Later"))) == 20
+
+
+def test_a_cell_merged_down_its_rows_holds_its_value_in_each(read, tmp_path):
+    rows = sorted(ROWS, key=lambda row: row[3])
+    book = openpyxl.Workbook()
+    for row in ([], *([None, *cells] for cells in (NAMES, *rows))):
+        book.active.append(row)
+    for cells in ("E3:E16", "E17:E29", "E30:E42"):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "table.xlsx")
+    table = read_table(tmp_path / "table.xlsx")
+    assert content(table) == content(read(written(rows=rows)))
+    assert "merged_cells" in [notice.code for notice in table.notices]
+
+
+def test_lines_of_text_in_a_sheets_first_column(read, tmp_path):
+    book = openpyxl.Workbook()
+    for line in written(";").splitlines():
+        book.active.append([line])
+    book.save(tmp_path / "table.xlsx")
+    assert content(read_table(tmp_path / "table.xlsx")) == content(read(CLEAN))
 
 
 def test_parquet_a_frame_and_a_paste(read, tmp_path):
@@ -161,8 +203,33 @@ def test_no_header(read):
     assert [each[3] for each in content(table)] == [each[3] for each in content(read(CLEAN))]
 
 
-def test_an_unnamed_index_is_set_aside(read):
-    index, *others = content(read(pd.DataFrame(ROWS, columns=NAMES).to_csv()))
+def test_a_gap_far_down_a_file_without_names_is_no_header(read):
+    table = read("".join(f"k{row},{'' if row == 25 else row * 7}\n" for row in range(100)))
+    assert (table.reading.found.header_row, len(table)) == (0, 100)
+
+
+def test_the_row_numbers_that_r_keeps_after_a_filter(read):
+    lines = [f'"{3 * row + 2}"\t{row * 1.5}\t"{("no", "yes")[row % 2]}"\n' for row in range(30)]
+    table = read("".join(['"dose"\t"y"\n', *lines]))
+    assert table["dose"].values.tolist() == [row * 1.5 for row in range(30)]
+    assert [column.role for column in table.columns] == ["ignored", "feature", "feature"]
+
+
+@pytest.mark.parametrize("names", ["2024,2023,2022,churn", "30,60,90,churn", "age,visits,bill,stay"])
+def test_names_that_look_like_data(read, names):
+    lines = [f"{row},{row * 7},{row % 9},{('go', 'stay')[row % 2]}" for row in range(40)]
+    table = read("\n".join([names, *lines]))
+    assert [column.name for column in table.columns] == names.split(",") and len(table) == 40
+
+
+def test_values_under_a_limit_in_the_first_row_are_no_names(read):
+    table = read("".join(["crp,troponin,dimer\n<5,<0.01,<200\n", *(f"{n},0.{n},{n * 9}\n" for n in range(10, 50))]))
+    assert [column.name for column in table.columns] == ["crp", "troponin", "dimer"] and len(table) == 41
+
+
+@pytest.mark.parametrize("numbers", [range(40), [row * 37 % 1000 for row in range(40)]], ids=["whole", "sampled"])
+def test_an_unnamed_index_is_set_aside(read, numbers):
+    index, *others = content(read(pd.DataFrame(ROWS, numbers, NAMES).to_csv()))
     assert index[2] == "ignored" and others == content(read(CLEAN))
 
 
@@ -204,5 +271,13 @@ def test_a_quotation_mark_that_swallows_rows_is_refused(read):
         read(CLEAN.replace("P003,", '"P003,').replace("P020,", 'P020",'))
 
 
-def test_an_ordinary_last_row_is_no_total(read):
-    assert len(read(CLEAN + "P040,160.5,99.5,Total,2024-01-01,no\n")) == 41
+def test_ditto_marks_do_not_join_two_rows(read):
+    with pytest.raises(InputError, match="line 6 is not closed"):
+        read(written(rows=ROWS[:4]) + 'P004,151,9.5,",2024-01-01,no\nP005,152,9.5,",2024-01-02,no\n' + BODY)
+
+
+@pytest.mark.parametrize(
+    "last", ["P040,160.5,99.5,Total,2024-01-01,no", "Max,160.5,99.5,,,", "Total Care,160.5,99.5,,2024-01-01,"]
+)
+def test_an_ordinary_last_row_is_no_total(read, last):
+    assert len(read(f"{CLEAN}{last}\n")) == 41

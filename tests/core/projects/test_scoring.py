@@ -68,6 +68,14 @@ def test_a_name_that_the_training_file_repeated_may_be_repeated_again():
     pd.testing.assert_frame_equal(project.predict(frame), project.predict(synthetic()))
 
 
+def test_a_date_order_that_only_the_training_file_settles_is_reported(tmp_path):
+    days = pd.date_range("2024-01-01", periods=len(synthetic())).strftime("%m/%d/%Y")
+    scorer = workbench.run(synthetic().assign(day=days), "outcome", models="logistic").scorer
+    NEW.assign(day="12/02/2024").to_csv(tmp_path / "new.csv", index=False)
+    _, assumed, *_ = score_file(scorer, tmp_path / "new.csv", tmp_path / "out.csv").sentences(scorer)
+    assert "as in the training file: 2024-12-02 (month first)" in assumed and "--date-order" in assumed
+
+
 def test_the_input_is_never_overwritten(score):
     with pytest.raises(InputError, match="never overwritten"):
         score(NEW, "new.csv")

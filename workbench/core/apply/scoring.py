@@ -33,6 +33,7 @@ class Tally:
     decisions: Counter[str] = field(default_factory=Counter)
     misshapen: list[int] = field(default_factory=list)  # lines that could not be read as a row
     passed_over: list[int] = field(default_factory=list)  # lines of totals, notes or repeated names
+    assumed: tuple[str, ...] = ()
     header: tuple[str, ...] = ()
     added: int = 0  # how many of its last columns scoring added
     preview: list[tuple[Any, ...]] = field(default_factory=list)
@@ -42,7 +43,7 @@ class Tally:
         if positive:
             flagged = self.decisions[positive]
             done += f", and flagged {flagged:,} ({formats.percent(flagged / self.rows)}) as “{positive}”"
-        sentences = [f"{done}."]
+        sentences = [f"{done}.", *self.assumed]
         if self.warned:
             rows = formats.counted(self.warned, "row")
             sentences.append(
@@ -82,6 +83,7 @@ def score_file(
         for chunk, added in scorer.scored(chunks, with_reasons, progress):
             tally.misshapen += [row.line for row in chunk.skipped if row.is_fault]
             tally.passed_over += [row.line for row in chunk.skipped if not row.is_fault]
+            tally.assumed = chunk.assumed
             if not added:
                 continue
             tally.header, tally.added = (*_apart(chunk.names, added), *added), len(added)

@@ -7,9 +7,10 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.data.cells import Cells
-from workbench.core.data.dates import from_excel, parse_dates, write_dates
+from workbench.core.data.dates import BIRTH_CENTURY_TURNS, CENTURY_TURNS, from_excel, parse_dates, write_dates
 from workbench.core.data.identifiers import find_identifiers
 from workbench.core.data.levels import find_levels, level_key
+from workbench.core.data.names import names_a_birth
 from workbench.core.data.numbers import parse_numbers
 from workbench.core.data.packing import in_words, places_of, slices
 from workbench.core.data.shapes import Shapes
@@ -23,7 +24,7 @@ class Parser:
         self.cells = cells
         self._numbers: dict[str, Floats] = {}
         self._row_numbers: dict[tuple[str, tuple[str, ...]], Floats] = {}
-        self._dates: dict[str, Floats] = {}
+        self._dates: dict[tuple[str, int], Floats] = {}
 
     @cached_property
     def shapes(self) -> Shapes:
@@ -45,17 +46,18 @@ class Parser:
             self._row_numbers[decimal, marks] = self.cells.by_row(self.numbers(decimal, marks))
         return self._row_numbers[decimal, marks]
 
-    def written_dates(self, order: str) -> Floats:
+    def written_dates(self, order: str, turn: int = CENTURY_TURNS) -> Floats:
         """Without the spreadsheet's day numbers that `dates` also reads."""
-        order = order or "dmy"
-        if order not in self._dates:
-            self._dates[order] = parse_dates(self.shapes, order)
-        return self._dates[order]
+        key = order or "dmy", turn
+        if key not in self._dates:
+            self._dates[key] = parse_dates(self.shapes, *key)
+        return self._dates[key]
 
-    def dates(self, order: str, marks: tuple[str, ...] = ()) -> Floats:
-        days = self.written_dates(order)
-        if np.isnan(days).any():
-            days = np.where(np.isnan(days), from_excel(self.numbers(".")), days)
+    def dates(self, name: str, order: str, marks: tuple[str, ...] = ()) -> Floats:
+        days = self.written_dates(order, BIRTH_CENTURY_TURNS if names_a_birth(name) else CENTURY_TURNS)
+        if (unread := np.isnan(days)).any():
+            nines = () if unread.all() else ("9999", "99999")  # beside written dates, they mean none
+            days = np.where(unread, from_excel(self.numbers(".", nines)), days)
         if marks:
             days = days.copy()
             days[places_of(np.strings.strip(self.cells.texts), marks)] = np.nan
@@ -77,7 +79,7 @@ def build_column(spec: ColumnSpec, parser: Parser) -> Column:
     if spec.type.is_numeric:
         return Column(spec, parser.row_numbers(spec.decimal, spec.missing_marks), (), cells)
     if spec.type is ColumnType.DATE:
-        return Column(spec, cells.by_row(parser.dates(spec.date_order, spec.missing_marks)), (), cells)
+        return Column(spec, cells.by_row(parser.dates(spec.name, spec.date_order, spec.missing_marks)), (), cells)
     cells = parser.distinct
     if not spec.type.is_categorical:
         identifiers, codes = find_identifiers(cells, spec.missing_marks)

@@ -41,7 +41,7 @@ def read_in_bulk(source: Source, layout: Layout, pool: Executor) -> list[Part] |
 def _kinds(layout: Layout) -> dict[int, str]:
     """How pandas is to read each column, from its first cells; empty if the general reader would be as quick."""
     columns = list(zip(*layout.head, strict=True))
-    kinds = list(map(_number_kind, layout.names, columns))
+    kinds = list(map(_number_kind, layout.hints, columns))
     head = "".join(f"\n{layout.separator.join(row)}" for row in layout.head).encode()
     if 3 * kinds.count(_WHOLE) < layout.width or has_leading_zeros(head, layout.separator):
         kinds = [kind if kind == _FLOAT else "" for kind in kinds]  # a few do not repay the search for leading zeros
@@ -71,7 +71,7 @@ def _clean_parts(path: Path, lines: int, layout: Layout, kinds: dict[int, str], 
 
     def read(kinds: dict[int, str]) -> dict[int, Part | None]:
         columns = _parse(path, layout, kinds, rows)
-        made = pool.map(lambda place: _part(layout.names[place], kinds[place], columns.pop(place)), kinds)
+        made = pool.map(lambda place: _part(layout.hints[place], kinds[place], columns.pop(place)), kinds)
         return dict(zip(kinds, made, strict=True))
 
     ends_in_gaps = not all(row[-1].strip() for row in layout.head)

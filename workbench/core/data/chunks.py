@@ -24,6 +24,7 @@ from workbench.core.data.reading import proven_decimals, settle_decimal
 from workbench.core.data.rows import read_batches
 from workbench.core.data.sources import Source, open_source
 from workbench.core.data.table import Column, ColumnSpec, ColumnType, Table
+from workbench.core.data.wrapping import unwrapped
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 
@@ -38,6 +39,7 @@ class Chunk:
     lines: Ints
     skipped: tuple[SkippedRow, ...] = ()
     table: Table = field(default_factory=lambda: Table(()))  # the columns that were asked for and are there
+    assumed: tuple[str, ...] = ()  # a sentence on each format so far that only the training file could settle
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -51,7 +53,7 @@ def read_chunks(
     path: str | Path, specs: Sequence[ColumnSpec], options: ReadOptions = AUTOMATIC, progress: Progress | None = None
 ) -> Iterator[Chunk]:
     progress = progress or Progress()
-    source = open_source(Path(path), options, progress, math.inf)
+    source = unwrapped(open_source(Path(path), options, progress, math.inf))
     layout = find_layout(source, options)
     reader = _Reader(lambda told: _text_chunks(source, layout, options, told), options, layout.separator, progress)
     return reader.chunks(specs)
@@ -89,6 +91,7 @@ class _Reader:
     def __init__(self, passes: Passes, options: ReadOptions, separator: str, progress: Progress) -> None:
         self.passes, self.options, self.separator, self.progress = passes, options, separator, progress
         self.settled: dict[str, ColumnSpec] = {}
+        self.assumed: list[str] = []
 
     def chunks(self, specs: Sequence[ColumnSpec]) -> Iterator[Chunk]:
         for chunk in self.passes(self.progress):
@@ -96,8 +99,8 @@ class _Reader:
             saved = [spec for spec in specs if spec.name in places]
             columns = [self._column(spec, places[spec.name], Parser(chunk.cells[places[spec.name]])) for spec in saved]
             proven = proven_decimals(columns)
-            settled = (self._settle(column, spec, proven) for column, spec in zip(columns, saved, strict=True))
-            yield replace(chunk, table=Table(tuple(settled)))
+            settled = tuple(self._settle(column, spec, proven) for column, spec in zip(columns, saved, strict=True))
+            yield replace(chunk, table=Table(settled), assumed=tuple(self.assumed))
 
     def _column(self, saved: ColumnSpec, place: int, parser: Parser) -> Column:
         spec = self.settled.get(saved.name) or self._formatted(saved, parser)
@@ -120,9 +123,13 @@ class _Reader:
                 explains = saved.date_order in choices
             else:
                 explains = bool(saved.decimal) and np.strings.find(cells.texts, saved.decimal.encode()).max() >= 0
+            question = ask(column)
             if not explains:
-                question = ask(column)
                 raise InputError(f"{question.text} Say which with {question.options}.")
+            self.assumed.append(
+                f"{question.text} It was read as in the training file: {question.answers[saved.format]}. If that is "
+                f"wrong, say so in the reading options, or with {question.options}."
+            )
             spec = replace(column.spec, decimal=saved.decimal, date_order=saved.date_order, unsettled=())
             column = build_column(spec, Parser(cells))
         if _is_proven(column.spec):

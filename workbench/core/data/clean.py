@@ -12,9 +12,9 @@ import numpy as np
 from workbench.core.arrays import Bools, Ints
 from workbench.core.data.cells import Cells
 from workbench.core.data.fields import split_blocks
+from workbench.core.data.footers import find_footers
 from workbench.core.data.layout import Layout
 from workbench.core.data.packing import as_matrix, places_of, slices
-from workbench.core.data.rows import find_footers
 from workbench.core.data.shapes import ZERO
 from workbench.core.data.sources import PIECE, count_character
 from workbench.core.data.table import Column

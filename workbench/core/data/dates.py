@@ -15,7 +15,7 @@ _SECONDS_A_DAY = 86_400
 _EXCEL_1970 = 25_569
 _YEAR_9999 = int(np.datetime64("9998-12-31").astype(int))  # a day early, for the sake of zones
 _NULL = re.compile(r"(?<!\d)(9999|0001)(?!\d)|^[0\W]+$")
-_CENTURY_TURNS = 50  # 49 is 2049, and 50 is 1950
+CENTURY_TURNS, BIRTH_CENTURY_TURNS = 50, 30  # 49 is 2049 and 50 is 1950, but nobody is born in 2030
 _MONTH_NAMES = (
     "january januar janvier enero gennaio janeiro januari janner",
     "february februar fevrier febrero febbraio fevereiro februari",
@@ -30,12 +30,14 @@ _MONTH_NAMES = (
     "november novembre noviembre novembro",
     "december dezember decembre diciembre dicembre dezembro",
 )
-_ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9}
+_ZONES: dict[str, float] = {"Z": 0, "UTC": 0, "GMT": 0, "BST": 1, "CET": 1, "CEST": 2, "EET": 2, "EEST": 3, "JST": 9}
+_ZONES |= {"WET": 0, "WEST": 1, "MEZ": 1, "MESZ": 2, "SAST": 2, "MSK": 3, "IST": 5.5, "SGT": 8, "HKT": 8, "KST": 9}
+_ZONES |= {"AWST": 8, "ACST": 9.5, "AEST": 10, "AEDT": 11, "NZST": 12, "NZDT": 13, "AKST": -9, "AKDT": -8, "HST": -10}
 _ZONES |= {"EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _TIME = (
-    r"(?:(?:T|,?\s+(?:at\s)?)(?P<hour>00?)[:.](?P<minute>00)(?:[:.](?P<second>00)(?:[.,](?P<fraction>0{1,9}))?)?"
+    r"(?:(?:T|:|,?\s+(?:at\s)?)(?P<hour>00?)[:.](?P<minute>00)(?:[:.](?P<second>00)(?:[.,](?P<fraction>0{1,9}))?)?"
     rf"\s*(?:(?P<half>[ap])\.?m\.?)?\s*(?P<zone>{'|'.join(_ZONES)})?"
-    r"(?:(?P<side>[-+])(?P<zone_hour>00):?(?P<zone_minute>00)?)?)?"
+    r"(?:(?P<side>[-+])(?P<zone_hour>00?):?(?P<zone_minute>00)?)?)?"
 )
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?\s+)?"
 _DAY, _NAME, _YEAR = r"(?P<day>00?)(?:st|nd|rd|th|er)?", r"(?P<name>[^\W\d_]{3,})", r"(?P<year>0000|00)"
@@ -43,8 +45,8 @@ _GAP = r"(?:[-/.,\s]*|\sde\s)"
 _PATTERNS = [
     re.compile(rf"\s*{_WEEKDAY}{date}{_TIME}\s*", re.IGNORECASE)
     for date in (
-        r"(?P<year>0000)[-/.年]\s?(?P<month>00?)[-/.月]\s?(?P<day>00?)日?",
-        r"(?P<first>00?)(?P<mark>[-/.])\s?(?P<middle>00?)(?P=mark)\s?(?P<last>0000|00)",
+        r"(?P<year>0000)[-/.年]\s?(?P<month>00?)[-/.月]\s?(?P<day>00?)[.日]?",
+        r"(?P<first>00?)(?P<mark>[-/.])\s?(?P<middle>00?)(?P=mark)\s?(?P<last>0000|00)\.?",
         rf"{_DAY}{_GAP}{_NAME}{_GAP}{_YEAR}",
         rf"{_NAME}[-/.\s]+{_DAY}[-/,\s]+{_YEAR}",
         rf"(?P<year>0000)[-/\s]{_NAME}[-/\s]{_DAY}",
@@ -104,19 +106,21 @@ def possible_orders(shapes: Shapes) -> tuple[str, ...]:
     if best[0] == "dmy" and all(form["mark"] == "." for form in open_forms):
         return ("dmy",)  # nobody writes the month first with full stops
     if len(best) == 2 and "ymd" in best and open_forms[0]["mark"] == "/":
-        best.remove("ymd")  # 25/03/21 is hardly ever the year 2025
+        usual, year_first = (np.fmax.reduce(readings[order]) - np.fmin.reduce(readings[order]) for order in best)
+        if not usual > 5 * year_first:  # 25/03/21 is hardly ever in 2025, unless the dates then lie much closer
+            best.remove("ymd")
     first = readings[best[0]]
     return (best[0], *(order for order in best[1:] if not np.array_equal(readings[order], first, equal_nan=True)))
 
 
-def parse_dates(shapes: Shapes, order: str) -> Floats:
+def parse_dates(shapes: Shapes, order: str, turn: int = CENTURY_TURNS) -> Floats:
     """Days since 1970 for each of the cells' texts, or NaN. Times are put in the column's usual zone."""
     seconds, ahead = np.full(len(shapes.codes), np.nan), np.zeros(len(shapes.codes))
     for index, shape in enumerate(shapes.forms):
         if form := date_form(shape):
             for part in slices(len(shapes.members[index])):
                 places = shapes.members[index][part]
-                seconds[places], ahead[places] = _parse_form(shapes.cells.texts.take(places), form, order)
+                seconds[places], ahead[places] = _parse_form(shapes.cells.texts.take(places), form, order, turn)
     if ahead.any() and len(zones := ahead[~np.isnan(seconds)]):
         seconds += 60 * (np.quantile(zones, 0.5, method="lower") - ahead)
     seconds /= _SECONDS_A_DAY
@@ -137,7 +141,7 @@ def write_dates(days: Floats) -> np.ndarray:
     return np.where(known, texts, "")
 
 
-def _parse_form(texts: np.ndarray, form: re.Match[str], order: str) -> tuple[Floats, Ints | int]:
+def _parse_form(texts: np.ndarray, form: re.Match[str], order: str, turn: int) -> tuple[Floats, Ints | int]:
     """Seconds since 1970 as written, and the minutes that their zone is ahead of UTC."""
     written = {name: text for name, text in form.groupdict().items() if text}
     spans = {name: form.span(name) for name, text in written.items() if text.isdigit()}
@@ -147,7 +151,7 @@ def _parse_form(texts: np.ndarray, form: re.Match[str], order: str) -> tuple[Flo
     year, day = field["year"], field.get("day", 1)
     month = np.asarray(_month(written["name"]) if "name" in written else field["month"])
     if spans["year"][1] - spans["year"][0] <= 2:
-        year = year + np.where(year < _CENTURY_TURNS, 2000, 1900)
+        year = year + np.where(year < turn, 2000, 1900)
     months = 12 * (year - 1970) + month - 1
     days = _first_day(months) + day - 1
     valid = (year >= 1000) & (month >= 1) & (month <= 12) & (day >= 1) & (days < _first_day(months + 1))
@@ -158,7 +162,7 @@ def _parse_form(texts: np.ndarray, form: re.Match[str], order: str) -> tuple[Flo
     if "half" in written:
         hour = hour % 12 + 12 * (written["half"].lower() == "p")
     ahead = (60 * field.get("zone_hour", 0) + field.get("zone_minute", 0)) * (-1 if written.get("side") == "-" else 1)
-    ahead += 60 * _ZONES[written.get("zone", "Z").upper()]
+    ahead += round(60 * _ZONES[written.get("zone", "Z").upper()])
     fraction = field.get("fraction", 0) / 10 ** len(written.get("fraction", ""))
     return np.where(valid, days * _SECONDS_A_DAY + 3600 * hour + 60 * minute + second + fraction, np.nan), ahead
 

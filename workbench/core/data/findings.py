@@ -19,6 +19,7 @@ from workbench.core.formats import counted
 from workbench.core.notices import Notice, Remedy
 
 _EXAMPLES = 3
+_DAY_NUMBER = re.compile(r"\d{4,6}(\.\d+)?")
 
 
 @dataclass(frozen=True)
@@ -34,7 +35,7 @@ def ask(column: Column) -> Question:
     is_date, choices = column.type is ColumnType.DATE, column.spec.unsettled
     cells = cells_of(column)
     sample = Parser(Cells(cells.texts[:20_000], None, cells.long))
-    readings = np.array([sample.dates(choice) if is_date else sample.numbers(choice) for choice in choices])
+    readings = np.array([sample.dates(column.name, each) if is_date else sample.numbers(each) for each in choices])
     row = int(np.argmax((np.diff(np.sort(readings, axis=0), axis=0) > 0).sum(axis=0)))
     values = readings[:, row]
     meanings = write_dates(np.floor(values)).tolist() if is_date else [f"{value:.15g}" for value in values]
@@ -60,7 +61,7 @@ def require_settled(table: Table) -> None:
 
 def examined(column: Column) -> Column:
     """The column with notices of what reading it changed."""
-    return replace(column, notices=(*_change_notices(column), *_number_notices(column)))
+    return replace(column, notices=(*_change_notices(column), *_number_notices(column), *_date_notices(column)))
 
 
 def with_notices(table: Table) -> Table:
@@ -110,6 +111,17 @@ def _number_notices(column: Column) -> Iterator[Notice]:
     if len(signs := currencies(written)) > 1:
         message = f"“{name}” mixes currencies ({', '.join(signs)}), which are not converted."
         yield Notice("mixed_currencies", message, name, "warning")
+
+
+def _date_notices(column: Column) -> Iterator[Notice]:
+    if column.type is not ColumnType.DATE or column.cells is None:
+        return
+    for row in spread(np.flatnonzero(~column.missing), 50).tolist():
+        if _DAY_NUMBER.fullmatch(text := column.cells.text(row).strip()):
+            day = write_dates(np.floor(column.values[[row]]))[0]
+            message = f"In “{column.name}”, numbers are read as a spreadsheet counts days: {text} is {day}."
+            yield Notice("day_numbers", message, column.name)
+            return
 
 
 def sentinel_notices(column: Column, noun: str = "row") -> Iterator[Notice]:

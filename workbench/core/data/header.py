@@ -15,8 +15,9 @@ Row = Sequence[str]
 
 _COLUMNS_JUDGED = 60
 _ROWS_JUDGED = 60
+_MOST_LINES_WITH_A_NUMBER = 2
 _UNIT = re.compile(
-    r"[\[({].*[\])}]|[-–%#$€£°]|°\s?[CF]|[mckµμn]?(?:m|g|l|s|mol|Pa|W|Wh|V|Hz)[²³23]?(?:/\S{1,6})?|\S{1,5}/[dm]?[lL]"
+    r"[\[({].*[\])}]|[-=_]{2,}|[-–%#$€£°]|°\s?[CF]|[mckµμn]?(?:m|g|l|s|mol|Pa|W|Wh|V|Hz)[²³23]?(?:/\S{1,6})?|\S{1,5}/[dm]?[lL]"
     r"|(?:year|yr|day|hour|month|week|minute|second|unit|point|dollar|lb)s|mmHg|bpm|min|sec|ppm|pct|percent|USD|EUR|GBP"
     r"|yes/no|y/n|0/1|n/a|units?|text|string|numeric|integer|int|float|boolean|continuous|discrete|nominal|categorical",
     re.IGNORECASE,
@@ -52,28 +53,66 @@ def _is_number(text: str) -> bool:
     return is_number(shape_of(text))
 
 
-def find_header(rows: Sequence[Row], width: int) -> tuple[int | None, int]:
-    """The place of the names among these non-empty rows, if there are any, and of the first row of data."""
+def _is_bound(text: str) -> bool:
+    """Such as <0.01, which is as likely a measurement as a name."""
+    return text.lstrip().startswith(("<", ">", "≤", "≥")) and _is_number(text.lstrip("<>≤≥= "))
+
+
+def find_header(rows: Sequence[Row], width: int) -> tuple[Row | None, int | None, int]:
+    """The names and their place among these non-empty rows, if there are any, and the first row of data."""
     body = _Body(rows, width)
+    if headings := _find_headings(body):
+        best = max(headings, key=lambda place: (_merit(rows[place]), place))
+        pairs = [(rows[at], rows[at + 1]) for at in (best - 1, best) if {at, at + 1} <= set(headings)]
+        names = next((_joined(*pair) for pair in pairs if _fills_in(*pair)), rows[best])
+        return names, best, headings[-1] + 1
+    start = next((place for place, row in enumerate(rows) if len(row) == width and body.votes(place).for_data), None)
+    return (rows[0], 0, 1) if start is None else (None, None, start)
+
+
+def _find_headings(body: "_Body") -> list[int]:
+    """The rows above the data that could name or describe its columns."""
+    rows, width = body.rows, body.width
     headings: list[int] = []
+    preamble, like_data = body.preamble(), 0
     for place, row in enumerate(rows[:_ROWS_JUDGED]):
         votes = body.votes(place)
+        if place < preamble and any(map(is_figure, row)):
+            continue
         if len(row) != width and any(map(body.could_name, headings)) and any(map(is_figure, row)):
             break  # a misshapen row of data, whose shifted cells only look like names
-        if headings and not votes.for_data and all(map(_UNIT.fullmatch, filled(row))):
+        are_units = bool(headings) and not votes.for_data and all(map(_UNIT.fullmatch, filled(row)))
+        is_all_words = votes.words > 0 and not votes.numbers  # though a name such as "smoker" may also be a level
+        is_second_half = headings == [place - 1] and _fills_in(rows[place - 1], row)
+        is_top = body.could_name(place) and not any(map(body.could_name, range(place)))
+        if are_units or (is_all_words and (is_second_half or is_top)):
             headings.append(place)
         elif body.is_full(row) and _could_be_names(row, votes, is_first=not any(map(body.could_name, headings))):
             if headings and row == rows[headings[-1]]:
                 break
             headings.append(place)
-        elif body.is_full(row) and len(row) >= width and (votes.familiar or votes.numbers > 1 or headings):
-            break
+        elif body.is_full(row) and len(row) >= width and (votes.for_data or headings):
+            like_data += 1  # one number could be a line such as "Year, 2024"
+            if votes.familiar or votes.numbers > 1 or headings or like_data > _MOST_LINES_WITH_A_NUMBER:
+                break
         elif votes.words and not votes.for_data and headings and any(map(_UNIT.fullmatch, filled(row))):
             headings.append(place)
-    if headings:
-        return max(headings, key=lambda place: (_merit(rows[place]), place)), headings[-1] + 1
-    start = next((place for place, row in enumerate(rows) if len(row) == width and body.votes(place).for_data), None)
-    return (0, 1) if start is None else (None, start)
+    return headings
+
+
+def _fills_in(upper: Row, lower: Row) -> bool:
+    """Whether the two rows are one header: each has gaps that the other fills."""
+    if len(upper) != len(lower) or not _merit(lower):
+        return False
+    gaps = [(not above.strip(), not below.strip()) for above, below in zip(upper, lower, strict=True)]
+    return (True, False) in gaps and (False, True) in gaps and (True, True) not in gaps[1:-1]
+
+
+def _joined(upper: Row, lower: Row) -> Row:
+    """The lower name is the more exact, unless it only says "Response"."""
+    telling = {name for name, count in Counter(lower).items() if count == 1 and not name.endswith("Response")}
+    pairs = zip(upper, lower, strict=True)
+    return [below if (below.strip() and below in telling) or not above.strip() else above for above, below in pairs]
 
 
 def _could_be_names(row: Row, votes: Votes, is_first: bool) -> bool:
@@ -85,9 +124,11 @@ def _could_be_names(row: Row, votes: Votes, is_first: bool) -> bool:
 
 
 def _counts_up(row: Row, votes: Votes) -> bool:
-    """Whether the numbers in the row are names, such as years, wavelengths or 0, 1, 2."""
+    """Whether the numbers in the row are names, such as years, wavelengths, 30, 60, 90 or 0, 1, 2."""
     numbers = [float(cell) for cell in filled(row) if re.fullmatch(r"\d+(\.\d+)?", cell)]
     steps = {later - earlier for earlier, later in pairwise(numbers)}
+    if votes.for_names and len(steps) == 1 and steps != {0} and (len(numbers) > 2 or 1900 <= min(numbers) <= 2100):
+        return True
     if not steps or min(steps) <= 0:
         return False
     if steps == {1} and (len(numbers) > 3 or (numbers[0] == 0 and len(numbers) > 2)):
@@ -130,9 +171,19 @@ class _Body:
     def could_name(self, place: int) -> bool:
         return len(filled(self.rows[place])) >= self.usually_filled - 1
 
+    def preamble(self) -> int:
+        """How many rows stand above an unmistakable header. Figures in them, such as an export's date, are no data."""
+        for place, row in enumerate(self.rows[:_ROWS_JUDGED]):
+            votes = self.votes(place)
+            if self.could_name(place) and votes.for_data > votes.for_names:
+                break
+            if votes.words and len(filled(row)) >= self.usually_filled and not any(map(is_figure, row)):
+                return place
+        return 0
+
     def votes(self, place: int) -> Votes:
         row = self.rows[place]
-        cells = {column: cell.strip() for column, cell in enumerate(row) if not is_mark(cell)}
+        cells = {column: cell.strip() for column, cell in enumerate(row) if not is_mark(cell) and not _is_bound(cell)}
         figures = [is_alike(cells[column]) for column, is_alike in self.figures.items() if column in cells]
         # A heading may be repeated in the row above or below, which does not make it a level.
         copies = [other for other in self.rows[max(0, place - 1) : place + 2] if len(other) == self.width]

@@ -24,7 +24,8 @@ from workbench.core.data.table import ColumnSpec, ColumnType
 _FEW = 2000  # distinct texts that are cheap to look at one by one
 _LONGEST_MARK = 12
 _EXACT_DIGITS = 15
-_DIGITS = re.compile(r"""\s*(?:="|')?(0+)"?\s*""")
+_FIRST_COMPACT, _LAST_COMPACT = 19_000_101, 21_001_231  # dates such as 20240131
+_DIGITS = re.compile(r"""\s*(?:="|')?(0+)(?:(?<=0{16})\.0)?"?\s*""")  # a long id may have passed through a float
 _CODE = re.compile(r"\s*(?:[A-Za-z]{1,3}-?0[0.]*[A-Za-z]?|0+[A-Z]0*)\s*")
 
 
@@ -115,16 +116,18 @@ def _as_number(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> Column
         return None
     number = _with_marks(number, find_marks(number, parser))
     as_codes = replace(spec, missing_marks=number.missing_marks)
-    if _are_codes(parser):
+    if _are_codes(parser) or names.names_a_diagnosis(spec.name):
         return _as_levels(as_codes, parser)
     if (sentinel := certain_sentinel(parser.numbers(number.decimal))) is not None:
         number = _with_marks(number, (f"{sentinel:g}",))
     values = parser.numbers(number.decimal, number.missing_marks)
-    known = values[:0] if _has_fractions(values) else _known(values)
-    if not len(known):
+    as_codes = replace(spec, missing_marks=number.missing_marks)
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    if number.decimal != "," and _are_day_numbers(spec.name, low, high):
+        return replace(as_codes, type=ColumnType.DATE)
+    if np.isnan(low) or _has_fractions(values):
         return number
-    as_codes, low, high = replace(spec, missing_marks=number.missing_marks), known.min(), known.max()
-    if _are_plain_dates(spec.name, parser, len(known), low, high):
+    if _are_compact_dates(spec.name, parser, values, low, high):
         return replace(as_codes, type=ColumnType.DATE)
     type = _whole_type(spec.name, parser.row_numbers(number.decimal, number.missing_marks), low, high)
     if type is ColumnType.IDENTIFIER:
@@ -136,12 +139,14 @@ def _as_number(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> Column
 
 def measurement_spec(name: str, values: np.ndarray) -> ColumnSpec | None:
     """What `propose_spec` gives for plainly written floats or integers, if it can be told without their text."""
-    if certain_sentinel(values) or (values.dtype == float and np.isinf(values).any()):
+    low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
+    if names.names_a_diagnosis(name) or _are_day_numbers(name, low, high):
+        return None
+    if certain_sentinel(values) or np.isinf([low, high]).any():
         return None
     if values.dtype == float:
         return ColumnSpec(name, ColumnType.NUMBER, decimal=".") if _has_fractions(values) else None
-    low, high = int(values.min()), int(values.max())
-    if max(-low, high) >= 10**_EXACT_DIGITS or _are_compact_dates(low, high) or _are_day_numbers(name, low, high):
+    if max(-low, high) >= 10**_EXACT_DIGITS or _FIRST_COMPACT <= low <= high <= _LAST_COMPACT:
         return None
     type = _whole_type(name, values, low, high)
     return ColumnSpec(name, type) if type.is_numeric else None
@@ -182,20 +187,18 @@ def _are_codes(parser: Parser) -> bool:
     return are_long or shapes.has_leading_zero(index for index, length in lengths.items() if length > 1)
 
 
-def _are_plain_dates(name: str, parser: Parser, known: int, low: float, high: float) -> bool:
-    if _are_compact_dates(low, high) and (names.names_a_date(name) or known > 40):
-        return bool(np.isfinite(parser.written_dates("ymd")).sum() == known)
-    return _are_day_numbers(name, low, high)
-
-
-def _are_compact_dates(low: float, high: float) -> bool:
-    """Whether they could be, such as 20240131."""
-    return bool(low >= 19_000_101 and high <= 21_001_231)
+def _are_compact_dates(name: str, parser: Parser, values: Floats, low: float, high: float) -> bool:
+    if not _FIRST_COMPACT <= low <= high <= _LAST_COMPACT:
+        return False
+    known = len(_known(values))
+    return (names.names_a_date(name) or known > 40) and np.isfinite(parser.written_dates("ymd")).sum() == known
 
 
 def _are_day_numbers(name: str, low: float, high: float) -> bool:
-    """A spreadsheet's, under a name that says so."""
-    return names.names_a_date(name) and bool(low >= 5000 and 20_000 <= high <= 70_000)
+    """A spreadsheet's, under a name that says so. Only births all lie before 1982: other such numbers are SAS's."""
+    if not (low >= 5000 and 20_000 <= high <= 70_000 and names.names_a_date(name)):
+        return False
+    return high >= 30_000 or names.names_a_birth(name)
 
 
 def _are_labels(name: str, rows: Floats, low: float, high: float) -> bool:

@@ -34,6 +34,18 @@ class Layout:
     def names(self) -> tuple[str, ...]:
         return distinct_names(self.header)
 
+    @cached_property
+    def hints(self) -> tuple[str, ...]:
+        """The names that types are judged by. pandas and R leave the name of their index blank."""
+        is_index = self.header_row > 0 and not self.header[0].strip()
+        return ("index", *self.names[1:]) if is_index else self.names
+
+    @cached_property
+    def filled_columns(self) -> list[int]:
+        """Those that hold something in most rows."""
+        columns = enumerate(zip(*self.head, strict=True))
+        return [place for place, cells in columns if len(filled(cells)) > len(cells) / 2]
+
 
 def distinct_names(header: Row) -> tuple[str, ...]:
     written = [tidy_spaces(name) for name in header]
@@ -60,14 +72,14 @@ def find_layout(source: Source, options: ReadOptions) -> Layout:
     listed = {line: row for line, row in rows.items() if not (declared and line == 1)}
     if not listed:
         raise InputError("The file is empty. Open one with a row of names and a row for each case.")
-    header_row, data_row = (1, 2) if source.has_names else _find_rows(listed, options)
+    names, header_row, data_row = (rows.get(1), 1, 2) if source.has_names else _find_rows(listed, options)
     data = [row for line, row in rows.items() if line >= data_row]
     if not data:
         raise InputError(
             "The file has a header but no rows of data. Open one with a row for each case, or say where the names "
             "are (--header-row)."
         )
-    header, width = _find_columns(rows.get(header_row), data, header_row)
+    header, width = _find_columns(names, data, header_row, _has_quoted_row_numbers(head, separator))
     skipped = tuple(
         SkippedRow(line, "Under the names" if 0 < header_row < line else "Above the table", separator.join(row))
         for line, row in rows.items()
@@ -124,28 +136,29 @@ def _fit(head: bytes, separator: str) -> float:
     return sum(len(row) == width for row in rows) / len(rows) * (1 - unsplit / len(cells) / 2)
 
 
-def _find_rows(rows: dict[int, Row], options: ReadOptions) -> tuple[int, int]:
-    """The line of the names, or 0, and the first line of data."""
+def _find_rows(rows: dict[int, Row], options: ReadOptions) -> tuple[Row | None, int, int]:
+    """The names, their line or 0, and the first line of data."""
     asked = options.header_row
     if asked and asked not in rows:
         raise InputError(f"No row of names starts on line {asked}. Give another line, or 0 for none (--header-row).")
     lines, listed = [*rows, max(rows) + 1], list(rows.values())
-    header, data = find_header(listed, _usual_width(listed))
+    names, header, data = find_header(listed, _usual_width(listed))
     header_row, data_row = 0 if header is None else lines[header], lines[data]
     if asked is not None and asked != header_row:
         header_row, data_row = asked, next(line for line in lines if line > asked) if asked else header_row
+        names = rows.get(asked)
     if options.data_row is not None and options.data_row <= header_row:
         raise InputError(f"The data must start below the names, which are on line {header_row} (--data-row).")
-    return header_row, options.data_row or data_row
+    return names, header_row, options.data_row or data_row
 
 
-def _find_columns(names: Row | None, data: list[Row], line: int) -> tuple[tuple[str, ...], int]:
+def _find_columns(names: Row | None, data: list[Row], line: int, are_numbered: bool) -> tuple[tuple[str, ...], int]:
     width = _usual_width(data)
     usual = [row for row in data if len(row) == width]
     used = max(map(_extent, usual))
     if names is None:
         return ("",) * used, width
-    if used == len(names) + 1 and _start_with_row_names(usual) and not _is_key(names[0]):
+    if used == len(names) + 1 and (are_numbered or (_start_with_row_names(usual) and not _is_key(names[0]))):
         names = ["", *names]  # as R writes a table
     if used > len(names):
         raise InputError(
@@ -165,6 +178,14 @@ def _start_with_row_names(rows: list[Row]) -> bool:
     firsts = filled([row[0] for row in rows])
     counted = [str(number) for number in range(1, len(rows) + 1)]
     return firsts == counted or (len(set(firsts)) == len(rows) and not any(map(is_figure, firsts)))
+
+
+def _has_quoted_row_numbers(head: bytes, separator: str) -> bool:
+    """R quotes the numbers that rows kept through a filter, but no number in a cell."""
+    mark = re.escape(separator.encode())
+    lines = head.splitlines()[1:]
+    is_numbered = re.compile(rb'"[\d.]+"%s' % mark).match
+    return all(map(is_numbered, lines)) and any(map(re.compile(rb"%s-?\d" % mark).search, lines))
 
 
 def _is_key(name: str) -> bool:

@@ -42,6 +42,11 @@ def names_a_code(name: str) -> bool:
     return is_code and not names_a_person(name)
 
 
+def names_a_diagnosis(name: str) -> bool:
+    """Such as icd9, whose codes look like decimals."""
+    return _says(r"(.* )?icd ?(9|10)( ?cm)?( code)?( \d+)?|icd|(icd|diagnosis|diag|dx) code( ?\d+)?", name)
+
+
 def names_a_trait(name: str) -> bool:
     """Such as sex or age_band: what an audit of subgroups usually starts with."""
     return _says(r"(.* )?(sex|gender|race|ethnic\w*|age|age ?(group|band|range|cat\w*))( .*)?", name)
@@ -49,6 +54,10 @@ def names_a_trait(name: str) -> bool:
 
 def names_a_date(name: str) -> bool:
     return _says(r"(.* )?(date|datum|fecha|dob|datetime|timestamp)( .*)?", name)
+
+
+def names_a_birth(name: str) -> bool:
+    return _says(r"(.* )?(dob|born|birth|birthdate|birthday|geburtsdatum|naissance|nacimiento|nascita)( .*)?", name)
 
 
 def names_an_outcome(name: str) -> bool:

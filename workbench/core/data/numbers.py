@@ -12,8 +12,9 @@ from workbench.core.data.packing import as_matrix, slices
 from workbench.core.data.shapes import ZERO, Shapes
 
 _CURRENCY = (
-    r"(?:[A-Z]{0,2}\$|[¢-¥₠-₿￥円元]|kr\.?|zł|Kč|Fr\.|Rs\.?"
-    r"|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|INR|BRL|CNY)"
+    r"(?:[A-Z]{0,2}\$|[¢-¥₠-₿￥円元]|kr\.?|zł|Kč|Fr\.|Rs\.?|Rp\.?|Ft|lei|TL|руб\.?|грн\.?|лв\.?"
+    r"|R(?=\s[0,\s]*[.,]00)"  # rand, unlike room R 101, come with cents
+    r"|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|TRY|RUB|UAH|INR|BRL|MXN|ZAR|CNY|HKD|SGD|KRW|AED)"
 )
 _MINUS = "-−–"
 _NUMBER = re.compile(
@@ -22,6 +23,7 @@ _NUMBER = re.compile(
     (?P<after>\s*[-)]?\s*(?:%|{_CURRENCY})?\s*[-)]?)"?""",
     re.VERBOSE,
 )
+_NO_CENTS = re.compile(rf"(?<=0[.,])[{_MINUS}—]{{1,2}}")  # as in the price 120,-
 _ACCOUNTANTS_ZERO = re.compile(rf"{_CURRENCY}\s*-|-\s*{_CURRENCY}")
 _WITH_COMMA = re.compile(r"\s*-?(\d+,(\d\d?|\d{4,})|(\d{1,3}(\.\d{3})+|0),\d+)\s*")
 _BODIES = {
@@ -42,7 +44,7 @@ class NumberForm(NamedTuple):
 def number_form(shape: str, decimal: str) -> NumberForm | None:
     if _ACCOUNTANTS_ZERO.fullmatch(shape.strip()):
         return NumberForm(1, 0, 0, False)
-    match = _NUMBER.fullmatch(shape.strip())
+    match = _NUMBER.fullmatch(_NO_CENTS.sub("", shape.strip()))
     body = match and _BODIES[decimal].fullmatch(match["body"])
     if not match or not body:
         return None
@@ -69,7 +71,7 @@ def with_points(cells: Sequence[object]) -> Sequence[object]:
 
 
 def currencies(text: str) -> list[str]:
-    return [] if text.isascii() and not re.search("[$A-Zk]", text) else sorted(set(re.findall(_CURRENCY, text)))
+    return [] if text.isascii() and not re.search("[$A-Zkl]", text) else sorted(set(re.findall(_CURRENCY, text)))
 
 
 def find_decimal(shapes: Shapes) -> str | None:

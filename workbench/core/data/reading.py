@@ -15,11 +15,13 @@ from workbench.core.data.findings import examined, with_notices
 from workbench.core.data.inference import propose_spec
 from workbench.core.data.layout import Layout, find_layout
 from workbench.core.data.matching import with_namesakes
+from workbench.core.data.numbers import currencies
 from workbench.core.data.options import AUTOMATIC, ReadOptions, SkippedRow
 from workbench.core.data.roles import with_default_roles
 from workbench.core.data.rows import Batch, read_batches
 from workbench.core.data.sources import PIECE, Source, open_source, pasted_source, require_file
 from workbench.core.data.table import Column, Reading, Table
+from workbench.core.data.wrapping import unwrapped
 from workbench.core.errors import InputError
 from workbench.core.formats import counted
 from workbench.core.notices import Notice
@@ -59,9 +61,9 @@ def _checksum(path: Path, progress: Progress) -> str:
     return digest.hexdigest()
 
 
-def read_column(name: str, cells: Cells, options: ReadOptions) -> Column:
+def read_column(name: str, cells: Cells, options: ReadOptions, hint: str = "") -> Column:
     parser = Parser(cells)
-    return examined(build_column(propose_spec(name, parser, options), parser))
+    return examined(build_column(replace(propose_spec(hint or name, parser, options), name=name), parser))
 
 
 def finished_table(
@@ -72,21 +74,18 @@ def finished_table(
 
 
 def settle_decimal(column: Column, proven: set[str], separator: str) -> Column:
-    """1,234 follows the file's other columns; failing those, a comma-separated file has decimal points."""
+    """1,234 follows the file's other columns. Failing those, a comma-separated file has decimal points, unless a price
+    would then have three decimals."""
     if not column.type.is_numeric or not column.spec.unsettled:
         return column
     cells = cells_of(column)
     if len(proven) == 1:
         (decimal,) = proven
-    elif separator == "," or (separator != ";" and _all_have_points(column, cells)):
+    elif separator in ", " and not any("." in text and currencies(text) for text in cells.decode(cells.texts[:100])):
         decimal = "."
     else:
         return column
     return examined(build_column(replace(column.spec, decimal=decimal, unsettled=()), Parser(cells)))
-
-
-def _all_have_points(column: Column, cells: Cells) -> bool:
-    return all("." in text for text in cells.strings((~column.missing).nonzero()[0][:1000]))
 
 
 def proven_decimals(columns: Iterable[Column]) -> set[str]:
@@ -94,6 +93,7 @@ def proven_decimals(columns: Iterable[Column]) -> set[str]:
 
 
 def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
+    source = unwrapped(source)
     layout = find_layout(source, options)
     if len(layout.header) == 1 and options.separator is None:
         raise InputError(
@@ -104,17 +104,17 @@ def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
     first_part = Progress(lambda done, doing: progress.report(0.4 * done, doing))
     is_small_enough = source.lines <= min(limits.MAX_ROWS, limits.MAX_CELLS // len(layout.header))
 
-    def typed(name: str, part: CellsBuilder | Cells | Column) -> Column:
+    def typed(name: str, hint: str, part: CellsBuilder | Cells | Column) -> Column:
         progress.check()
         if isinstance(part, Column):
-            return part
-        return read_column(name, part if isinstance(part, Cells) else part.finish(), options)
+            return replace(part, spec=replace(part.spec, name=name))
+        return read_column(name, part if isinstance(part, Cells) else part.finish(), options, hint)
 
     columns = []
     with ThreadPoolExecutor(_THREADS if source.lines > _ROWS_FOR_THREADS else 1) as pool:
         bulk = read_in_bulk(source, layout, pool) if options == AUTOMATIC and is_small_enough else None
         parts, skipped, empty = (bulk, list[SkippedRow](), 0) if bulk else _gather(source, layout, options, first_part)
-        for place, column in enumerate(pool.map(typed, layout.names, parts)):
+        for place, column in enumerate(pool.map(typed, layout.names, layout.hints, parts)):
             progress.report(0.4 + 0.6 * place / len(parts), "Finding each column's type")
             if layout.header[place].strip() or not layout.header_row or not column.missing.all():
                 columns.append(column)
@@ -188,6 +188,9 @@ def _file_notices(source: Source, layout: Layout, skipped: Sequence[SkippedRow],
         new for new, old in zip(layout.names, layout.header, strict=True) if new[-1].isdigit() and new not in old
     ]:
         yield Notice("renamed_columns", f"Blank or repeated names became {', '.join(renamed[:10])}.")
+    if source.merged_ranges:
+        merged = counted(source.merged_ranges, "merged cell")
+        yield Notice("merged_cells", f"Repeated the value of {merged} in each row that it spans.")
     if len(source.sheets) > 1:
         others_named = ", ".join(f"“{sheet}”" for sheet in source.sheets if sheet != source.sheet)
         yield Notice("sheet", f"Read “{source.sheet}”. The file also holds {others_named}.")

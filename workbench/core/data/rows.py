@@ -1,6 +1,5 @@
 """The rows of data in a file, apart from those that are empty, misshapen, repeated names, totals or notes."""
 
-import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,26 +8,19 @@ from itertools import chain, pairwise
 import numpy as np
 
 from workbench.core.arrays import Bools, Ints
-from workbench.core.data.cells import Cells, CellsBuilder
+from workbench.core.data.cells import CellsBuilder
 from workbench.core.data.fields import Block, split_blocks
-from workbench.core.data.header import filled, is_figure
+from workbench.core.data.footers import find_footers, find_subtotals
+from workbench.core.data.header import is_figure
 from workbench.core.data.layout import Layout
-from workbench.core.data.missing import is_mark
-from workbench.core.data.numbers import find_decimal, parse_numbers
 from workbench.core.data.options import ReadOptions, SkippedRow
-from workbench.core.data.shapes import Shapes
 from workbench.core.data.sources import Source
 from workbench.core.errors import InputError
 from workbench.core.formats import counted
 from workbench.core.progress import Progress
 
-_LAST_ROWS = 8
 _SHOWN = 300  # characters of a skipped row
-_TOTAL = re.compile(
-    r"(grand |sub-?|overall )?(totals?|totale|totaal|sum|summe|suma|gesamt(summe|ergebnis)?|average|mean|итого|合計)"
-    r"( (général|general|all|rows|records))?\s*([:(].*)?",
-    re.IGNORECASE,
-)
+_MOST_BYTES_WITH_SUBTOTALS = 40_000_000  # they are made in a spreadsheet, and looking for them takes time
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +55,8 @@ def read_batches(source: Source, layout: Layout, options: ReadOptions, progress:
         if following is None and is_data.any():  # blank lines at the very end are not worth a word
             is_empty[np.flatnonzero(is_data)[-1] :] = False
         reasons = dict.fromkeys(_repeated_names(block, layout, is_data), "The names again")
+        if source.size < _MOST_BYTES_WITH_SUBTOTALS and not options.keep_last_rows:
+            reasons |= dict.fromkeys(find_subtotals(block, layout, is_data), "Totals")
         if following is None and not options.keep_last_rows:
             reasons |= find_footers(block, layout, np.flatnonzero(is_data), is_whole=not done)
         skipped = [_skipped(block, row, layout, reason) for row, reason in reasons.items()]
@@ -77,9 +71,13 @@ def read_batches(source: Source, layout: Layout, options: ReadOptions, progress:
 
 def _refuse_swallowed_rows(block: Block, layout: Layout) -> None:
     """A quotation mark that is never closed pairs with a later one, and the rows between would become one cell."""
-    for row in [*np.flatnonzero(np.diff(block.lines) > 2).tolist(), len(block.lines) - 1]:
-        inner = [line for cell in block.row(row) for line in cell.split("\n")[1:-1]]
-        if len(inner) > (layout.width < 4) and all(line.count(layout.separator) == layout.width - 1 for line in inner):
+    separator, spans = layout.separator, np.diff(block.lines)
+    has_dittos = (spans == 2).any() and f'{separator}"{separator}'.encode() in block.data
+    for row in [*np.flatnonzero(spans > (1 if has_dittos else 2)).tolist(), len(block.lines) - 1]:
+        cells = block.row(row)
+        inner = [line for cell in cells for line in cell.split("\n")[1:-1]]
+        are_rows = len(inner) > (layout.width < 4) and all(line.count(separator) == layout.width - 1 for line in inner)
+        if are_rows or any("\n" in cell and cell[0] == cell[-1] == separator for cell in cells):
             raise InputError(
                 f"A quotation mark on line {block.lines[row]:,} is not closed, so the rows below would be read as one "
                 "cell. Close it or remove it."
@@ -142,40 +140,3 @@ def _repeated_names(block: Block, layout: Layout, is_data: Bools) -> list[int]:
     if len(rows):
         rows = rows[block.texts(block.first[rows] + len(names) - 1) == layout.header[-1].encode()]
     return [row for row in rows.tolist() if [cell.strip("\ufeff ") for cell in block.row(row)[: len(names)]] == names]
-
-
-def find_footers(block: Block, layout: Layout, rows: Ints, is_whole: bool) -> dict[int, str]:
-    reasons = {}
-    for place in range(len(rows) - 1, max(0, len(rows) - 1 - _LAST_ROWS), -1):
-        cells = block.row(rows[place])
-        words = {column: cell.strip() for column, cell in enumerate(cells) if not is_mark(cell) and not is_figure(cell)}
-        labels = [word for column, word in words.items() if not _is_level(word, column, layout)]
-        is_ordinary = len(labels) < len(words) and len(filled(cells)) >= len(layout.header)  # whole, with known levels
-        if (any(map(_TOTAL.fullmatch, labels)) and not is_ordinary) or (
-            not words and _adds_up(block, layout, rows[: place + 1], is_whole)
-        ):
-            reasons[int(rows[place])] = "Totals"
-        elif labels and " " in labels[0] and len(filled(cells)) == 1 and max(len(cells) + 1, 3) <= layout.width + 1:
-            reasons[int(rows[place])] = "A note under the table"
-        else:
-            break
-    return reasons
-
-
-def _is_level(word: str, column: int, layout: Layout) -> bool:
-    return column < layout.width and sum(row[column].strip() == word for row in layout.head) > 1
-
-
-def _adds_up(block: Block, layout: Layout, rows: Ints, is_whole: bool) -> bool:
-    """Whether the last of the rows has no label and holds the sums of the others."""
-    cells, rows = block.row(rows[-1]), rows[block.widths[rows] == layout.width]
-    if len(cells) != layout.width or len(rows) < 5 or all(map(str.strip, cells[: len(layout.header)])):
-        return False
-    for column in [column for column, cell in enumerate(cells) if is_figure(cell)][:10]:
-        shapes = Shapes.of(Cells(block.texts(block.first[rows] + column)))
-        values = parse_numbers(shapes, find_decimal(shapes) or ".")
-        others = np.nan_to_num(values[:-1])
-        total = others.sum()
-        if np.count_nonzero(others) > 3 and total > 2 * others.max() > 0:
-            return bool(abs(values[-1] / total - 1) < 1e-3 if is_whole else values[-1] > total > 20 * others.max())
-    return False

@@ -23,6 +23,7 @@ ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252",
 NOT_A_TABLE = "This file is not a table. Open a CSV or other delimited text file, an Excel workbook or a Parquet file."
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat")
+_ABOUT = re.compile(r"(read.?me|licen[cs]e|codebook|dictionary|description|notes)[^/]*$", re.I)
 _TELLING_BYTES = 100_000
 _OTHER_FORMATS = re.compile(rb"%PDF|\x89PNG|\xff\xd8\xff|GIF8|\{\\rtf|\s*(<[?!]|<html|<table|\[\s*[{\[]|\{\s*\")", re.I)
 
@@ -37,6 +38,7 @@ class Source:
     sheets: tuple[str, ...] = ()
     has_names: bool = False  # the first row is known to be the header
     path: Path | None = None  # where the text is a plain file
+    merged_ranges: int = 0  # of a sheet, whose value was repeated down their rows
 
 
 def require_file(path: Path) -> None:
@@ -63,7 +65,7 @@ def open_source(path: Path, options: ReadOptions, progress: Progress, max_bytes:
     if magic.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _archive_source(path, options, progress, max_bytes)
     if magic == b"\xd0\xcf\x11\xe0":
-        return _workbook_source(path, path.stat().st_size, options, progress)
+        return _workbook_source(path, path.stat().st_size, True, options, progress)
     limits.check_bytes(path.stat().st_size, max_bytes)
     return replace(_text_source(lambda: path.open("rb"), options, progress, max_bytes), path=path)
 
@@ -89,22 +91,22 @@ def _unpacking() -> Iterator[None]:
         ) from error
 
 
-def _workbook_source(path: Path, size: int, options: ReadOptions, progress: Progress) -> Source:
+def _workbook_source(path: Path, size: int, has_merges: bool, options: ReadOptions, progress: Progress) -> Source:
     from workbench.core.data.workbooks import workbook_source
 
     limits.check_bytes(size, limits.MAX_WORKBOOK_BYTES)
-    return workbook_source(path, options.sheet, progress)
+    return workbook_source(path, options.sheet, has_merges, progress)
 
 
 def _archive_source(path: Path, options: ReadOptions, progress: Progress, max_bytes: float) -> Source:
     with _unpacking(), zipfile.ZipFile(path) as archive:
         sizes = {member.filename: member.file_size for member in archive.infolist()}
     if sizes.keys() & _WORKBOOK_PARTS:
-        return _workbook_source(path, sum(sizes.values()), options, progress)
+        return _workbook_source(path, sum(sizes.values()), "content.xml" not in sizes, options, progress)
     tables = tuple(name for name in sizes if name.lower().endswith(_TABLE_SUFFIXES) and "__MACOSX" not in name)
     if not tables:
         raise InputError("This archive holds no CSV or text table. Unpack it, and open the table itself.")
-    chosen = choose_sheet(options.sheet or max(tables, key=lambda name: sizes[name]), tables)
+    chosen = choose_sheet(options.sheet or max(tables, key=lambda name: (not _ABOUT.search(name), sizes[name])), tables)
     limits.check_bytes(sizes[chosen], max_bytes)
 
     def member() -> IO[bytes]:

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,8 @@ from workbench.core.progress import Progress
 _BYTES_A_CELL = 8
 
 
-def workbook_source(path: Path, asked: str | None, progress: Progress) -> Source:
+def workbook_source(path: Path, asked: str | None, has_merges: bool, progress: Progress) -> Source:
+    """`has_merges` if the format tells of merged cells, as OpenDocument does not."""
     try:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
             listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
@@ -27,7 +28,7 @@ def workbook_source(path: Path, asked: str | None, progress: Progress) -> Source
             sheet = None
             for name in [choose_sheet(asked, names)] if asked else shown or names:
                 progress.check()
-                candidate = book.get_sheet_by_name(name, load_merged_cells=False)
+                candidate = book.get_sheet_by_name(name, load_merged_cells=has_merges)
                 # A cover or a page of notes often comes first.
                 if sheet is None or candidate.height * candidate.width > 2 * sheet.height * sheet.width:
                     sheet = candidate
@@ -39,15 +40,34 @@ def workbook_source(path: Path, asked: str | None, progress: Progress) -> Source
         raise InputError("The sheet is empty. Choose one that holds a table (--sheet).")
     limits.check_size(sheet.height, sheet.width)
 
+    left = sheet.start[1] if sheet.start else 0
+    ranges = sheet.merged_cell_ranges if has_merges else []
+    tall = [(top, bottom, column - left) for (top, column), (bottom, _) in ranges if bottom > top]
+
     def pieces() -> Iterator[bytes]:
-        rows: Iterator[Any] = iter(sheet.iter_rows(preserve_errors=True))
+        rows = _filled_down(sheet.iter_rows(preserve_errors=True), tall)
         while batch := list(islice(rows, PIECE // _BYTES_A_CELL // sheet.width)):
             text = io.StringIO()
             columns = (map(_cell_text, with_points(cells)) for cells in zip(*batch, strict=True))
             csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
             yield text.getvalue().encode()
 
-    return Source(pieces, sheet.height * sheet.width * _BYTES_A_CELL, sheet.height, None, sheet.name, names)
+    size = sheet.height * sheet.width * _BYTES_A_CELL
+    return Source(pieces, size, sheet.height, None, sheet.name, names, merged_ranges=len(tall))
+
+
+def _filled_down(rows: Iterable[list[Any]], merged: Iterable[tuple[int, int, int]]) -> Iterator[list[Any]]:
+    """A cell that is merged from a top row to a bottom row, in a column, holds its value in each of them."""
+    starting: dict[int, list[tuple[int, int]]] = {}
+    for top, bottom, column in merged:
+        starting.setdefault(top, []).append((bottom, column))
+    running: list[tuple[int, int, object]] = []
+    for place, row in enumerate(rows):
+        running = [each for each in running if each[0] >= place]
+        running += [(bottom, at, row[at]) for bottom, at in starting.get(place, ()) if 0 <= at < len(row)]
+        for _, column, value in running:
+            row[column] = value
+        yield row
 
 
 def _cell_text(cell: object) -> str:

@@ -99,7 +99,7 @@ class CaseView(QWidget):
     def _field(self, of: Column) -> Choice | NumberField | QLineEdit:
         if of.type is ColumnType.DATE:
             line = QLineEdit(placeholderText="missing")
-            line.editingFinished.connect(lambda: self._set(of.name, Parser(Cells.of([line.text()])).dates("ymd")[0]))
+            line.editingFinished.connect(lambda: self._set(of.name, _read_date(of.name, line.text())))
             return line
         control = Choice(of.name) if of.type.has_levels else NumberField(of.name, empty="missing")
         control.edited.connect(partial(self._set, of.name))
@@ -164,3 +164,7 @@ class CaseView(QWidget):
         if reasons.grid:
             self._details.title.setText(reasons.title)
             self.details.show_grid(reasons.grid)
+
+
+def _read_date(name: str, text: str) -> float:
+    return float(Parser(Cells.of([text])).dates(name, "ymd")[0])

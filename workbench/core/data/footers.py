@@ -1,0 +1,114 @@
+"""Rows that only sum up or annotate a table: totals and notes under it, and subtotals within it."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from workbench.core.arrays import Bools, Ints
+from workbench.core.data.cells import Cells
+from workbench.core.data.fields import Block
+from workbench.core.data.header import filled, is_figure
+from workbench.core.data.layout import Layout
+from workbench.core.data.missing import is_mark
+from workbench.core.data.numbers import find_decimal, parse_numbers
+from workbench.core.data.shapes import Shapes
+
+_LAST_ROWS = 12
+_TOTAL_WORDS = (
+    "totals?|totale|totaal|totalt|sum|summe|suma|summa|gesamt(summe|ergebnis)?|ergebnis|razem|итого|всего|合計|合计"
+)
+_TOTAL = re.compile(
+    rf"(grand |sub-?|overall )?({_TOTAL_WORDS}|average|mean)( (général|general|all|rows|records))?\s*([:(].*)?", re.I
+)
+_HOLDS_TOTAL = re.compile(rf"(.* )?(sub-?)?({_TOTAL_WORDS})\b.*|all", re.I)
+_SUBTOTAL = re.compile(r"(.+ )(total|ergebnis)|(sub-?total|zwischensumme)\b.*", re.I)
+_SUBTOTAL_PARTS = (b"otal", b"OTAL", b"rgebnis", b"wischensumme")
+_STATISTIC = re.compile(
+    r"(n|count|avg|median|mode|min(imum)?|max(imum)?|s\.?[de]\.?|sem|st(d|andard)?\.? ?dev\w*|std|var(iance)?):?", re.I
+)
+
+
+def find_footers(block: Block, layout: Layout, rows: Ints, is_whole: bool) -> dict[int, str]:
+    """Why each of the last of these rows is no case. `is_whole` if they are all the table's rows."""
+    reasons: dict[int, str] = {}
+    doubtful: dict[int, str] = {}  # "Max" may be somebody, unless a total stands beside it
+    for place in range(len(rows) - 1, max(0, len(rows) - 1 - _LAST_ROWS), -1):
+        cells = block.row(row := int(rows[place]))
+        words = _words(cells)
+        labels = [word for column, word in words.items() if not _is_level(word, column, layout)]
+        is_ordinary = len(labels) < len(words) and len(filled(cells)) >= len(layout.header)  # whole, with known levels
+        lone = labels[0] if len(words) == len(labels) == 1 and _has_gaps(cells, layout) else ""
+        if (
+            (any(map(_TOTAL.fullmatch, labels)) and not is_ordinary)
+            or (_HOLDS_TOTAL.fullmatch(lone) and _holds_figures(min(words), layout))
+            or ((lone or not words) and _adds_up(block, layout, rows[: place + 1], is_whole))
+        ):
+            reasons |= doubtful | {row: "Totals"}
+        elif _STATISTIC.fullmatch(lone):
+            (reasons if "Totals" in reasons.values() else doubtful)[row] = "Totals"
+        elif labels and _is_note(labels[0], cells, layout):
+            reasons[row] = "A note under the table"
+        else:
+            break
+    return reasons
+
+
+def find_subtotals(block: Block, layout: Layout, is_data: Bools) -> list[int]:
+    """Rows such as "North Total", with nothing else but figures and gaps."""
+    parts = [part for part in _SUBTOTAL_PARTS if part in block.data]
+    places = [match.start() for part in parts for match in re.finditer(part, block.data)]
+    if not places:
+        return []
+    has_empty_field = np.logical_or.reduceat(block.stops == block.starts, block.first)
+    rows = np.unique(np.searchsorted(block.starts[block.first], places, "right") - 1)
+    found = []
+    for row in rows[(is_data & has_empty_field)[rows]].tolist():
+        cells = block.row(row)
+        if len(words := _words(cells)) == 1 and _has_gaps(cells, layout):
+            ((column, word),) = words.items()
+            if _SUBTOTAL.fullmatch(word) and not _is_level(word, column, layout):
+                found.append(row)
+    return found
+
+
+def _words(cells: Sequence[str]) -> dict[int, str]:
+    return {column: cell.strip() for column, cell in enumerate(cells) if not is_mark(cell) and not is_figure(cell)}
+
+
+def _is_level(word: str, column: int, layout: Layout) -> bool:
+    """Whether several ordinary rows hold the word."""
+    alike = (row for row in layout.head if row[column].strip() == word) if column < layout.width else ()
+    return sum(not (_SUBTOTAL.fullmatch(word) and _has_gaps(row, layout)) for row in alike) > 1
+
+
+def _holds_figures(column: int, layout: Layout) -> bool:
+    return column < layout.width and 2 * sum(is_figure(row[column]) for row in layout.head) > len(layout.head)
+
+
+def _has_gaps(cells: Sequence[str], layout: Layout) -> bool:
+    """Whether the row lacks what other rows hold."""
+    return any(column >= len(cells) or not cells[column].strip() for column in layout.filled_columns)
+
+
+def _is_note(label: str, cells: Sequence[str], layout: Layout) -> bool:
+    """A sentence alone in its row, or a label and its value."""
+    if len(cells) > layout.width or layout.width < 2:
+        return False
+    count = len(filled(cells))
+    return (" " in label and count == 1) or (label.endswith(":") and count <= 2 and _has_gaps(cells, layout))
+
+
+def _adds_up(block: Block, layout: Layout, rows: Ints, is_whole: bool) -> bool:
+    """Whether the last of the rows has a gap and holds the sums of the others."""
+    cells, rows = block.row(rows[-1]), rows[block.widths[rows] == layout.width]
+    if len(cells) != layout.width or len(rows) < 5 or all(map(str.strip, cells[: len(layout.header)])):
+        return False
+    for column in [column for column, cell in enumerate(cells) if is_figure(cell)][:10]:
+        shapes = Shapes.of(Cells(block.texts(block.first[rows] + column)))
+        values = parse_numbers(shapes, find_decimal(shapes) or ".")
+        others = np.nan_to_num(values[:-1])
+        total = others.sum()
+        if np.count_nonzero(others) > 3 and total > 2 * others.max() > 0:
+            return bool(abs(values[-1] / total - 1) < 1e-3 if is_whole else values[-1] > total > 20 * others.max())
+    return False
