@@ -14,7 +14,10 @@ from workbench.core.data.building import texts_of
 from workbench.core.data.frames import table_from_frame
 from workbench.core.data.options import ReadOptions
 from workbench.core.data.reading import read_pasted, read_table
+from workbench.core.data.sources import pasted_source
+from workbench.core.data.wrapping import unwrapped
 from workbench.core.errors import InputError
+from workbench.core.progress import Progress
 
 NAMES = ["name", "größe", "amount", "ward", "day", "outcome"]
 ROWS = [
@@ -180,6 +183,11 @@ def test_a_cell_merged_down_its_rows_holds_its_value_in_each(read, tmp_path):
     table = read_table(tmp_path / "table.xlsx")
     assert content(table) == content(read(written(rows=rows)))
     assert "merged_cells" in [notice.code for notice in table.notices]
+
+
+def test_quoted_cells_between_semicolons_are_not_one_wrapped_line():
+    source = pasted_source('"a";"b"\n' + '"x";"y"\n' * 9, Progress())
+    assert unwrapped(source) is source
 
 
 def test_lines_of_text_in_a_sheets_first_column(read, tmp_path):

@@ -56,11 +56,12 @@ def find_footers(block: Block, layout: Layout, rows: Ints, is_whole: bool) -> di
 
 def find_subtotals(block: Block, layout: Layout, is_data: Bools) -> list[int]:
     """Rows such as "North Total", with nothing else but figures and gaps."""
-    parts = [part for part in _SUBTOTAL_PARTS if part in block.data]
+    is_empty = block.stops == block.starts
+    parts = [part for part in _SUBTOTAL_PARTS if part in block.data] if is_empty.any() else []
     places = [match.start() for part in parts for match in re.finditer(part, block.data)]
     if not places:
         return []
-    has_empty_field = np.logical_or.reduceat(block.stops == block.starts, block.first)
+    has_empty_field = np.logical_or.reduceat(is_empty, block.first)
     rows = np.unique(np.searchsorted(block.starts[block.first], places, "right") - 1)
     found = []
     for row in rows[(is_data & has_empty_field)[rows]].tolist():

@@ -1,5 +1,6 @@
 """A table that a spreadsheet opened with the wrong separator, and saved with each whole line in one cell."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -8,6 +9,7 @@ from workbench.core.data.header import Row
 from workbench.core.data.sources import Source
 
 _HEAD_BYTES, _HEAD_LINES = 100_000, 50
+_ONE_QUOTED_CELL = re.compile(rb'"(?:[^"]|"")*+",*')
 
 
 def unwrapped(source: Source) -> Source:
@@ -15,7 +17,9 @@ def unwrapped(source: Source) -> Source:
     if source.has_names:
         return source
     lines = next(source.pieces(), b"")[:_HEAD_BYTES].split(b"\n")[:-1][:_HEAD_LINES]
-    if len(lines) < 3 or not (source.encoding is None or lines[0].endswith((b";", b'"'))):
+    if len(lines) < 3 or not (
+        source.encoding is None or lines[0].endswith(b";") or _ONE_QUOTED_CELL.fullmatch(lines[0])
+    ):
         return source
     outer = ";" if source.encoding and lines[0].endswith(b";") else ","
 
