@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
+from PySide6.QtWidgets import QLabel
 
 from tests.gui.test_journey import button
 from tests.support import synthetic
@@ -53,6 +54,7 @@ def test_an_ambiguous_date_is_a_question(pilot, table):
     pilot.open(table)
     page = pilot.window.page("data")
     assert not page.train.isEnabled()
+    assert sum("could be" in label.text() for label in page.findChildren(QLabel) if label.isVisible()) == 1
     button(page, "2024-01-02 (month first)").click()
     pilot.settle()
     assert page.train.isEnabled() and texts_of(pilot.state.analysis.table["day"])[0] == "2024-01-02"

@@ -53,6 +53,7 @@ def _report(table: Table) -> dict[str, Any]:
         "proposed_target": propose_target(table),
         "columns": [_column_report(column) for column in table.columns],
         "skipped": [{"line": row.line, "reason": row.reason, "text": row.text} for row in table.skipped],
+        "merged_cells": [asdict(cell) for cell in table.reading.merged] if table.reading else [],
         "notices": [asdict(notice) for notice in table.notices],
     }
 
@@ -91,6 +92,8 @@ def _overview(table: Table) -> list[str]:
 
 def _changes(table: Table) -> list[str]:
     lines = ["", *(f"Line {row.line} skipped. {row.reason}: {row.text}" for row in table.skipped)]
+    for merged in table.reading.merged if table.reading else ():
+        lines.append(f"Lines {merged.first_line} to {merged.last_line}: the merged cell “{merged.text}” filled down.")
     for column in table.columns:
         for change in find_changes(column):
             became = "missing" if change.level is None else f"“{change.level}”"

@@ -40,7 +40,7 @@ class ReadingForm(Form):
             "pad_short_rows": Check(
                 "Fill rows that end early", "Read a row with too few fields as if its last were empty."
             ),
-            "keep_last_rows": Check("Keep a totals row", "Keep last rows even if they look like totals or notes."),
+            "keep_last_rows": Check("Keep rows of totals", "Keep rows even if they look like totals or notes."),
         }
         self.marks = QLineEdit(placeholderText="none")
         for name, control in (self.choices | self.numbers).items():

@@ -103,6 +103,14 @@ def test_an_empty_line_is_reported_however_the_file_ends(tmp_path, gap, ending):
     assert_both_ways_agree(tmp_path / "table.csv", is_quick=gap == "\n")
 
 
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("other", ["97,2", "97.2", "x"])
+def test_points_that_may_mark_thousands(tmp_path, separator, other):
+    frame = DECIMALS.assign(**{name: WHOLE[name] / 1000 for name in "abc"}, n=other)
+    frame.to_csv(tmp_path / "table.csv", index=False, sep=separator, float_format="%.3f")
+    assert_both_ways_agree(tmp_path / "table.csv")
+
+
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(
     name=st.sampled_from(["amount", "customer_id", "zip_code", "order_date", "index", "store_key"]),

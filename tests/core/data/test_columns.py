@@ -33,6 +33,7 @@ def column(cells, name="x", **options):
         (["(1,200.50)", "£30.25", "-£4.10"], [-1200.5, 30.25, -4.1]),
         (["120,- €", "80,-", "10,50 €"], [120, 80, 10.5]),
         (["120.-", "1'250.–", "15.20-"], [120, 1250, -15.2]),
+        (["５１．５", "４8", "2.5"], [51.5, 48, 2.5]),
         (["1'234.5", "−2.5", "1e-3"], [1234.5, -2.5, 0.001]),
     ],
 )
@@ -78,6 +79,11 @@ def test_codes_stay_exact(codes):
 
 def test_long_ids_that_passed_through_a_float_stay_apart():
     assert len(column([f"{10**18 + row}.0" for row in range(12)]).levels) == 12
+
+
+@pytest.mark.parametrize("prefix", ["TL", "Ft", "R ", "TRY"])
+def test_a_code_that_starts_like_a_currency_is_no_number(prefix):
+    assert column([f"{prefix}{number}" for number in (11, 18, 25)] * 4).type == "category"
 
 
 def test_diagnoses_are_codes():
@@ -133,6 +139,7 @@ def test_dates_that_lie_together_only_with_the_year_first_are_asked_about():
         (["Mar '23", "Dec '22", "Jan '24"], "2023-03-01"),
         (["Jan-85", "Apr-01", "Nov-19"], "1985-01-01"),
         (["Mar-01", "Mar-15", "Apr-30"], "Mar-01"),
+        (["Mar-01", "Mar-02", "Mar-05"], "Mar-01"),
     ],
 )
 def test_a_month_and_two_digits_is_a_date_unless_they_range_like_days(cells, first):

@@ -97,7 +97,7 @@ FORMS = {
     "a total with more words": CLEAN + ",Total patients,9.5,,,\n",
     "statistics": CLEAN + ",,,,,\nMean,155.2,3672,,,\nSD,3.1,1601,,,\nN,40,40,,,\n",
     "a label under the total": CLEAN + "Total,,146880,,,\n\nExported:,2024-03-01,,,,\n",
-    "subtotals": CLEAN.replace("P020,", ",,46040,north Total,,\nP020,") + ",,100840,south Total,,\n",
+    "subtotals": CLEAN.replace("P020,", ",,46040,north Total,,\nP020,") + ",,100840,café Total,,\n",
     "a total above the names": "Total,6215.5,146880,,,\n" + CLEAN,
     "dates above the names": "Report:,Stays,Run by:,J,,\nFrom:,2024-01-01,To:,2024-03-31,2024-04-02,\n\n" + CLEAN,
     "a rule under the names": f"{HEADER}\n----,-----,------,----,---,-------\n{BODY}",
@@ -182,7 +182,34 @@ def test_a_cell_merged_down_its_rows_holds_its_value_in_each(read, tmp_path):
     book.save(tmp_path / "table.xlsx")
     table = read_table(tmp_path / "table.xlsx")
     assert content(table) == content(read(written(rows=rows)))
-    assert "merged_cells" in [notice.code for notice in table.notices]
+    listed = [(cell.first_line, cell.last_line, cell.text) for cell in table.reading.merged]
+    assert listed == [(3, 16, "café"), (17, 29, "north"), (30, 42, "south")]
+
+
+def test_names_and_whole_cases_merged_over_two_rows_are_not_repeated(read, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (NAMES, [None, "(cm)", "(EUR)"], ROWS[0], [], *ROWS[1:]):
+        book.active.append(row)
+    for cells in (*(f"{column}1:{column}2" for column in "ADEF"), *(f"{column}3:{column}4" for column in "ABCDEF")):
+        book.active.merge_cells(cells)
+    book.save(tmp_path / "table.xlsx")
+    assert content(read_table(tmp_path / "table.xlsx")) == content(read(CLEAN))
+
+
+def test_a_level_that_ends_in_total_is_no_subtotal(read):
+    lines = ["Parcial,900,4,0", "Perda Total,18000,,1", "Perda,700,3,0", "Perda Total,21000,,0", "Vidros,300,1,0"]
+    assert len(read("\n".join(["loss,amount,days,fraud", *lines * 4]))) == 20
+
+
+@pytest.mark.parametrize("rows", [1, 2, 3, 5])
+def test_no_row_of_a_tiny_table_is_a_second_header(read, rows):
+    lines = [f"{row},{','.join(f'{word}{min(row, 1)}' for word in 'abcdef')}" for row in range(rows)]
+    assert len(read("\n".join(["n,u,v,w,x,y,z", *lines]))) == rows
+
+
+def test_texts_without_a_class_are_no_notes(read):
+    lines = [f"review number {row},{'good' * (row < 25)}" for row in range(30)]
+    assert len(read("\n".join(["text,label", *lines]))) == 30
 
 
 def test_quoted_cells_between_semicolons_are_not_one_wrapped_line():
@@ -285,7 +312,13 @@ def test_ditto_marks_do_not_join_two_rows(read):
 
 
 @pytest.mark.parametrize(
-    "last", ["P040,160.5,99.5,Total,2024-01-01,no", "Max,160.5,99.5,,,", "Total Care,160.5,99.5,,2024-01-01,"]
+    "last",
+    [
+        "P040,160.5,99.5,Total,2024-01-01,no",
+        "P040,160.5,,Average,2024-01-01,1",
+        "Max,160.5,99.5,,,",
+        "Total Care,160.5,99.5,,2024-01-01,",
+    ],
 )
 def test_an_ordinary_last_row_is_no_total(read, last):
     assert len(read(f"{CLEAN}{last}\n")) == 41

@@ -15,7 +15,9 @@ from workbench.core.data.cells import WIDEST, Cells
 from workbench.core.data.clean import Part, Unclean, check_rows, count_separators, has_leading_zeros, trailing_breaks
 from workbench.core.data.inference import measurement_spec
 from workbench.core.data.layout import Layout
+from workbench.core.data.numbers import find_decimal
 from workbench.core.data.packing import HALF_WORD, WORD, as_matrix, slices
+from workbench.core.data.shapes import Shapes
 from workbench.core.data.sources import Source
 from workbench.core.data.table import Column
 from workbench.core.libraries import library
@@ -41,7 +43,8 @@ def read_in_bulk(source: Source, layout: Layout, pool: Executor) -> list[Part] |
 def _kinds(layout: Layout) -> dict[int, str]:
     """How pandas is to read each column, from its first cells; empty if the general reader would be as quick."""
     columns = list(zip(*layout.head, strict=True))
-    kinds = list(map(_number_kind, layout.hints, columns))
+    has_points = layout.separator == "," and not any("," in cell for row in layout.head for cell in row)
+    kinds = [_number_kind(name, cells, has_points) for name, cells in zip(layout.hints, columns, strict=True)]
     head = "".join(f"\n{layout.separator.join(row)}" for row in layout.head).encode()
     if 3 * kinds.count(_WHOLE) < layout.width or has_leading_zeros(head, layout.separator):
         kinds = [kind if kind == _FLOAT else "" for kind in kinds]  # a few do not repay the search for leading zeros
@@ -51,12 +54,14 @@ def _kinds(layout: Layout) -> dict[int, str]:
     return dict(enumerate(kinds)) if all(kinds) else {}
 
 
-def _number_kind(name: str, cells: Sequence[str]) -> str:
+def _number_kind(name: str, cells: Sequence[str], has_points: bool) -> str:
     """Numbers that repeat much keep their text: they may be codes, among which 250.1 is not 250.10."""
     filled = [cell for cell in cells if cell]
     kind = next((kind for kind, written in _WRITTEN.items() if all(map(written.fullmatch, cells))), "")
     if not kind or len(set(filled)) <= 0.8 * len(filled):
         return ""
+    if kind == _FLOAT and not has_points and find_decimal(Shapes.of(Cells.of(filled))) != ".":
+        return ""  # 141.891 may be thousands
     return kind if measurement_spec(name, np.array(filled).astype(float if kind == _FLOAT else int)) else ""
 
 

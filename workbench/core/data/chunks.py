@@ -15,7 +15,7 @@ from workbench.core.data.cells import Cells, CellsBuilder
 from workbench.core.data.findings import ask
 from workbench.core.data.frames import Frame, frame_header, require_frame, series_cells
 from workbench.core.data.inference import find_marks, with_format
-from workbench.core.data.layout import Layout, distinct_names, find_layout
+from workbench.core.data.layout import Layout, distinct_names, locate_table
 from workbench.core.data.levels import level_key
 from workbench.core.data.matching import find_columns
 from workbench.core.data.missing import marks_among_levels
@@ -24,7 +24,6 @@ from workbench.core.data.reading import proven_decimals, settle_decimal
 from workbench.core.data.rows import read_batches
 from workbench.core.data.sources import Source, open_source
 from workbench.core.data.table import Column, ColumnSpec, ColumnType, Table
-from workbench.core.data.wrapping import unwrapped
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 
@@ -53,8 +52,7 @@ def read_chunks(
     path: str | Path, specs: Sequence[ColumnSpec], options: ReadOptions = AUTOMATIC, progress: Progress | None = None
 ) -> Iterator[Chunk]:
     progress = progress or Progress()
-    source = unwrapped(open_source(Path(path), options, progress, math.inf))
-    layout = find_layout(source, options)
+    source, layout = locate_table(open_source(Path(path), options, progress, math.inf), options)
     reader = _Reader(lambda told: _text_chunks(source, layout, options, told), options, layout.separator, progress)
     return reader.chunks(specs)
 

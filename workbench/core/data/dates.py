@@ -75,13 +75,13 @@ def _month(name: str) -> int | None:
 
 
 def could_lack_years(shapes: Shapes, days: Floats) -> bool:
-    """Whether Mar-23 may be the 23rd of March here: every such number could be a day, and they range like days."""
+    """Whether Mar-23 may be the 23rd of March: the numbers could all be days, and vary more than the months."""
     fields = [form.groupdict() for form in map(date_form, shapes.forms) if form]
     if not all(each.get("year") == "00" and "day" not in each for each in fields):
         return False
     years = np.array([np.nanmin(days), np.nanmax(days)]).astype("datetime64[D]").astype("datetime64[Y]").astype(int)
     first, last = years + 1970 - 2000
-    return bool(1 <= first <= last <= 31 and last - first > 15)
+    return bool(1 <= first <= last <= 31 and last - first > len({_month(each["name"]) for each in fields}))
 
 
 def null_dates(shapes: Shapes, days: Floats) -> tuple[str, ...]:
@@ -107,7 +107,7 @@ def possible_orders(shapes: Shapes) -> tuple[str, ...]:
         return ("dmy",)  # nobody writes the month first with full stops
     if len(best) == 2 and "ymd" in best and open_forms[0]["mark"] == "/":
         usual, year_first = (np.fmax.reduce(readings[order]) - np.fmin.reduce(readings[order]) for order in best)
-        if not usual > 5 * year_first:  # 25/03/21 is hardly ever in 2025, unless the dates then lie much closer
+        if not usual > 2 * year_first:  # 25/03/21 is hardly ever in 2025, unless the dates then lie much closer
             best.remove("ymd")
     first = readings[best[0]]
     return (best[0], *(order for order in best[1:] if not np.array_equal(readings[order], first, equal_nan=True)))

@@ -105,7 +105,7 @@ def _number_notices(column: Column) -> Iterator[Notice]:
     if not column.type.is_numeric:
         return
     name = column.name
-    written = " ".join(column.cells.decode(spread(column.cells.texts, 500))) if column.cells else ""
+    written = "|".join(column.cells.decode(spread(column.cells.texts, 500))) if column.cells else ""
     if "%" in written:
         yield Notice("percentages", f"In “{name}”, percentages are read as shares: 50% is 0.5.", name)
     if len(signs := currencies(written)) > 1:

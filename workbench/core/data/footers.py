@@ -21,8 +21,9 @@ _TOTAL_WORDS = (
 _TOTAL = re.compile(
     rf"(grand |sub-?|overall )?({_TOTAL_WORDS}|average|mean)( (général|general|all|rows|records))?\s*([:(].*)?", re.I
 )
-_HOLDS_TOTAL = re.compile(rf"(.* )?(sub-?)?({_TOTAL_WORDS})\b.*|all", re.I)
-_SUBTOTAL = re.compile(r"(.+ )(total|ergebnis)|(sub-?total|zwischensumme)\b.*", re.I)
+_AVERAGE = re.compile("average|mean", re.I)
+_HOLDS_TOTAL = re.compile(rf"(.* )?(sub-?)?({_TOTAL_WORDS})\b.*", re.I)
+_SUBTOTAL = re.compile(r"(?P<group>.+) (total|ergebnis)|(sub-?total|zwischensumme)\b.*", re.I)
 _SUBTOTAL_PARTS = (b"otal", b"OTAL", b"rgebnis", b"wischensumme")
 _STATISTIC = re.compile(
     r"(n|count|avg|median|mode|min(imum)?|max(imum)?|s\.?[de]\.?|sem|st(d|andard)?\.? ?dev\w*|std|var(iance)?):?", re.I
@@ -37,10 +38,9 @@ def find_footers(block: Block, layout: Layout, rows: Ints, is_whole: bool) -> di
         cells = block.row(row := int(rows[place]))
         words = _words(cells)
         labels = [word for column, word in words.items() if not _is_level(word, column, layout)]
-        is_ordinary = len(labels) < len(words) and len(filled(cells)) >= len(layout.header)  # whole, with known levels
         lone = labels[0] if len(words) == len(labels) == 1 and _has_gaps(cells, layout) else ""
         if (
-            (any(map(_TOTAL.fullmatch, labels)) and not is_ordinary)
+            _is_labelled_total(cells, layout)
             or (_HOLDS_TOTAL.fullmatch(lone) and _holds_figures(min(words), layout))
             or ((lone or not words) and _adds_up(block, layout, rows[: place + 1], is_whole))
         ):
@@ -63,14 +63,21 @@ def find_subtotals(block: Block, layout: Layout, is_data: Bools) -> list[int]:
         return []
     has_empty_field = np.logical_or.reduceat(is_empty, block.first)
     rows = np.unique(np.searchsorted(block.starts[block.first], places, "right") - 1)
-    found = []
+    verdicts: dict[str, dict[int, bool]] = {}
     for row in rows[(is_data & has_empty_field)[rows]].tolist():
         cells = block.row(row)
         if len(words := _words(cells)) == 1 and _has_gaps(cells, layout):
             ((column, word),) = words.items()
-            if _SUBTOTAL.fullmatch(word) and not _is_level(word, column, layout):
-                found.append(row)
-    return found
+            if match := _SUBTOTAL.fullmatch(word):
+                verdicts.setdefault(word, {})[row] = not match["group"] or _ends(block, row, column, match["group"])
+    return [row for alike in verdicts.values() if all(alike.values()) for row in alike]
+
+
+def _ends(block: Block, row: int, column: int, group: str) -> bool:
+    """Whether the row closes a run of the group, as a product called "Colgate Total" does not."""
+    rows = (row - 1, row + 1)
+    above, below = (block.row(at)[column : column + 1] if 0 <= at < len(block.first) else [] for at in rows)
+    return above == [group] != below
 
 
 def _words(cells: Sequence[str]) -> dict[int, str]:
@@ -78,9 +85,25 @@ def _words(cells: Sequence[str]) -> dict[int, str]:
 
 
 def _is_level(word: str, column: int, layout: Layout) -> bool:
-    """Whether several ordinary rows hold the word."""
-    alike = (row for row in layout.head if row[column].strip() == word) if column < layout.width else ()
-    return sum(not (_SUBTOTAL.fullmatch(word) and _has_gaps(row, layout)) for row in alike) > 1
+    return column < layout.width and sum(row[column].strip() == word for row in layout.head) > 1
+
+
+def _is_labelled_total(cells: Sequence[str], layout: Layout) -> bool:
+    """A case may be rated "Average" too, but its row is whole, or starts with something else."""
+    words = _words(cells)
+    labels = {column: word for column, word in words.items() if not _is_level(word, column, layout)}
+    column = next((column for column, word in labels.items() if _TOTAL.fullmatch(word)), None)
+    if column is None:
+        return False
+    is_first, has_gaps = not filled(cells[:column]), len(filled(cells)) < len(layout.header)
+    if has_gaps and (len(words) == 1 or is_first):
+        return not _AVERAGE.match(labels[column]) or len(words) == 1
+    is_apart = _holds_figures(column, layout) or _holds_names(column, layout) or not _AVERAGE.match(labels[column])
+    return is_first and len(labels) == len(words) and is_apart
+
+
+def _holds_names(column: int, layout: Layout) -> bool:
+    return column < layout.width and len({row[column] for row in layout.head}) == len(layout.head) >= _LAST_ROWS
 
 
 def _holds_figures(column: int, layout: Layout) -> bool:
@@ -96,6 +119,8 @@ def _is_note(label: str, cells: Sequence[str], layout: Layout) -> bool:
     """A sentence alone in its row, or a label and its value."""
     if len(cells) > layout.width or layout.width < 2:
         return False
+    if len(cells) == layout.width == 2 and 2 * sum(" " in row[0] for row in layout.head) > len(layout.head):
+        return False  # one more text, without its class
     count = len(filled(cells))
     return (" " in label and count == 1) or (label.endswith(":") and count <= 2 and _has_gaps(cells, layout))
 

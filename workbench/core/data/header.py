@@ -15,6 +15,7 @@ Row = Sequence[str]
 
 _COLUMNS_JUDGED = 60
 _ROWS_JUDGED = 60
+_ROWS_FOR_LEVELS = 12  # in fewer, any row may hold levels that no other has
 _MOST_LINES_WITH_A_NUMBER = 2
 _UNIT = re.compile(
     r"[\[({].*[\])}]|[-=_]{2,}|[-–%#$€£°]|°\s?[CF]|[mckµμn]?(?:m|g|l|s|mol|Pa|W|Wh|V|Hz)[²³23]?(?:/\S{1,6})?|\S{1,5}/[dm]?[lL]"
@@ -85,9 +86,10 @@ def _find_headings(body: "_Body") -> list[int]:
         is_all_words = votes.words > 0 and not votes.numbers  # though a name such as "smoker" may also be a level
         is_second_half = headings == [place - 1] and _fills_in(rows[place - 1], row)
         is_top = body.could_name(place) and not any(map(body.could_name, range(place)))
+        is_top &= not any(cell[:1].isdigit() for cell in filled(row))
         if are_units or (is_all_words and (is_second_half or is_top)):
             headings.append(place)
-        elif body.is_full(row) and _could_be_names(row, votes, is_first=not any(map(body.could_name, headings))):
+        elif body.is_full(row) and _could_be_names(row, votes, not any(map(body.could_name, headings)), len(rows)):
             if headings and row == rows[headings[-1]]:
                 break
             headings.append(place)
@@ -105,7 +107,7 @@ def _fills_in(upper: Row, lower: Row) -> bool:
     if len(upper) != len(lower) or not _merit(lower):
         return False
     gaps = [(not above.strip(), not below.strip()) for above, below in zip(upper, lower, strict=True)]
-    return (True, False) in gaps and (False, True) in gaps and (True, True) not in gaps[1:-1]
+    return (True, False) in gaps[1:] and (False, True) in gaps and (True, True) not in gaps[1:-1]
 
 
 def _joined(upper: Row, lower: Row) -> Row:
@@ -115,12 +117,13 @@ def _joined(upper: Row, lower: Row) -> Row:
     return [below if (below.strip() and below in telling) or not above.strip() else above for above, below in pairs]
 
 
-def _could_be_names(row: Row, votes: Votes, is_first: bool) -> bool:
+def _could_be_names(row: Row, votes: Votes, is_first: bool, rows: int) -> bool:
     if not votes.familiar and _counts_up(row, votes):
         return is_first or votes.for_names > 0
     if is_first:
         return votes.for_names > votes.for_data or not votes.for_data
-    return not votes.familiar and votes.for_names > max(1, 2 * votes.numbers) and (votes.words > 0 or votes.novel > 2)
+    is_strange = votes.words > 0 or (votes.novel > 2 and rows >= _ROWS_FOR_LEVELS)
+    return is_strange and not votes.familiar and votes.for_names > max(1, 2 * votes.numbers)
 
 
 def _counts_up(row: Row, votes: Votes) -> bool:

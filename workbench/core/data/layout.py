@@ -13,6 +13,7 @@ from workbench.core.data.levels import tidy_spaces
 from workbench.core.data.names import is_index_name, names_an_identifier
 from workbench.core.data.options import ReadOptions, SkippedRow
 from workbench.core.data.sources import Source
+from workbench.core.data.wrapping import unwrapped
 from workbench.core.errors import InputError
 
 _HEAD_LINES = 300
@@ -61,7 +62,14 @@ def distinct_names(header: Row) -> tuple[str, ...]:
     return tuple(names)
 
 
-def find_layout(source: Source, options: ReadOptions) -> Layout:
+def locate_table(source: Source, options: ReadOptions) -> tuple[Source, Layout]:
+    """The text to read the rows from, and where they are in it."""
+    source = unwrapped(source)
+    layout = _find_layout(source, options)
+    return source.filled_from(layout.data_row) if source.filled_from else source, layout
+
+
+def _find_layout(source: Source, options: ReadOptions) -> Layout:
     head = _head(source, (options.data_row or options.header_row or 0) + _HEAD_LINES)
     declared = _DECLARED.match(head)
     separator = "," if source.encoding is None else options.separator

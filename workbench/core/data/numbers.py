@@ -12,9 +12,11 @@ from workbench.core.data.packing import as_matrix, slices
 from workbench.core.data.shapes import ZERO, Shapes
 
 _CURRENCY = (
-    r"(?:[A-Z]{0,2}\$|[¢-¥₠-₿￥円元]|kr\.?|zł|Kč|Fr\.|Rs\.?|Rp\.?|Ft|lei|TL|руб\.?|грн\.?|лв\.?"
-    r"|R(?=\s[0,\s]*[.,]00)"  # rand, unlike room R 101, come with cents
-    r"|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|TRY|RUB|UAH|INR|BRL|MXN|ZAR|CNY|HKD|SGD|KRW|AED)"
+    r"(?:[A-Z]{0,2}\$|[¢-¥₠-₿￥円元]|kr\.?|zł|Kč|Fr\.|Rs\.?"
+    r"|USD|EUR|GBP|CHF|JPY|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|INR|BRL|CNY"
+    # The rest could also start a code, such as TL09 or room R 101.
+    r"|(?:HUF|RON|TRY|RUB|UAH|MXN|ZAR|HKD|SGD|KRW|AED)(?!\d)|(?:Ft|lei|TL|руб\.?|грн\.?|лв\.?)(?!\s*\d)"
+    r"|Rp?(?=\s[\d\s]*[.,]\d\d)|Rp(?=\d+\.\d{3}))"
 )
 _MINUS = "-−–"
 _NUMBER = re.compile(

@@ -34,6 +34,15 @@ class SkippedRow:
     is_fault: bool = False  # it may have been a case, as a title or a total cannot
 
 
+@dataclass(frozen=True)
+class MergedCell:
+    """A cell of a sheet that spans several rows, each of which was given its value."""
+
+    first_line: int
+    last_line: int
+    text: str
+
+
 def name_of(value: str, names: dict[str, str]) -> str:
     """The word for a separator, a decimal mark or a date order."""
     return next((name for name, meaning in names.items() if meaning == value), value)

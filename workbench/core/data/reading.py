@@ -13,7 +13,7 @@ from workbench.core.data.bulk import read_in_bulk
 from workbench.core.data.cells import Cells, CellsBuilder
 from workbench.core.data.findings import examined, with_notices
 from workbench.core.data.inference import propose_spec
-from workbench.core.data.layout import Layout, find_layout
+from workbench.core.data.layout import Layout, locate_table
 from workbench.core.data.matching import with_namesakes
 from workbench.core.data.numbers import currencies
 from workbench.core.data.options import AUTOMATIC, ReadOptions, SkippedRow
@@ -21,7 +21,6 @@ from workbench.core.data.roles import with_default_roles
 from workbench.core.data.rows import Batch, read_batches
 from workbench.core.data.sources import PIECE, Source, open_source, pasted_source, require_file
 from workbench.core.data.table import Column, Reading, Table
-from workbench.core.data.wrapping import unwrapped
 from workbench.core.errors import InputError
 from workbench.core.formats import counted
 from workbench.core.notices import Notice
@@ -93,8 +92,7 @@ def proven_decimals(columns: Iterable[Column]) -> set[str]:
 
 
 def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
-    source = unwrapped(source)
-    layout = find_layout(source, options)
+    source, layout = locate_table(source, options)
     if len(layout.header) == 1 and options.separator is None:
         raise InputError(
             "Only one column was found, and a table needs a target and at least one feature. If the file is a table, "
@@ -131,7 +129,9 @@ def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
         sheet=source.sheet,
     )
     notices = tuple(_file_notices(source, layout, skipped, empty))
-    return finished_table(columns, layout.header, Reading(options, found, (), source.sheets, notices), skipped)
+    return finished_table(
+        columns, layout.header, Reading(options, found, (), source.sheets, notices, source.merged), skipped
+    )
 
 
 def _gather(
@@ -188,9 +188,8 @@ def _file_notices(source: Source, layout: Layout, skipped: Sequence[SkippedRow],
         new for new, old in zip(layout.names, layout.header, strict=True) if new[-1].isdigit() and new not in old
     ]:
         yield Notice("renamed_columns", f"Blank or repeated names became {', '.join(renamed[:10])}.")
-    if source.merged_ranges:
-        merged = counted(source.merged_ranges, "merged cell")
-        yield Notice("merged_cells", f"Repeated the value of {merged} in each row that it spans.")
+    if source.merged:
+        yield Notice("merged_cells", f"Filled {counted(len(source.merged), 'merged cell')} down the rows covered.")
     if len(source.sheets) > 1:
         others_named = ", ".join(f"“{sheet}”" for sheet in source.sheets if sheet != source.sheet)
         yield Notice("sheet", f"Read “{source.sheet}”. The file also holds {others_named}.")

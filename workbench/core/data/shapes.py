@@ -5,7 +5,7 @@ are then read in bulk.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,7 +15,9 @@ from workbench.core.data.cells import Cells
 from workbench.core.data.packing import as_matrix, factorise, slices
 
 ZERO = np.uint8(ord("0"))
-_ZEROS = str.maketrans("123456789", "0" * 9)
+_WIDE_DIGITS = "０１２３４５６７８９"  # as East Asian keyboards type them
+_NARROW = str.maketrans(_WIDE_DIGITS + "．，－＋％／：", "0123456789.,-+%/:")
+_ZEROS = _NARROW | str.maketrans("123456789" + _WIDE_DIGITS, "0" * 19)
 
 
 def shape_of(text: str) -> str:
@@ -40,7 +42,12 @@ class Shapes:
             places = [forms.setdefault(form, len(forms)) for form in distinct.tolist()]
             codes = codes.astype(np.min_scalar_type(len(forms)), copy=False)
             codes[part] = np.array(places, codes.dtype).take(local)
-        return cls(cells, [form.decode(errors="replace") for form in forms], codes)
+        written = [form.decode(errors="replace") for form in forms]
+        if not len(wide := np.flatnonzero([not form.isascii() and form != shape_of(form) for form in written])):
+            return cls(cells, written, codes)
+        texts, is_wide = cells.texts.copy(), np.isin(codes, wide)
+        texts[is_wide] = [text.translate(_NARROW).encode() for text in cells.decode(texts[is_wide])]
+        return cls.of(replace(cells, texts=texts))
 
     @cached_property
     def counts(self) -> Ints:

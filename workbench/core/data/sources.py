@@ -14,7 +14,7 @@ from typing import IO
 import numpy as np
 
 from workbench.core.data import limits
-from workbench.core.data.options import ReadOptions
+from workbench.core.data.options import MergedCell, ReadOptions
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 
@@ -38,7 +38,8 @@ class Source:
     sheets: tuple[str, ...] = ()
     has_names: bool = False  # the first row is known to be the header
     path: Path | None = None  # where the text is a plain file
-    merged_ranges: int = 0  # of a sheet, whose value was repeated down their rows
+    filled_from: Callable[[int], "Source"] | None = None  # the sheet with its merged cells filled down, from a line on
+    merged: tuple[MergedCell, ...] = ()  # those that have been
 
 
 def require_file(path: Path) -> None:

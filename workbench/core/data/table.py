@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Ints
 from workbench.core.data.cells import Cells
-from workbench.core.data.options import ReadOptions, SkippedRow
+from workbench.core.data.options import MergedCell, ReadOptions, SkippedRow
 from workbench.core.errors import InputError
 from workbench.core.notices import Notice
 
@@ -79,6 +79,7 @@ class Reading:
     proposed: tuple[ColumnSpec, ...]
     sheets: tuple[str, ...] = ()
     notices: tuple[Notice, ...] = ()  # about the file as a whole
+    merged: tuple[MergedCell, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,19 +3,28 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
 from workbench.core.data import limits
 from workbench.core.data.numbers import with_points
+from workbench.core.data.options import MergedCell
 from workbench.core.data.sources import PIECE, Source, choose_sheet
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 
 _BYTES_A_CELL = 8
+
+
+class _Span(NamedTuple):
+    bottom: int
+    column: int
+    value: object
 
 
 def workbook_source(path: Path, asked: str | None, has_merges: bool, progress: Progress) -> Source:
@@ -40,33 +49,49 @@ def workbook_source(path: Path, asked: str | None, has_merges: bool, progress: P
         raise InputError("The sheet is empty. Choose one that holds a table (--sheet).")
     limits.check_size(sheet.height, sheet.width)
 
-    left = sheet.start[1] if sheet.start else 0
-    ranges = sheet.merged_cell_ranges if has_merges else []
-    tall = [(top, bottom, column - left) for (top, column), (bottom, _) in ranges if bottom > top]
+    merged = _merged_down(sheet) if has_merges else {}
 
-    def pieces() -> Iterator[bytes]:
-        rows = _filled_down(sheet.iter_rows(preserve_errors=True), tall)
+    def pieces(spans: dict[int, list[_Span]]) -> Iterator[bytes]:
+        rows = _filled_down(sheet.iter_rows(preserve_errors=True), spans)
         while batch := list(islice(rows, PIECE // _BYTES_A_CELL // sheet.width)):
             text = io.StringIO()
             columns = (map(_cell_text, with_points(cells)) for cells in zip(*batch, strict=True))
             csv.writer(text, lineterminator="\n").writerows(zip(*columns, strict=True))
             yield text.getvalue().encode()
 
+    def filled_from(line: int) -> Source:
+        spans = {top: each for top, each in merged.items() if top + 1 >= line}
+        cells = (MergedCell(top + 1, span.bottom + 1, _cell_text(span.value)) for top in spans for span in spans[top])
+        return replace(source, pieces=partial(pieces, spans), merged=tuple(cells))
+
     size = sheet.height * sheet.width * _BYTES_A_CELL
-    return Source(pieces, size, sheet.height, None, sheet.name, names, merged_ranges=len(tall))
+    source = Source(partial(pieces, {}), size, sheet.height, None, sheet.name, names)
+    return replace(source, filled_from=filled_from) if merged else source
 
 
-def _filled_down(rows: Iterable[list[Any]], merged: Iterable[tuple[int, int, int]]) -> Iterator[list[Any]]:
-    """A cell that is merged from a top row to a bottom row, in a column, holds its value in each of them."""
-    starting: dict[int, list[tuple[int, int]]] = {}
-    for top, bottom, column in merged:
-        starting.setdefault(top, []).append((bottom, column))
-    running: list[tuple[int, int, object]] = []
+def _merged_down(sheet: CalamineSheet) -> dict[int, list[_Span]]:
+    """The cells that are merged down into other rows of data, by their top row."""
+    left = sheet.start[1] if sheet.start else 0
+    tall = [(top, bottom, column - left) for (top, column), (bottom, _) in sheet.merged_cell_ranges if bottom > top]
+    last = max((bottom for _, bottom, _ in tall), default=-1)
+    rows: list[Any] = list(islice(sheet.iter_rows(preserve_errors=True), last + 1))
+    merged: dict[int, list[_Span]] = {}
+    for top, bottom, column in sorted(tall):
+        if 0 <= column < sheet.width and any(map(_holds_something, rows[top + 1 : bottom + 1])):
+            merged.setdefault(top, []).append(_Span(bottom, column, rows[top][column]))
+    return merged
+
+
+def _holds_something(row: list[Any]) -> bool:
+    return row.count("") < len(row)
+
+
+def _filled_down(rows: Iterable[list[Any]], merged: dict[int, list[_Span]]) -> Iterator[list[Any]]:
+    running: list[_Span] = []
     for place, row in enumerate(rows):
-        running = [each for each in running if each[0] >= place]
-        running += [(bottom, at, row[at]) for bottom, at in starting.get(place, ()) if 0 <= at < len(row)]
-        for _, column, value in running:
-            row[column] = value
+        running = [span for span in running if span.bottom >= place] + merged.get(place, [])
+        for span in running if running and _holds_something(row) else ():  # a whole case may be two rows tall
+            row[span.column] = span.value
         yield row
 
 

@@ -106,7 +106,8 @@ class DataPage(Page):
             self.compute("changes", partial(change_rows, table), self._show_changes)
         self._show_classes(table.only(Role.TARGET))
         self._show_selection()
-        self.notices.set_notices([*self.state.checks, *(each for each in table.notices if each.code != "set_aside")])
+        checks = self.state.checks if self.question.isHidden() else ()  # until it is answered, they only repeat it
+        self.notices.set_notices([*checks, *(each for each in table.notices if each.code != "set_aside")])
 
     def _giveaways(self) -> set[str | None]:
         return {notice.column for notice in self.state.checks if notice.code == "gives_target_away"}
