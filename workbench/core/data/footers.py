@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from workbench.core.arrays import Bools, Ints
+from workbench.core.data.blocks import Block
 from workbench.core.data.cells import Cells
-from workbench.core.data.fields import Block
 from workbench.core.data.header import filled, is_figure
 from workbench.core.data.layout import Layout
 from workbench.core.data.missing import is_mark
@@ -56,28 +56,26 @@ def find_footers(block: Block, layout: Layout, rows: Ints, is_whole: bool) -> di
 
 def find_subtotals(block: Block, layout: Layout, is_data: Bools) -> list[int]:
     """Rows such as "North Total", with nothing else but figures and gaps."""
-    is_empty = block.stops == block.starts
-    parts = [part for part in _SUBTOTAL_PARTS if part in block.data] if is_empty.any() else []
+    parts = [part for part in _SUBTOTAL_PARTS if part in block.data] if (block.stops == block.starts).any() else []
     places = [match.start() for part in parts for match in re.finditer(part, block.data)]
-    if not places:
-        return []
-    has_empty_field = np.logical_or.reduceat(is_empty, block.first)
-    rows = np.unique(np.searchsorted(block.starts[block.first], places, "right") - 1)
-    verdicts: dict[str, dict[int, bool]] = {}
-    for row in rows[(is_data & has_empty_field)[rows]].tolist():
-        cells = block.row(row)
-        if len(words := _words(cells)) == 1 and _has_gaps(cells, layout):
-            ((column, word),) = words.items()
-            if match := _SUBTOTAL.fullmatch(word):
-                verdicts.setdefault(word, {})[row] = not match["group"] or _ends(block, row, column, match["group"])
-    return [row for alike in verdicts.values() if all(alike.values()) for row in alike]
+    fields = np.unique(np.searchsorted(block.stops, places, "right"))
+    rows = np.searchsorted(block.first, fields, "right") - 1
+    by_word: dict[str, list[tuple[int, int]]] = {}
+    for field, row in zip(fields[is_data[rows]].tolist(), rows[is_data[rows]].tolist(), strict=True):
+        by_word.setdefault(block.field(field).strip(), []).append((row, field - int(block.first[row])))
+    return [
+        row
+        for word, cells in by_word.items()
+        if (match := _SUBTOTAL.fullmatch(word)) and all(_closes(block, layout, *at, match["group"]) for at in cells)
+        for row, _ in cells
+    ]
 
 
-def _ends(block: Block, row: int, column: int, group: str) -> bool:
-    """Whether the row closes a run of the group, as a product called "Colgate Total" does not."""
-    rows = (row - 1, row + 1)
-    above, below = (block.row(at)[column : column + 1] if 0 <= at < len(block.first) else [] for at in rows)
-    return above == [group] != below
+def _closes(block: Block, layout: Layout, row: int, column: int, group: str | None) -> bool:
+    """Whether the row sums up a run of the group, as a product called "Colgate Total" does not."""
+    cells, beside = block.row(row), (row - 1, row + 1)
+    above, below = (block.row(at)[column : column + 1] if 0 <= at < len(block.first) else [] for at in beside)
+    return len(_words(cells)) == 1 and _has_gaps(cells, layout) and (not group or above == [group] != below)
 
 
 def _words(cells: Sequence[str]) -> dict[int, str]:
@@ -96,10 +94,11 @@ def _is_labelled_total(cells: Sequence[str], layout: Layout) -> bool:
     if column is None:
         return False
     is_first, has_gaps = not filled(cells[:column]), len(filled(cells)) < len(layout.header)
-    if has_gaps and (len(words) == 1 or is_first):
-        return not _AVERAGE.match(labels[column]) or len(words) == 1
-    is_apart = _holds_figures(column, layout) or _holds_names(column, layout) or not _AVERAGE.match(labels[column])
-    return is_first and len(labels) == len(words) and is_apart
+    if has_gaps and len(words) == 1:
+        return True
+    if _AVERAGE.match(labels[column]) and not (_holds_figures(column, layout) or _holds_names(column, layout)):
+        return False
+    return is_first and (has_gaps or len(labels) == len(words))
 
 
 def _holds_names(column: int, layout: Layout) -> bool:

@@ -129,9 +129,8 @@ def _read(source: Source, options: ReadOptions, progress: Progress) -> Table:
         sheet=source.sheet,
     )
     notices = tuple(_file_notices(source, layout, skipped, empty))
-    return finished_table(
-        columns, layout.header, Reading(options, found, (), source.sheets, notices, source.merged), skipped
-    )
+    reading = Reading(options, found, (), source.sheets, notices, source.merged)
+    return finished_table(columns, layout.header, reading, skipped)
 
 
 def _gather(

@@ -8,8 +8,9 @@ from itertools import chain, pairwise
 import numpy as np
 
 from workbench.core.arrays import Bools, Ints
+from workbench.core.data.blocks import Block
 from workbench.core.data.cells import CellsBuilder
-from workbench.core.data.fields import Block, split_blocks
+from workbench.core.data.fields import split_blocks
 from workbench.core.data.footers import find_footers, find_subtotals
 from workbench.core.data.header import is_figure
 from workbench.core.data.layout import Layout
