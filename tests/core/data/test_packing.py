@@ -49,8 +49,8 @@ def test_identifiers_are_the_texts_without_padding(strings):
     assert identifiers[:2] == tuple(identifiers)[:2]
 
 
-@settings(max_examples=20, derandomize=True, deadline=None)
-@given(st.sampled_from([1, 255, 256, 257, 5000, 70_000]), st.sampled_from(["S8", "S16"]))
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(st.sampled_from([1, 3, 8, 9, 255, 256, 257, 5000, 70_000]), st.sampled_from(["S8", "S16"]))
 def test_factorising_finds_levels_that_a_sample_lacks(levels, width):
     numbers = np.concatenate([np.zeros(100_000, int), np.arange(levels)])
     texts = np.random.default_rng(0).permutation(numbers).astype(width)

@@ -99,7 +99,8 @@ class CellsBuilder:
 
     def __init__(self, rows: int) -> None:
         self.long: dict[str, int] = {}
-        self._texts, self._rows = np.empty(rows, f"S{HALF_WORD}"), 0
+        # Room that is never written costs nothing, and NumPy gives a larger array pages that are quicker to fill.
+        self._texts, self._rows = np.empty(2 * rows, f"S{HALF_WORD}")[:rows], 0
 
     def add(self, texts: np.ndarray) -> None:
         start, self._rows = self._rows, self._rows + len(texts)

@@ -129,11 +129,13 @@ def _as_number(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> Column
         return number
     if _are_compact_dates(spec.name, parser, values, low, high):
         return replace(as_codes, type=ColumnType.DATE)
+    if _is_pair(values, low, high):
+        return _as_levels(as_codes, parser)
     type = _whole_type(spec.name, parser.row_numbers(number.decimal, number.missing_marks), low, high)
     if type is ColumnType.IDENTIFIER:
         return replace(as_codes, type=type)
     if type.is_categorical:
-        return _as_levels(as_codes, parser) if number.decimal == "" or type is ColumnType.BINARY else number
+        return _as_levels(as_codes, parser) if number.decimal == "" else number
     return replace(number, type=type)
 
 
@@ -149,14 +151,16 @@ def measurement_spec(name: str, values: np.ndarray) -> ColumnSpec | None:
     if max(-low, high) >= 10**_EXACT_DIGITS or _FIRST_COMPACT <= low <= high <= _LAST_COMPACT:
         return None
     type = _whole_type(name, values, low, high)
-    return ColumnSpec(name, type) if type.is_numeric else None
+    return ColumnSpec(name, type) if type.is_numeric and not _is_pair(values, low, high) else None
+
+
+def _is_pair(values: np.ndarray, low: float, high: float) -> bool:
+    return bool(-9 <= low < high <= 9 and not ((values > low) & (values < high)).any())
 
 
 def _whole_type(name: str, rows: np.ndarray, low: float, high: float) -> ColumnType:
     if _are_labels(name, rows, low, high):
         return ColumnType.IDENTIFIER
-    if -9 <= low < high <= 9 and not ((rows > low) & (rows < high)).any():
-        return ColumnType.BINARY
     if names.names_a_code(name) or names.names_a_key(name):
         return ColumnType.CATEGORY
     is_count = low in (0, 1) and 1 < high <= 1000 and _known(rows).mean() < low + 0.35 * (high - low)

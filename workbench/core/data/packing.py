@@ -8,6 +8,7 @@ from workbench.core.arrays import Ints
 
 WORD, HALF_WORD = 8, 4
 SLICE = 1 << 16  # rows worked on at a time: they fit the processor's cache, and other threads get their turn
+_FEW = 8  # words that are quicker to compare with than to look up
 _SCRAMBLE = 0x9E3779B97F4A7C15
 
 
@@ -68,6 +69,8 @@ def _look_up(texts: np.ndarray, entries: np.ndarray, seed: int) -> tuple[np.ndar
     kept = np.flatnonzero(table.take(slots) == np.arange(len(entries)))
     table[slots[kept]] = np.arange(len(kept))
     known = entries[kept]
+    if len(known) <= _FEW and texts.itemsize <= WORD:
+        return known, *_compare(as_words(texts)[:, 0], as_words(known)[:, 0])
     codes, is_absent = np.empty(len(texts), np.min_scalar_type(len(known))), np.zeros(len(texts), bool)
     known_words = as_words(known)
     for part in slices(len(texts)):
@@ -76,6 +79,14 @@ def _look_up(texts: np.ndarray, entries: np.ndarray, seed: int) -> tuple[np.ndar
         if (differs := known_words.take(places, axis=0) != words).any():
             is_absent[part][np.flatnonzero(differs) // words.shape[1]] = True
     return known, codes, np.flatnonzero(is_absent)
+
+
+def _compare(words: np.ndarray, known: np.ndarray) -> tuple[Ints, Ints]:
+    """Each word's place among the known ones, and the words that are not there."""
+    places = np.zeros(len(words), np.uint8)
+    for place, word in enumerate(known, 1):
+        places += (words == word).view(np.uint8) * np.uint8(place)
+    return places - np.uint8(1), np.flatnonzero(places == 0)
 
 
 def _hash(words: np.ndarray, seed: int, bits: int) -> Ints:
