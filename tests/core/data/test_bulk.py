@@ -111,6 +111,11 @@ def test_points_that_may_mark_thousands(tmp_path, separator, other):
     assert_both_ways_agree(tmp_path / "table.csv")
 
 
+def test_rows_that_are_all_shorter_than_the_header(tmp_path):
+    (tmp_path / "table.csv").write_text("a,b,c\n" + "1.5,2.5\n" * 30)
+    assert_both_ways_agree(tmp_path / "table.csv")
+
+
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(
     name=st.sampled_from(["amount", "customer_id", "zip_code", "order_date", "index", "store_key"]),

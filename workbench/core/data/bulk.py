@@ -31,7 +31,7 @@ _WIDTHS = (HALF_WORD, *range(WORD, WIDEST + 1, WORD))
 def read_in_bulk(source: Source, layout: Layout, pool: Executor) -> list[Part] | None:
     """None where the general reader is needed."""
     is_large = source.size >= LEAST_BYTES and source.encoding in ("utf-8", "utf-8-sig")
-    is_usual = (layout.header_row, layout.data_row, layout.width) == (1, 2, len(layout.header))
+    is_usual = (layout.header_row, layout.data_row, layout.width) == (1, 2, len(layout.header)) and layout.head
     if not (source.path and is_large and is_usual and layout.separator != " " and (kinds := _kinds(layout))):
         return None
     try:
