@@ -18,11 +18,11 @@ from workbench.core.data.layout import Layout
 from workbench.core.data.numbers import find_decimal
 from workbench.core.data.packing import HALF_WORD, WORD, as_matrix, slices
 from workbench.core.data.shapes import Shapes
-from workbench.core.data.sources import Source
+from workbench.core.data.sources import LARGE_BYTES, Source
 from workbench.core.data.table import Column
 from workbench.core.libraries import library
 
-LEAST_BYTES = 40_000_000  # on a smaller file, importing pandas takes longer than it saves
+LEAST_BYTES = LARGE_BYTES  # no less, since this route would keep subtotals as cases
 _FLOAT, _WHOLE = "float", "whole"
 _WRITTEN = {_FLOAT: re.compile(r"-?\d+\.\d+(e-?\d+)?|-?\de-\d+|"), _WHOLE: re.compile(r"0|-?[1-9]\d{0,14}")}
 _WIDTHS = (HALF_WORD, *range(WORD, WIDEST + 1, WORD))

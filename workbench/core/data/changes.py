@@ -8,9 +8,8 @@ import numpy as np
 from workbench.core.arrays import Ints
 from workbench.core.data.cells import Cells
 from workbench.core.data.levels import level_key
-from workbench.core.data.numbers import is_number
+from workbench.core.data.numbers import reads_as_number
 from workbench.core.data.packing import factorise
-from workbench.core.data.shapes import shape_of
 from workbench.core.data.table import Column
 
 
@@ -44,11 +43,11 @@ def _made_missing(column: Column, cells: Cells) -> list[Change]:
     marks = set(map(level_key, column.spec.missing_marks))
     rows = np.flatnonzero(column.missing)
     rows = rows[cells.texts[rows if cells.codes is None else cells.codes[rows]] != b""]
-    sentinels = column.type.is_numeric and any(is_number(shape_of(mark)) for mark in marks)
+    sentinels = column.type.is_numeric and any(map(reads_as_number, marks))
     return [
         Change("mark" if is_known else "unreadable", text, None, group)
         for text, group in _by_text(cells, rows)
-        for is_known in [level_key(text) in marks or not level_key(text) or (sentinels and is_number(shape_of(text)))]
+        for is_known in [level_key(text) in marks or not level_key(text) or (sentinels and reads_as_number(text))]
     ]
 
 

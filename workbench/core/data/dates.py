@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.numbers import is_number
 from workbench.core.data.packing import as_matrix, factorise, slices
 from workbench.core.data.shapes import ZERO, Shapes
@@ -74,6 +75,11 @@ def _month(name: str) -> int | None:
     return months[0] if len(months) == 1 and len(plain) >= 3 else None
 
 
+def written_as_dates(shapes: Shapes) -> Bools:
+    """For each form, whether it is a date that is no number too, as 20240131 is."""
+    return np.array([bool(date_form(form)) and not is_number(form) for form in shapes.forms], bool)
+
+
 def could_lack_years(shapes: Shapes, days: Floats) -> bool:
     """Whether Mar-23 may be the 23rd of March: the numbers could all be days, and vary more than the months."""
     fields = [form.groupdict() for form in map(date_form, shapes.forms) if form]
@@ -86,13 +92,12 @@ def could_lack_years(shapes: Shapes, days: Floats) -> bool:
 
 def null_dates(shapes: Shapes, days: Floats) -> tuple[str, ...]:
     """The texts that databases write for "no date", such as 9999-12-31, 0001-01-01 and 0000-00-00."""
-    are_written = np.array([bool(date_form(form)) and not is_number(form) for form in shapes.forms])
     strange = np.flatnonzero(~(days < _YEAR_9999))
-    texts, _ = factorise(shapes.cells.texts[strange[are_written[shapes.codes[strange]]]])
+    texts, _ = factorise(shapes.cells.texts[strange[written_as_dates(shapes)[shapes.codes[strange]]]])
     return tuple(sorted({text.strip() for text in shapes.cells.decode(texts) if _NULL.search(text)}))
 
 
-def possible_orders(shapes: Shapes) -> tuple[str, ...]:
+def possible_orders(shapes: Shapes, parse: Callable[[str], Floats]) -> tuple[str, ...]:
     """The orders that read the most cells and differ in their result; none if no cell needs an order."""
     open_forms = [form for shape in shapes.forms if (form := date_form(shape)) and "first" in form.re.groupindex]
     if not open_forms:
@@ -100,7 +105,7 @@ def possible_orders(shapes: Shapes) -> tuple[str, ...]:
     orders = ["dmy", "mdy"]
     if all(len(form["first"]) == len(form["last"]) == 2 for form in open_forms):
         orders.append("ymd")
-    readings = {order: parse_dates(shapes, order) for order in orders}
+    readings = {order: parse(order) for order in orders}
     read = {order: np.isfinite(days).sum() for order, days in readings.items()}
     best = [order for order in orders if read[order] == max(read.values())]
     if best[0] == "dmy" and all(form["mark"] == "." for form in open_forms):

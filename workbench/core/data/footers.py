@@ -37,17 +37,18 @@ def find_footers(block: Block, layout: Layout, rows: Ints, is_whole: bool) -> di
     for place in range(len(rows) - 1, max(0, len(rows) - 1 - _LAST_ROWS), -1):
         cells = block.row(row := int(rows[place]))
         words = _words(cells)
-        labels = [word for column, word in words.items() if not _is_level(word, column, layout)]
-        lone = labels[0] if len(words) == len(labels) == 1 and _has_gaps(cells, layout) else ""
+        labels = {column: word for column, word in words.items() if not _is_level(word, column, layout)}
+        label = next(iter(labels.values()), "")
+        lone = label if len(words) == len(labels) == 1 and _has_gaps(cells, layout) else ""
         if (
-            _is_labelled_total(cells, layout)
+            _is_labelled_total(cells, words, labels, layout)
             or (_HOLDS_TOTAL.fullmatch(lone) and _holds_figures(min(words), layout))
             or ((lone or not words) and _adds_up(block, layout, rows[: place + 1], is_whole))
         ):
             reasons |= doubtful | {row: "Totals"}
         elif _STATISTIC.fullmatch(lone):
             (reasons if "Totals" in reasons.values() else doubtful)[row] = "Totals"
-        elif labels and _is_note(labels[0], cells, layout):
+        elif label and _is_note(label, cells, layout):
             reasons[row] = "A note under the table"
         else:
             break
@@ -86,10 +87,8 @@ def _is_level(word: str, column: int, layout: Layout) -> bool:
     return column < layout.width and sum(row[column].strip() == word for row in layout.head) > 1
 
 
-def _is_labelled_total(cells: Sequence[str], layout: Layout) -> bool:
+def _is_labelled_total(cells: Sequence[str], words: dict[int, str], labels: dict[int, str], layout: Layout) -> bool:
     """A case may be rated "Average" too, but its row is whole, or starts with something else."""
-    words = _words(cells)
-    labels = {column: word for column, word in words.items() if not _is_level(word, column, layout)}
     column = next((column for column, word in labels.items() if _TOTAL.fullmatch(word)), None)
     if column is None:
         return False

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from workbench.core.data.dates import date_form
 from workbench.core.data.missing import is_mark
-from workbench.core.data.numbers import is_number
+from workbench.core.data.numbers import is_number, reads_as_number
 from workbench.core.data.shapes import shape_of
 
 Row = Sequence[str]
@@ -50,13 +50,9 @@ def is_figure(text: str) -> bool:
     return is_number(shape) or ("0" in shape and bool(date_form(shape)))
 
 
-def _is_number(text: str) -> bool:
-    return is_number(shape_of(text))
-
-
 def _is_bound(text: str) -> bool:
     """Such as <0.01, which is as likely a measurement as a name."""
-    return text.lstrip().startswith(("<", ">", "≤", "≥")) and _is_number(text.lstrip("<>≤≥= "))
+    return text.lstrip().startswith(("<", ">", "≤", "≥")) and reads_as_number(text.lstrip("<>≤≥= "))
 
 
 def find_header(rows: Sequence[Row], width: int) -> tuple[Row | None, int | None, int]:
@@ -162,7 +158,8 @@ class _Body:
             cells = [row[column] for row in later[:_ROWS_JUDGED] if not is_mark(row[column])]
             if 2 * sum(map(is_figure, cells)) > len(cells):
                 # Among plain numbers, a date is the name of a period.
-                self.figures[column] = _is_number if all(map(_is_number, filter(is_figure, cells))) else is_figure
+                are_numbers = all(map(reads_as_number, filter(is_figure, cells)))
+                self.figures[column] = reads_as_number if are_numbers else is_figure
                 continue
             seen = Counter(row[column].strip().casefold() for row in usual)
             if cells and len(seen) <= 1 + len(usual) / 2:

@@ -10,7 +10,7 @@ from workbench.core.arrays import Floats
 from workbench.core.data import names
 from workbench.core.data.building import Parser
 from workbench.core.data.cells import Cells
-from workbench.core.data.dates import could_lack_years, date_form, null_dates, possible_orders
+from workbench.core.data.dates import could_lack_years, date_form, null_dates, possible_orders, written_as_dates
 from workbench.core.data.header import is_figure
 from workbench.core.data.levels import level_key
 from workbench.core.data.missing import certain_sentinel, is_mark, marks_among_levels
@@ -44,7 +44,7 @@ def with_format(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> Colum
     if spec.type.is_numeric:
         decimal = options.decimal or find_decimal(parser.shapes)
         return replace(spec, decimal="." if decimal is None else decimal, unsettled=(".", ",") * (decimal is None))
-    if spec.type is ColumnType.DATE and (orders := possible_orders(parser.shapes)):
+    if spec.type is ColumnType.DATE and (orders := possible_orders(parser.shapes, parser.written_dates)):
         orders = (options.date_order,) if options.date_order in orders else orders
         return replace(spec, date_order=orders[0], unsettled=orders * (len(orders) > 1))
     return replace(spec, unsettled=())
@@ -97,14 +97,14 @@ def _reads_as(spec: ColumnSpec, parser: Parser, understands: Callable[[str], obj
 
 def _as_date(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> ColumnSpec | None:
     shapes = parser.shapes
-    written = [bool(date_form(form)) and not is_number(form) for form in shapes.forms]
+    written = written_as_dates(shapes)
     if not any(written) or 2 * shapes.counts[written].sum() < shapes.counts[list(map(is_number, shapes.forms))].sum():
         return None
     if not _reads_as(spec, parser, lambda form: date_form(form) or is_number(form)):
         return None
     spec = with_format(replace(spec, type=ColumnType.DATE), parser, options)
     marks, days = find_marks(spec, parser), parser.written_dates(spec.date_order)
-    is_tried = np.array(written).take(shapes.codes)
+    is_tried = written.take(shapes.codes)
     is_tried[places_of(parser.cells.texts, marks)] = False
     are_real = is_tried.any() and np.isfinite(days[is_tried]).mean() >= 0.8
     return _with_marks(spec, marks) if are_real and not could_lack_years(shapes, days) else None

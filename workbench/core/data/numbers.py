@@ -9,7 +9,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.data.packing import as_matrix, slices
-from workbench.core.data.shapes import ZERO, Shapes
+from workbench.core.data.shapes import ZERO, Shapes, shape_of
 
 _CURRENCY = (
     r"(?:[A-Z]{0,2}\$|[¢-¥₠-₿￥円元]|kr\.?|zł|Kč|Fr\.|Rs\.?"
@@ -60,6 +60,10 @@ def number_form(shape: str, decimal: str) -> NumberForm | None:
 
 def is_number(shape: str) -> bool:
     return bool(number_form(shape, ".") or number_form(shape, ","))
+
+
+def reads_as_number(text: str) -> bool:
+    return is_number(shape_of(text))
 
 
 def with_points(cells: Sequence[object]) -> Sequence[object]:

@@ -15,13 +15,12 @@ from workbench.core.data.footers import find_footers, find_subtotals
 from workbench.core.data.header import is_figure
 from workbench.core.data.layout import Layout
 from workbench.core.data.options import ReadOptions, SkippedRow
-from workbench.core.data.sources import Source
+from workbench.core.data.sources import LARGE_BYTES, Source
 from workbench.core.errors import InputError
 from workbench.core.formats import counted
 from workbench.core.progress import Progress
 
 _SHOWN = 300  # characters of a skipped row
-_MOST_BYTES_WITH_SUBTOTALS = 40_000_000  # they are made in a spreadsheet, and looking for them takes time
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +55,7 @@ def read_batches(source: Source, layout: Layout, options: ReadOptions, progress:
         if following is None and is_data.any():  # blank lines at the very end are not worth a word
             is_empty[np.flatnonzero(is_data)[-1] :] = False
         reasons = dict.fromkeys(_repeated_names(block, layout, is_data), "The names again")
-        if source.size < _MOST_BYTES_WITH_SUBTOTALS and not options.keep_last_rows:
+        if source.size < LARGE_BYTES and not options.keep_last_rows:
             reasons |= dict.fromkeys(find_subtotals(block, layout, is_data), "Totals")
         if following is None and not options.keep_last_rows:
             reasons |= find_footers(block, layout, np.flatnonzero(is_data), is_whole=not done)

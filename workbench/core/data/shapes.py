@@ -63,8 +63,10 @@ class Shapes:
 
     def members_of(self, wanted: Bools) -> dict[int, Ints]:
         """For each of the wanted forms, the places of its texts."""
-        if not wanted.any() or len(self.forms) == 1:
-            return {0: np.arange(len(self.codes))} if wanted.any() else {}
+        if not wanted.any():
+            return {}
+        if len(self.forms) == 1:
+            return {0: np.arange(len(self.codes))}
         places = np.flatnonzero(wanted.take(self.codes))
         codes = self.codes.take(places)
         groups = np.split(places[np.argsort(codes, kind="stable")], np.cumsum(np.bincount(codes))[:-1])

@@ -19,6 +19,7 @@ from workbench.core.errors import InputError
 from workbench.core.progress import Progress
 
 PIECE = 1 << 19
+LARGE_BYTES = 40_000_000  # from here on, importing pandas repays its time, and no subtotals are looked for
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932")
 NOT_A_TABLE = "This file is not a table. Open a CSV or other delimited text file, an Excel workbook or a Parquet file."
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
