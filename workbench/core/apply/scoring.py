@@ -53,7 +53,7 @@ class Tally:
             left_out = formats.counted(len(self.misshapen), "line")
             sentences.append(f"Not scored: {left_out} with too many or too few fields ({_lines(self.misshapen)}).")
         if self.passed_over:
-            kept = "Keep last rows with --keep-last-rows, or in the reading options."
+            kept = "Rows of totals can be kept in the reading options (--keep-last-rows)."
             sentences.append(f"Left out as totals, a note or the names again: {_lines(self.passed_over)}. {kept}")
         return sentences + [NOT_FINAL] * (not scorer.is_final)
 

@@ -67,8 +67,8 @@ def change_rows(table: Table, progress: Progress) -> list[tuple[list[Cell], tupl
     ]
     for merged in table.reading.merged[:_MOST_CHANGES] if table.reading else ():
         where, count = f"Lines {merged.first_line:,} to {merged.last_line:,}", merged.last_line - merged.first_line
-        done = "A merged cell: filled down"
-        found.append(([Cell(where), Cell(f"“{merged.text}”"), Cell(done), Cell(f"{count:,}", count), Cell("")], None))
+        cells = [Cell(where), Cell(f"“{merged.text}”"), Cell("Filled down"), Cell(f"{count:,}", count), Cell("")]
+        found.append((cells, None))
     for each in table.columns:
         progress.check()
         for change in find_changes(each)[: max(_MOST_CHANGES - len(found), 20)]:
