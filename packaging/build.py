@@ -10,7 +10,7 @@ from notices import licence_notices
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
-from workbench import __version__
+from workbench.version import __version__
 
 HERE = Path(__file__).resolve().parent
 BUILD, DIST, ICON = HERE.parent / "build", HERE.parent / "dist", HERE.parent / "resources/icons/workbench.svg"

@@ -7,7 +7,7 @@ from PyInstaller.utils.hooks import collect_submodules, copy_metadata
 
 ROOT = Path(SPECPATH).parent
 sys.path.insert(0, str(ROOT))
-from workbench import __version__
+from workbench.version import __version__
 
 ICON = {"win32": str(ROOT / "build/workbench.ico"), "darwin": str(ROOT / "build/workbench.icns")}.get(sys.platform)
 # The optional extras, the development tools, and what the libraries import only for their own examples.

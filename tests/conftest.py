@@ -14,10 +14,15 @@ settings.load_profile("quick")
 PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--require-data", action="store_true", help="fail the tests that lack the public data sets")
+
+
 @pytest.fixture(scope="session")
-def public_data():
+def public_data(request):
     if not PUBLIC_DATA.is_dir():
-        pytest.skip("the public data sets are not in ../shared/data")
+        absent = pytest.fail if request.config.getoption("require_data") else pytest.skip
+        absent("the public data sets are not in ../shared/data")
     return PUBLIC_DATA
 
 

@@ -11,8 +11,9 @@ from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
 
-from workbench import __version__
 from workbench.core.errors import InputError
+from workbench.version import __version__
+lazy from workbench.core.lists import write_list
 
 COMMANDS = {
     "inspect": "show how a file is read",
@@ -78,8 +79,6 @@ def _window(words: Sequence[str]) -> int:
 
 
 def _ways_out(error: InputError) -> str:
-    from workbench.core.lists import write_list
-
     options = [
         shlex.join([_REMEDY_OPTIONS[remedy.action], write_list(remedy.values)])
         for remedy in error.remedies

@@ -40,7 +40,7 @@ def add_plan_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--test-size", type=float, default=default.test_size, metavar="SHARE", help="0.2; 0 for none")
     group.add_argument(
         "--comparison",
-        choices=get_args(Comparison),
+        choices=get_args(Comparison.__value__),
         default=default.comparison,
         help="five folds, or one validation split; auto takes folds up to 200,000 development rows",
     )
@@ -54,7 +54,7 @@ def add_plan_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--metric", choices=METRICS, default=default.metric, help="tunes the models and picks the winner"
     )
-    group.add_argument("--calibration", choices=get_args(Calibration), default=default.calibration)
+    group.add_argument("--calibration", choices=get_args(Calibration.__value__), default=default.calibration)
     group.add_argument("--exact", action="store_true", help="take no shortcut, however long it takes")
 
 

@@ -111,7 +111,7 @@ def _class_costs(entries: Sequence[str], classes: Sequence[str]) -> tuple[tuple[
         cell, _, cost = entry.rpartition("=")
         try:
             table[cells.get(cell) or loose[_loosely(cell)]] = float(cost)
-        except (KeyError, ValueError):
+        except KeyError, ValueError:
             raise InputError(
                 f"--class-cost takes TRUE:DECIDED=COST, such as {classes[0]}:{classes[1]}=5, not “{entry}”. "
                 f"The classes are {', '.join(classes)}."

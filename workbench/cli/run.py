@@ -26,6 +26,7 @@ from workbench.core.study.classes import define_target
 from workbench.core.study.estimate import exact_seconds
 from workbench.core.study.sealing import dates_of
 from workbench.core.study.training import training
+lazy from workbench.core.project.project import Project, load_project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -85,8 +86,6 @@ def analyse(arguments: Namespace, table: Table | None = None) -> Analysis:
 
 def _with_earlier_looks(analysis: Analysis, saved: Path, is_tested: bool) -> Analysis:
     """Saving over a project of the same data does not make its test rows unseen. The very same test is no new look."""
-    from workbench.core.project.project import load_project
-
     with suppress(InputError):
         if (earlier := load_project(saved).analysis) and earlier.table.checksum == analysis.table.checksum:
             is_same = is_tested and earlier.table.schema == analysis.table.schema
@@ -99,8 +98,6 @@ def _with_earlier_looks(analysis: Analysis, saved: Path, is_tested: bool) -> Ana
 def write_outputs(analysis: Analysis, arguments: Namespace) -> None:
     if not (arguments.card or arguments.save):
         return
-    from workbench.core.project.project import Project  # most runs need none of what this loads
-
     project = Project(analysis)
     if arguments.card:
         project.write_card(*arguments.card)

@@ -113,7 +113,7 @@ class Analysis:
         """Whether no choice can have been shaped by a test set."""
         return not self.looks or (len(self.looks) == 1 and self.final is not None and not self.changed_since_test)
 
-    def as_tested(self) -> "Analysis":
+    def as_tested(self) -> Analysis:
         """With the model and policy that the final test measured, if there was one."""
         if self.final is None or not self.changed_since_test:
             return self
@@ -131,17 +131,17 @@ class Analysis:
             return self.study.development
         return develop(self.table, self.plan, progress)
 
-    def logged(self, what: str) -> "Analysis":
+    def logged(self, what: str) -> Analysis:
         return replace(self, log=(*self.log, Event(_now(), what)))
 
-    def with_table(self, table: Table) -> "Analysis":
+    def with_table(self, table: Table) -> Analysis:
         """Choices that name a column or a class are dropped when it goes."""
         before, after = ((column := each.only(Role.TARGET)) and column.name for each in (self.table, table))
         plan = self.plan if before == after else replace(self.plan, positive=(), merged_classes=(), dropped_classes=())
         subgroups = tuple(names for names in self.subgroups if all(name in table and name != after for name in names))
         return replace(self, table=table, plan=plan, subgroups=subgroups)
 
-    def with_study(self, study: Study) -> "Analysis":
+    def with_study(self, study: Study) -> Analysis:
         """The final test stays while it measured this very model; a policy while its classes and dates do."""
         old, final = self.study, self.final
         if old and final and not (final.model in study and study[final.model] is old[final.model]):
@@ -155,7 +155,7 @@ class Analysis:
             return new
         return new.logged(f"Compared {', '.join(study.plan.models)} on {len(study.development):,} development rows")
 
-    def choosing(self, name: str) -> "Analysis":
+    def choosing(self, name: str) -> Analysis:
         """A fixed threshold means nothing on another scale, so it starts afresh there."""
         new = replace(self, chosen=None if name == self.trained_study.leader else name)
         if name == self.model or (self.scored.is_probability and new.scored.is_probability):
@@ -164,10 +164,10 @@ class Analysis:
         threshold = Policy().threshold if new.scored.is_probability else float(scores[len(scores) // 2])
         return replace(new, policy=replace(self.policy, threshold=threshold))
 
-    def trained(self, progress: Progress | None = None, scheduler: str = "") -> "Analysis":
+    def trained(self, progress: Progress | None = None, scheduler: str = "") -> Analysis:
         return self.with_study(train(self.table, self.plan, progress, self.study, scheduler))
 
-    def tested(self, progress: Progress | None = None) -> "Analysis":
+    def tested(self, progress: Progress | None = None) -> Analysis:
         """Score the test rows with the chosen model and policy, and record the look."""
         study, model = self.trained_study, self.result.name
         if self.is_stale or study.pending:
@@ -179,11 +179,11 @@ class Analysis:
         seen = replace(self, final=final, looks=(*self.looks, look))
         return seen.logged(f"Looked at the test set with {model} (look {len(seen.looks)})")
 
-    def restored(self, earlier: "Analysis") -> "Analysis":
+    def restored(self, earlier: Analysis) -> Analysis:
         """For undo and redo, which take back choices: never training, and never a look at the test set."""
         return replace(earlier, study=self.study, final=self.final, looks=self.looks, log=self.log)
 
-    def remedied(self, remedy: Remedy) -> "Analysis":
+    def remedied(self, remedy: Remedy) -> Analysis:
         plan, column, values = self.plan, remedy.column or "", remedy.values
         match remedy.action:
             case "set_role":

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 UNDEFINED = "undefined"
-Format = Callable[[float | None], str]
+type Format = Callable[[float | None], str]
 
 
 def figure(value: float | None, digits: int = 3) -> str:

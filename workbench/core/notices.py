@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-Severity = Literal["info", "warning"]
-Action = Literal[
+type Severity = Literal["info", "warning"]
+type Action = Literal[
     "set_role", "add_missing_mark", "drop_duplicates", "drop_class", "merge_classes", "set_test_size", "flex_logistic"
 ]
 

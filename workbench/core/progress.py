@@ -26,6 +26,6 @@ class Progress:
         if self._listener:
             self._listener(done, doing)
 
-    def __reduce__(self) -> tuple[type["Progress"], tuple[()]]:
+    def __reduce__(self) -> tuple[type[Progress], tuple[()]]:
         # A unit of work sent to a cluster has no line back to its caller.
         return Progress, ()

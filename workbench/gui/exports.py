@@ -14,7 +14,7 @@ from workbench.gui import dialogs
 from workbench.gui.jobs import Work
 from workbench.gui.state import State
 
-Rows = Iterable[Sequence[object]]
+type Rows = Iterable[Sequence[object]]
 
 
 def copy_rows(rows: Rows) -> None:
@@ -36,7 +36,7 @@ def save(widget: QWidget, name: str, suffix: str, content: Callable[[], bytes]) 
         write(window.state, path, lambda _: write_file(path, content()))
 
 
-def write(state: "State", path: Path, work: Work) -> None:
+def write(state: State, path: Path, work: Work) -> None:
     def guarded(progress: Progress) -> None:
         refuse_overwriting(path, state.source_file)
         work(progress)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QDateTime
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
@@ -19,9 +18,9 @@ from workbench.gui.menus import Key, add_action
 from workbench.gui.recovery import Recovery, remove_copy
 from workbench.gui.state import State
 from workbench.gui.widgets import Banner, literal
-
-if TYPE_CHECKING:
-    from workbench.core.project.project import Project
+lazy from workbench.core.project.archive import is_project
+lazy from workbench.core.project.project import HOLDS_ROWS, Project
+lazy from workbench.gui.opening import opened
 
 TABLES = "*.csv *.tsv *.txt *.data *.gz *.zip *.xlsx *.xlsm *.xls *.xlsb *.ods *.parquet"
 _PROJECTS = "Project (*.cwb)"
@@ -63,8 +62,6 @@ class Files:
             self.confirm_discard(partial(self._load, what, options))
 
     def close(self) -> None:
-        from workbench.core.project.project import Project
-
         self.path = None
         self._state.begin(Project())
 
@@ -72,13 +69,10 @@ class Files:
         state = self._state
         source = what.path if isinstance(what, Sample) else what
 
-        def work(progress: Progress) -> "tuple[Project, bool]":
-            from workbench.core.project.archive import is_project
-            from workbench.gui.opening import opened
-
+        def work(progress: Progress) -> tuple[Project, bool]:
             return opened(what, options, progress, self._looks), isinstance(what, Path) and is_project(what)
 
-        def finish(found: "tuple[Project, bool]") -> None:
+        def finish(found: tuple[Project, bool]) -> None:
             project, is_saved = found
             self.path = what if is_saved and isinstance(what, Path) else None
             state.begin(project, None if is_saved else source)
@@ -135,8 +129,6 @@ class Files:
             self._write(path, then)
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        from workbench.core.project.project import Project
-
         state, analysis = self._state, self._state.analysis
 
         def finish(_: None) -> None:
@@ -152,8 +144,6 @@ class Files:
         state.jobs.run("save", partial(Project(analysis).save, path), finish, title=f"Saving {path.name}")
 
     def save_without_data(self) -> None:
-        from workbench.core.project.project import HOLDS_ROWS, Project
-
         project = Project(self._state.analysis)
 
         def write() -> None:

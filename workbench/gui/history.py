@@ -1,13 +1,11 @@
 """Undo and redo over immutable values."""
 
 from collections import deque
-from typing import Generic, TypeVar
 
-T = TypeVar("T")
 _DEPTH = 100
 
 
-class History(Generic[T]):
+class History[T]:
     def __init__(self) -> None:
         self._past: deque[tuple[str, T]] = deque(maxlen=_DEPTH)
         self._future: list[tuple[str, T]] = []

@@ -14,7 +14,7 @@ from workbench.core.libraries import library
 from workbench.core.progress import Cancelled, Progress
 
 CANCELLED = "Cancelled."
-Work = Callable[[Progress], Any]
+type Work = Callable[[Progress], Any]
 
 
 @dataclass(eq=False)

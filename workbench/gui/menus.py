@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
-from workbench import __version__
 from workbench.gui import theme
 from workbench.gui.listing import Listing
 from workbench.gui.state import State
 from workbench.gui.steps import STEPS
 from workbench.gui.widgets import literal
 from workbench.gui.widgets.controls import commit_typing
+from workbench.version import __version__
 
 Key = QKeySequence.StandardKey
 _KEYS = """Tab and Shift+Tab move between controls, and Space presses one.

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import Any, ClassVar, Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -14,11 +14,9 @@ from workbench.gui.state import State
 from workbench.gui.steps import STEPS, WITHOUT_DATA
 from workbench.gui.widgets import Banner, ElidedLabel, Empty, Label, Scroll, column, panel, row
 from workbench.gui.widgets.notices import Action
+lazy from workbench.core.analysis import Analysis
 
-if TYPE_CHECKING:
-    from workbench.core.analysis import Analysis
-
-Obstacle = tuple[str, str, Action | None]  # a heading, a sentence, and the way on
+type Obstacle = tuple[str, str, Action | None]  # a heading, a sentence, and the way on
 
 
 class Page(QWidget):
@@ -51,7 +49,7 @@ class Page(QWidget):
         state.opened.connect(self._forget)
 
     @property
-    def analysis(self) -> "Analysis":
+    def analysis(self) -> Analysis:
         assert self.state.analysis
         return self.state.analysis
 

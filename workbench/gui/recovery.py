@@ -8,6 +8,7 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from workbench.core.progress import Progress
 from workbench.gui.state import State
+lazy from workbench.core.project.project import Project
 
 _QUIET_SECONDS = 10
 _CELLS_A_SECOND = 200_000  # a larger table is copied less often
@@ -63,8 +64,6 @@ class Recovery(QObject):
             )
 
     def _write(self) -> None:
-        from workbench.core.project.project import Project
-
         project = Project(self._state.analysis)
 
         def work(progress: Progress) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Generator
 from dataclasses import replace
 from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
@@ -16,16 +16,17 @@ from workbench.core.progress import Progress
 from workbench.gui.history import History
 from workbench.gui.jobs import CANCELLED, Jobs
 
-if TYPE_CHECKING:  # these load NumPy, which the start page must not wait for
-    from workbench.core.analysis import Analysis
-    from workbench.core.data.table import Table
-    from workbench.core.decision.policy import Policy
-    from workbench.core.project.project import Project
-    from workbench.core.study.development import Development
-    from workbench.core.study.study import Study
+# These load NumPy, which the start page must not wait for.
+lazy from workbench.core.analysis import Analysis
+lazy from workbench.core.data.table import Table
+lazy from workbench.core.decision.policy import Policy
+lazy from workbench.core.project.project import Project
+lazy from workbench.core.study.development import Development
+lazy from workbench.core.study.study import Study
+lazy from workbench.core.study.training import training
 
-Change = Callable[["Analysis"], "Analysis"]
-Source = Path | str  # a table's file, or its pasted text
+type Change = Callable[[Analysis], Analysis]
+type Source = Path | str  # a table's file, or its pasted text
 TRAINING = "training"
 
 
@@ -102,7 +103,7 @@ class State(QObject):
         else:
             self.refused.emit("The clipboard holds no table. Copy its rows, with their names, and paste again.")
 
-    def begin(self, project: "Project", source: Source | None = None) -> None:
+    def begin(self, project: Project, source: Source | None = None) -> None:
         self.jobs.cancel_all()
         self.history, self._slow_changes, self._developed = History(), [], ()
         self.analysis = self.saved = project.analysis
@@ -110,7 +111,7 @@ class State(QObject):
         self.opened.emit()
         self.set(project.analysis)
 
-    def set(self, analysis: "Analysis | None") -> None:
+    def set(self, analysis: Analysis | None) -> None:
         """Without an entry in the history."""
         self.analysis = analysis
         self._develop()
@@ -128,7 +129,7 @@ class State(QObject):
         self.edited.emit()
         return self.set(changed.logged(label) if is_new else changed)
 
-    def set_policy(self, label: str, policy: "Policy", *, merge: bool = False) -> None:
+    def set_policy(self, label: str, policy: Policy, *, merge: bool = False) -> None:
         self.edit(label, lambda analysis: replace(analysis, policy=policy), merge=merge)
 
     def set_plan(self, label: str, **choices: Any) -> None:
@@ -140,7 +141,7 @@ class State(QObject):
         self._slow_changes.append(change)
         base, changes = self.analysis, tuple(self._slow_changes)
 
-        def finish(new: "Analysis") -> None:
+        def finish(new: Analysis) -> None:
             self._slow_changes.clear()
             parts = {name: getattr(new, name) for name in ("table", "plan", "subgroups")}
             changed = {name: part for name, part in parts.items() if part is not getattr(base, name)}
@@ -155,7 +156,7 @@ class State(QObject):
             "edit", lambda _: reduce(lambda a, each: each(a), changes, base), finish, title=label, failed=fail
         )
 
-    def edit_table(self, label: str, change: Callable[["Table"], "Table"]) -> None:
+    def edit_table(self, label: str, change: Callable[[Table], Table]) -> None:
         self.edit_slowly(label, lambda analysis: analysis.with_table(change(analysis.table)))
 
     def remedy(self, remedy: Remedy) -> None:
@@ -172,12 +173,10 @@ class State(QObject):
         self.set(self.analysis.restored(step(replace(self.analysis, study=None, final=None))))
 
     def train(self) -> None:
-        from workbench.core.study.training import training
-
         assert self.analysis
         before, scheduler, history = self.analysis, self.scheduler, self.history
 
-        def work(progress: Progress) -> Generator["Study"]:
+        def work(progress: Progress) -> Generator[Study]:
             for study in training(before.table, before.plan, progress, before.study, scheduler):
                 study.warm()
                 yield study
@@ -201,7 +200,7 @@ class State(QObject):
         self.edited.emit()
         self.changed.emit()
 
-    def _show_study(self, study: "Study") -> None:
+    def _show_study(self, study: Study) -> None:
         assert self.analysis
         old, new = (
             each and (each.development.target, each.development.split.time) for each in (self.analysis.study, study)

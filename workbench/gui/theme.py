@@ -17,7 +17,7 @@ TIGHT, GAP, WIDE, MARGIN = 4, 8, 12, 16  # the only spacings, in pixels
 SIDEBAR = 280  # the width of a column of controls
 APPEARANCES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
-Style = Literal["title", "figure", "heading", "strong", "body", "muted", "small"]
+type Style = Literal["title", "figure", "heading", "strong", "body", "muted", "small"]
 _TYPE: dict[Style, tuple[int, bool]] = {
     "title": (20, True),
     "figure": (20, True),

@@ -7,7 +7,6 @@ from PySide6.QtCore import QByteArray, QSettings, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QMainWindow
 
-from workbench import __version__
 from workbench.gui import theme
 from workbench.gui.files import Files
 from workbench.gui.menus import Menus
@@ -19,6 +18,7 @@ from workbench.gui.steps import WITHOUT_DATA
 from workbench.gui.strip import Strip
 from workbench.gui.widgets import Banner, Empty, add, column, panel, row
 from workbench.gui.widgets.controls import commit_typing
+from workbench.version import __version__
 
 
 class Window(QMainWindow):

@@ -1,9 +1,9 @@
 """Each way of saving a table must give the same table as its clean twin."""
 
 import csv
-import gzip
 import io
 import zipfile
+from compression import gzip, zstd
 from datetime import date
 
 import openpyxl
@@ -37,8 +37,8 @@ def written(separator=",", end="\n", names=NAMES, rows=ROWS, **writers):
     """`writers` spell the columns that they name."""
     text = io.StringIO()
     cells = [[writers.get(name, str)(cell) for name, cell in zip(NAMES, row, strict=True)] for row in rows]
-    csv.writer(text, delimiter=separator, lineterminator=end).writerows([names, *cells] if names else cells)
-    return text.getvalue()
+    csv.writer(text, delimiter=separator).writerows([names, *cells] if names else cells)
+    return text.getvalue().replace("\r\n", end)
 
 
 def content(table):
@@ -82,6 +82,7 @@ FORMS = {
     "UTF-16": written("\t").encode("utf-16"),
     "a Windows code page": CLEAN.encode("cp1252"),
     "gzip": gzip.compress(CLEAN.encode()),
+    "Zstandard": zstd.compress(CLEAN.encode()),
     "a title": "Readmissions, 2024\nExported on Monday\n\n" + CLEAN,
     "a padded title": "Readmissions,,,,,\n,,,,,\n" + CLEAN,
     "a title as wide as the table": "Report,Sales,North,Draft,Internal,Confidential\n" + CLEAN,

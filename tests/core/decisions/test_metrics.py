@@ -106,7 +106,7 @@ def test_figures_for_several_classes_equal_those_of_scikit_learn(several):
 def test_the_calibration_slope_is_that_of_a_logistic_regression(simulate, scored_from):
     true = simulate(3000)
     log_odds = 2 * np.log(true.score / (1 - true.score)) + 1
-    fit = LogisticRegression(C=1e12, tol=1e-10).fit(log_odds[:, None], true.truth)
+    fit = LogisticRegression(alpha=1e-12, tol=1e-10).fit(log_odds[:, None], true.truth)
     values = summarise(scored_from(true.truth, 1 / (1 + np.exp(-log_odds)))).values
     assert values["calibration_slope"] == pytest.approx(fit.coef_.item(), abs=1e-4)
     shifted = 1 / (1 + np.exp(-log_odds - values["calibration_intercept"]))

@@ -70,7 +70,7 @@ def test_the_effect_curve_rises_with_the_risk(study):
 def test_odds_ratios_are_in_the_columns_own_units():
     frame = synthetic(800)[["age", "ward", "outcome"]]
     design = pd.get_dummies(frame[["age", "ward"]], drop_first=True)
-    weights = LogisticRegression(C=1e9, tol=1e-10, max_iter=999).fit(design, frame.outcome).coef_[0]
+    weights = LogisticRegression(alpha=1e-9, tol=1e-10, max_iter=999).fit(design, frame.outcome).coef_[0]
     study = fitted(frame, "logistic")
     ratios = odds_ratios(study, 1, True, Progress()).ratios
     assert [each.label for each in ratios] == [

@@ -31,9 +31,9 @@ def beside(name, oracle, classes=2, frame=None, **settings):
 @pytest.mark.parametrize(
     ("settings", "oracle"),
     [
-        ({"C": 0.1}, LogisticRegression(C=0.1, tol=1e-9, max_iter=999)),
-        ({"penalty": "none"}, LogisticRegression(C=1e8, tol=1e-9, max_iter=999)),
-        ({"penalty": "l1", "C": 0.1}, LogisticRegression(C=0.1, l1_ratio=1, solver="saga", tol=1e-7, max_iter=9999)),
+        ({"C": 0.1}, LogisticRegression(alpha=10, tol=1e-9, max_iter=999)),
+        ({"penalty": "none"}, LogisticRegression(alpha=1e-8, tol=1e-9, max_iter=999)),
+        ({"penalty": "l1", "C": 0.1}, LogisticRegression(alpha=10, l1_ratio=1, solver="saga", tol=1e-7, max_iter=9999)),
         ({"multiclass": "ovr", "C": 1}, OneVsRestClassifier(LogisticRegression(tol=1e-9, max_iter=999))),
     ],
     ids=["l2", "none", "l1", "ovr"],

@@ -31,7 +31,7 @@ class Profile:
     counts: tuple[int, ...] = ()
 
     @classmethod
-    def of(cls, column: Column) -> "Profile":
+    def of(cls, column: Column) -> Profile:
         if column.type.has_levels:
             counts = level_counts(column)
             commonest = np.sort(np.argsort(-counts, kind="stable")[:_MOST_LEVELS])

@@ -26,7 +26,7 @@ from workbench.core.study.sealing import coverage, dates_of, entities_of
 from workbench.core.subgroups.audit import Audit, GroupReport
 from workbench.core.subgroups.grouping import LEAST_NAMED, group_rows
 
-Verdict = Literal["holding", "recalibrate", "retrain"]
+type Verdict = Literal["holding", "recalibrate", "retrain"]
 
 # What is tolerated, beyond what chance explains.
 _AUC_DROP, _INTERCEPT, _SLOPE = 0.02, 0.15, (0.85, 1.18)

@@ -41,7 +41,7 @@ class Reference:
     subgroups: tuple[Crossing, ...]
 
     @classmethod
-    def of(cls, analysis: Analysis, scorer: Scorer) -> "Reference":
+    def of(cls, analysis: Analysis, scorer: Scorer) -> Reference:
         analysis = analysis.as_tested()
         development, (table, scored, decision) = analysis.trained_study.development, analysis.judged(on_test=True)
         split, subgroups = development.split, []

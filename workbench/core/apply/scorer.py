@@ -22,7 +22,7 @@ from workbench.core.progress import Progress
 from workbench.core.study.classes import Target
 from workbench.core.study.existing import ExistingScore
 
-Added = dict[str, Sequence[Any]]  # the columns that scoring adds to some rows
+type Added = dict[str, Sequence[Any]]  # the columns that scoring adds to some rows
 NOT_FINAL = "This project has had no final test, so its model and rule are not yet measured on unseen rows."
 
 
@@ -38,7 +38,7 @@ class Scorer:
     is_final: bool
 
     @classmethod
-    def of(cls, analysis: Analysis) -> "Scorer":
+    def of(cls, analysis: Analysis) -> Scorer:
         """Exactly what the final test measured, if there was one."""
         analysis = analysis.as_tested()
         development, result = analysis.trained_study.development, analysis.result
@@ -49,7 +49,7 @@ class Scorer:
         is_final = analysis.final is not None
         return cls(result.label, development.target, specs, result.predictor, result.existing, rule, time, is_final)
 
-    def naming_only(self, common: Callable[[ColumnSpec], set[str]]) -> "Scorer":
+    def naming_only(self, common: Callable[[ColumnSpec], set[str]]) -> Scorer:
         """With the same probabilities, and no name of a rare level that the model can do without."""
         if not self.predictor:
             return self

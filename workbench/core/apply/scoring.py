@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from workbench.core import formats
 from workbench.core.apply.scorer import NOT_FINAL, Scorer
@@ -128,7 +129,5 @@ def _apart(names: Sequence[str], added: Collection[str]) -> list[str]:
 
 def score_frame(scorer: Scorer, frame: Frame, with_reasons: bool = False) -> Frame:
     """The columns that scoring adds, with the frame's index."""
-    import pandas as pd
-
     scored = scorer.scored(partial(frame_chunks, frame, scorer.specs), with_reasons, Progress())
     return pd.concat([pd.DataFrame(added) for _, added in scored]).set_axis(frame.index)

@@ -9,12 +9,14 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
+lazy import xlsxwriter
+
 from workbench.core.errors import InputError
 from workbench.core.files import replacing
 from workbench.core.spreadsheet import inert
 
-Columns = Sequence[Sequence[Any]]
-Write = Callable[[Sequence[str], Columns], None]  # the header is written once, before the first rows
+type Columns = Sequence[Sequence[Any]]
+type Write = Callable[[Sequence[str], Columns], None]  # the header is written once, before the first rows
 SHEET_FORMATS = {".csv": "CSV", ".xlsx": "Excel workbook"}
 _EXCEL_ROWS, _EXCEL_CHARACTERS = 1_048_576, 32_767
 _PLAIN_NUMBER = re.compile(r"-?[1-9]\d{0,10}|0|-?(0|[1-9]\d{0,6})\.\d{0,7}[1-9]")  # Excel shows these unchanged
@@ -54,8 +56,6 @@ def _disarmed(column: Sequence[Any]) -> Sequence[Any]:
 
 @contextmanager
 def _workbook(file: BinaryIO) -> Iterator[Write]:
-    import xlsxwriter
-
     book = xlsxwriter.Workbook(file, {"constant_memory": True, "use_zip64": True})
     sheet, bold, written = book.add_worksheet("Scored"), book.add_format({"bold": True}), 0
     sheet.freeze_panes(1, 0)

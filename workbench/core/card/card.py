@@ -11,7 +11,6 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from workbench import __version__
 from workbench.core.analysis import Analysis
 from workbench.core.card.caveats import caveats, checklist
 from workbench.core.card.data import evaluation_blocks, training_blocks
@@ -36,6 +35,7 @@ from workbench.core.report import audits, run_json
 from workbench.core.reproduce import run_arguments
 from workbench.core.subgroups.grouping import LEAST_NAMED
 from workbench.core.subgroups.report import FAIRNESS_NOTE
+from workbench.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn")
 

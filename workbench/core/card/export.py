@@ -4,6 +4,7 @@ import math
 from pathlib import Path
 
 import msgspec
+lazy import yaml
 
 from workbench.core.card.card import ModelCard
 from workbench.core.card.options import card_format
@@ -31,8 +32,6 @@ def write_card(card: ModelCard, path: Path) -> None:
 
 def _front_matter(card: ModelCard) -> str:
     """The metadata that a Hugging Face model repository reads."""
-    import yaml
-
     figures = card.figures["test"] or card.figures["models"][card.figures["selected"]] | card.figures["policy"]
     figures = figures | figures.get("restated", {})
     keys = (*METRICS, "recall", "precision", "f1")

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.charts.styles import Dash, Shape
 
-Align = Literal["start", "middle", "end"]
+type Align = Literal["start", "middle", "end"]
 
 
 class Rectangle(NamedTuple):
@@ -18,7 +18,7 @@ class Rectangle(NamedTuple):
     height: float
 
     @classmethod
-    def between(cls, x0: float, x1: float, y0: float, y1: float) -> "Rectangle":
+    def between(cls, x0: float, x1: float, y0: float, y1: float) -> Rectangle:
         return cls(min(x0, x1), min(y0, y1), abs(x1 - x0), abs(y1 - y0))
 
     @property
@@ -29,7 +29,7 @@ class Rectangle(NamedTuple):
     def bottom(self) -> float:
         return self.top + self.height
 
-    def grown(self, by: float) -> "Rectangle":
+    def grown(self, by: float) -> Rectangle:
         return Rectangle(self.left - by, self.top - by, self.width + 2 * by, self.height + 2 * by)
 
     def holds(self, x: float, y: float) -> bool:

@@ -13,7 +13,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.charts.styles import Dash, Shape
 
-Scale = Literal["linear", "log", "percent", "date"]
+type Scale = Literal["linear", "log", "percent", "date"]
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from workbench.core.charts.chart import Axis, Chart, Mark
 from workbench.core.charts.scales import Range, linearised
 
 _MARGIN = 0.04
-Reach = list[ArrayLike]
+type Reach = list[ArrayLike]
 
 
 def ranges(chart: Chart) -> tuple[Range, Range]:

@@ -10,8 +10,8 @@ from typing import get_args
 from workbench.core.charts.styles import Dash, Shape
 
 _MODELS = ("logistic", "knn", "naive_bayes", "tree", "svm", "lda", "qda", "bayes")
-_DASHES: tuple[Dash, ...] = get_args(Dash)
-_SHAPES: tuple[Shape, ...] = get_args(Shape)
+_DASHES: tuple[Dash, ...] = get_args(Dash.__value__)
+_SHAPES: tuple[Shape, ...] = get_args(Shape.__value__)
 
 
 def class_color(index: int) -> str:

@@ -11,8 +11,8 @@ from numpy.typing import ArrayLike
 from workbench.core.arrays import Floats
 from workbench.core.charts.chart import Axis
 
-Range = tuple[float, float]  # on a log axis, of the logarithms
-Tick = tuple[float, str]
+type Range = tuple[float, float]  # on a log axis, of the logarithms
+type Tick = tuple[float, str]
 _FAR = 1e5  # pixels: infinite values run off the plot, and painters stay within their limits
 _MOST_TICKS = 10
 

@@ -3,9 +3,9 @@
 import math
 from typing import Literal
 
-Dash = Literal["solid", "dashed", "dotted", "dash_dot", "long", "short", "long_dot", "dash_dot_dot"]
-Shape = Literal["circle", "square", "triangle", "diamond", "down", "plus", "cross", "star"]
-Outline = tuple[tuple[float, float], ...]
+type Dash = Literal["solid", "dashed", "dotted", "dash_dot", "long", "short", "long_dot", "dash_dot_dot"]
+type Shape = Literal["circle", "square", "triangle", "diamond", "down", "plus", "cross", "star"]
+type Outline = tuple[tuple[float, float], ...]
 
 DASH_PATTERNS: dict[Dash, tuple[float, ...]] = {
     "solid": (),

@@ -8,7 +8,7 @@ from workbench.core.charts import chart as marks
 from workbench.core.charts.chart import Axis, Chart, Mark
 from workbench.core.charts.scales import value_text
 
-Columns = dict[str, object]  # each a value, or one value to a row
+type Columns = dict[str, object]  # each a value, or one value to a row
 
 
 def chart_rows(chart: Chart) -> Iterator[list[object]]:

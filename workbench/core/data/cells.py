@@ -30,13 +30,13 @@ class Cells:
     long: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, strings: Iterable[str], codes: Ints | None = None) -> "Cells":
+    def of(cls, strings: Iterable[str], codes: Ints | None = None) -> Cells:
         long: dict[str, int] = {}
         texts = in_words(np.array([pack(string, long) for string in strings], "S"))
         return cls.packed(texts, long) if codes is None else cls(texts, codes, tuple(long))
 
     @classmethod
-    def packed(cls, texts: np.ndarray, long: Iterable[str] = ()) -> "Cells":
+    def packed(cls, texts: np.ndarray, long: Iterable[str] = ()) -> Cells:
         """Texts that repeat much are kept once each."""
         sample = spread(texts, 4096)
         distinct, codes = factorise(texts) if len(factorise(sample)[0]) <= 0.8 * len(sample) else (texts, None)
@@ -58,7 +58,7 @@ class Cells:
             return int(self.counts[places].sum())
         return sum(int(np.count_nonzero(self.codes == place)) for place in places.tolist())
 
-    def distinct(self) -> "Cells":
+    def distinct(self) -> Cells:
         return self if self.codes is not None else Cells(*factorise_in_order(self.texts), self.long)
 
     def by_row(self, by_text: np.ndarray) -> np.ndarray:

@@ -45,7 +45,7 @@ class Chunk:
         return distinct_names(self.header)
 
 
-Passes = Callable[[Progress], Iterator[Chunk]]
+type Passes = Callable[[Progress], Iterator[Chunk]]
 
 
 def read_chunks(

@@ -19,7 +19,7 @@ from workbench.core.data.shapes import ZERO
 from workbench.core.data.sources import PIECE, count_character
 from workbench.core.data.table import Column
 
-Part = Column | Cells  # a finished column of measurements, or the cells of any other
+type Part = Column | Cells  # a finished column of measurements, or the cells of any other
 
 
 class Unclean(ValueError):

@@ -19,8 +19,8 @@ from workbench.core.data.reading import finished_table, read_column, settle_deci
 from workbench.core.data.table import Column, ColumnSpec, ColumnType, Reading, Table
 from workbench.core.errors import InputError
 
-Frame = Any  # pandas is not imported just to name its types
-Series = Any
+type Frame = Any  # pandas is not imported just to name its types
+type Series = Any
 
 
 def table_from_frame(frame: Frame, name: str = "") -> Table:

@@ -11,7 +11,7 @@ from workbench.core.data.missing import is_mark
 from workbench.core.data.numbers import is_number, reads_as_number
 from workbench.core.data.shapes import shape_of
 
-Row = Sequence[str]
+type Row = Sequence[str]
 
 _COLUMNS_JUDGED = 60
 _ROWS_JUDGED = 60
@@ -67,7 +67,7 @@ def find_header(rows: Sequence[Row], width: int) -> tuple[Row | None, int | None
     return (rows[0], 0, 1) if start is None else (None, None, start)
 
 
-def _find_headings(body: "_Body") -> list[int]:
+def _find_headings(body: _Body) -> list[int]:
     """The rows above the data that could name or describe its columns."""
     rows, width = body.rows, body.width
     headings: list[int] = []

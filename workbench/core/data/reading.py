@@ -29,7 +29,7 @@ from workbench.core.progress import Progress
 PASTED = "Pasted table"
 _EMPTY_ROWS_LISTED = 1000
 _MOST_FAULTS = 0.25
-_THREADS = min(4, os.cpu_count() or 1)  # NumPy works outside the interpreter's lock
+_THREADS = min(4, os.process_cpu_count() or 1)  # NumPy works outside the interpreter's lock
 _ROWS_FOR_THREADS = 100_000
 
 

@@ -2,13 +2,12 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from workbench.core.resources import resource
-
-if TYPE_CHECKING:
-    from workbench.core.data.table import Table
-    from workbench.core.progress import Progress
+lazy from workbench.core.data.editing import set_role
+lazy from workbench.core.data.reading import read_table
+lazy from workbench.core.data.table import Role, Table
+lazy from workbench.core.progress import Progress
 
 
 @dataclass(frozen=True)
@@ -58,11 +57,7 @@ SAMPLES = (
 )
 
 
-def read_sample(sample: Sample, progress: "Progress | None" = None) -> "Table":
+def read_sample(sample: Sample, progress: Progress | None = None) -> Table:
     # Imported here, because the start page lists the samples before NumPy is loaded.
-    from workbench.core.data.editing import set_role
-    from workbench.core.data.reading import read_table
-    from workbench.core.data.table import Role
-
     table = set_role(read_table(sample.path, progress=progress), [sample.target], Role.TARGET)
     return set_role(table, sample.scores, Role.SCORE)

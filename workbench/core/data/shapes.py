@@ -31,7 +31,7 @@ class Shapes:
     codes: Ints  # for each of the cells' texts, its place in `forms`
 
     @classmethod
-    def of(cls, cells: Cells) -> "Shapes":
+    def of(cls, cells: Cells) -> Shapes:
         forms: dict[bytes, int] = {}
         codes = np.zeros(len(cells.texts), np.uint8)
         for part in slices(len(codes)):

@@ -1,27 +1,31 @@
 """Opens whatever holds a table, and gives it as delimited UTF-8 text."""
 
-import gzip
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
+from compression import gzip, zlib, zstd
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
+lazy import chardet
 
 from workbench.core.data import limits
 from workbench.core.data.options import MergedCell, ReadOptions
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
+lazy from workbench.core.data.workbooks import parquet_source, workbook_source
 
 PIECE = 1 << 19
 LARGE_BYTES = 40_000_000  # from here on, importing pandas repays its time, and no subtotals are looked for
 ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "cp932")
 NOT_A_TABLE = "This file is not a table. Open a CSV or other delimited text file, an Excel workbook or a Parquet file."
+_COMPRESSIONS: dict[bytes, Callable[[Path], Any]] = {b"\x1f\x8b": gzip.open, b"\x28\xb5\x2f\xfd": zstd.open}
+_DAMAGE = (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, zstd.ZstdError, EOFError, RuntimeError, UnicodeDecodeError)
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat")
 _ABOUT = re.compile(r"(read.?me|licen[cs]e|codebook|dictionary|description|notes)[^/]*$", re.I)
@@ -39,7 +43,7 @@ class Source:
     sheets: tuple[str, ...] = ()
     has_names: bool = False  # the first row is known to be the header
     path: Path | None = None  # where the text is a plain file
-    filled_from: Callable[[int], "Source"] | None = None  # the sheet with its merged cells filled down, from a line on
+    filled_from: Callable[[int], Source] | None = None  # the sheet with its merged cells filled down, from a line on
     merged: tuple[MergedCell, ...] = ()  # those that have been
 
 
@@ -59,11 +63,10 @@ def open_source(path: Path, options: ReadOptions, progress: Progress, max_bytes:
     with path.open("rb") as file:
         magic = file.read(4)
     if magic == b"PAR1":
-        from workbench.core.data.workbooks import parquet_source
-
         return parquet_source(path, max_bytes)
-    if magic.startswith(b"\x1f\x8b"):
-        return _text_source(lambda: gzip.open(path), options, progress, max_bytes)  # type: ignore[arg-type,return-value]
+    for signature, unpack in _COMPRESSIONS.items():
+        if magic.startswith(signature):
+            return _text_source(partial(unpack, path), options, progress, max_bytes)
     if magic.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return _archive_source(path, options, progress, max_bytes)
     if magic == b"\xd0\xcf\x11\xe0":
@@ -87,15 +90,13 @@ def choose_sheet(asked: str, sheets: tuple[str, ...]) -> str:
 def _unpacking() -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, RuntimeError, UnicodeDecodeError) as error:
+    except _DAMAGE as error:
         raise InputError(
             "The file is damaged, cut short or locked with a password. Unpack it or save it again, and open that."
         ) from error
 
 
 def _workbook_source(path: Path, size: int, has_merges: bool, options: ReadOptions, progress: Progress) -> Source:
-    from workbench.core.data.workbooks import workbook_source
-
     limits.check_bytes(size, limits.MAX_WORKBOOK_BYTES)
     return workbook_source(path, options.sheet, has_merges, progress)
 
@@ -158,8 +159,6 @@ def _as_prose(telling: bytes) -> bytes:
 def _detect_encoding(telling: bytes) -> str:
     if not telling:
         return "utf-8"
-    import chardet
-
     encoding = chardet.detect(_as_prose(telling), include_encodings=ENCODINGS)["encoding"]
     if not encoding:
         raise InputError(NOT_A_TABLE)

@@ -108,7 +108,7 @@ class Column:
     def missing(self) -> Bools:
         return self.values < 0 if self.type.has_levels else np.isnan(self.values)
 
-    def take(self, rows: Ints | slice) -> "Column":
+    def take(self, rows: Ints | slice) -> Column:
         return replace(self, values=self.values[rows], cells=None, notices=())
 
 
@@ -147,8 +147,8 @@ class Table:
         """The column with a role that one column at most can hold."""
         return next(iter(self.having(role)), None)
 
-    def take(self, rows: Ints | slice) -> "Table":
+    def take(self, rows: Ints | slice) -> Table:
         return replace(self, columns=tuple(column.take(rows) for column in self.columns), skipped=())
 
-    def with_column(self, new: Column) -> "Table":
+    def with_column(self, new: Column) -> Table:
         return replace(self, columns=tuple(new if old.name == new.name else old for old in self.columns))

@@ -19,7 +19,7 @@ class Assignment:
     ranks: Ints | None = None  # under a capacity, the place in the period's list from 1; 0 for a case with no date
     periods: Floats | None = None  # under a capacity per period, its first day as days since 1970; NaN with no date
 
-    def take(self, rows: slice) -> "Assignment":
+    def take(self, rows: slice) -> Assignment:
         ranks, periods = (None if each is None else each[rows] for each in (self.ranks, self.periods))
         return Assignment(self.decisions[rows], ranks, periods)
 

@@ -111,7 +111,10 @@ def net_benefit_marks(decision: Decision) -> tuple[Mark, ...]:
 def cost_ratio_chart(series: Sequence[Series], decision: Decision) -> Chart:
     shown = drawable(series)
     savings = np.array([_savings(each, open_search(each.scored, decision.policy)) for each in shown])
-    marks: list[Mark] = [Rule(y=0, color="muted"), *map(Series.line, shown, [_RATIOS] * len(shown), savings)]
+    marks: list[Mark] = [
+        Rule(y=0, color="muted"),
+        *(each.line(_RATIOS, saved) for each, saved in zip(shown, savings, strict=True)),
+    ]
     winners = np.where(savings.max(axis=0) > 0.001, savings.argmax(axis=0), -1) if shown else np.empty(0, int)
     half_step = (_RATIOS[1] / _RATIOS[0]) ** 0.5
     for winner, run in groupby(range(len(winners)), lambda index: winners[index]):

@@ -107,7 +107,7 @@ class Decision:
         """What one of the model's probabilities stands for at the supposed prevalence."""
         return shift_odds(probability, self.weights[1] / self.weights[0])
 
-    def as_observed(self) -> "Decision":
+    def as_observed(self) -> Decision:
         return replace(self, rule=replace(self.rule, policy=replace(self.policy, prevalence=None, volume=None)))
 
 

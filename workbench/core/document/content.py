@@ -63,7 +63,7 @@ class Plots(_Block, frozen=True):
     items: tuple[Plot, ...]
 
 
-Block = Subheading | Paragraph | Facts | Headlines | Bullets | Tabulation | Plots
+type Block = Subheading | Paragraph | Facts | Headlines | Bullets | Tabulation | Plots
 
 
 class Section(Struct, frozen=True):

@@ -6,6 +6,8 @@ from typing import Any
 from urllib.parse import quote
 
 import msgspec
+lazy import jinja2
+lazy import typst
 
 from workbench.core.document.content import (
     Block,
@@ -27,8 +29,6 @@ _MARKUP = re.compile(r"[\\`*_\[\]<>|#~&$]|^[-+=]|(?<=\d)[.)](?= )|:(?=//)")
 
 
 def to_html(document: Document) -> str:
-    import jinja2
-
     loader = jinja2.FileSystemLoader(resource("templates"))
     templates = jinja2.Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     return templates.get_template("document.html").render(document=msgspec.to_builtins(document), absent=NOT_PROVIDED)
@@ -45,8 +45,6 @@ def to_pictures(document: Document, pixels_per_inch: float) -> list[bytes]:
 
 
 def _typeset(document: Document, **output: Any) -> Any:
-    import typst
-
     content = msgspec.json.encode(document).decode()
     return typst.compile(  # type: ignore[misc]
         resource("templates", "document.typ").read_bytes(),

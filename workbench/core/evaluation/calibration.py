@@ -38,7 +38,7 @@ class Reliability:
     variances: Floats  # of `observed`
 
     @classmethod
-    def of(cls, scored: Scored) -> "Reliability":
+    def of(cls, scored: Scored) -> Reliability:
         ranking = scored.ranking
         count = int(np.clip(len(scored) // _LEAST_BIN, 2, _BINS))
         above = ranking.tp + ranking.fp

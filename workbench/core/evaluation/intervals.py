@@ -11,7 +11,7 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 
-Interval = tuple[float, float]
+type Interval = tuple[float, float]
 Z = 1.959963984540054
 
 

@@ -10,7 +10,7 @@ from workbench.core.evaluation.intervals import Estimate, Interval, log_normal, 
 from workbench.core.evaluation.ranking import Ranking
 from workbench.core.evaluation.scored import Scored
 
-Estimator = Callable[[Scored], Estimate | None]
+type Estimator = Callable[[Scored], Estimate | None]
 
 
 @dataclass(frozen=True)

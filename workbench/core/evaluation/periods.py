@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.evaluation.ranking import Cuts, Ranking, running_total
 
-Per = Literal["day", "week", "month", "cases"]
+type Per = Literal["day", "week", "month", "cases"]
 _GOLDEN_RATIO = (5**0.5 - 1) / 2
 _ROUNDING = 1e-9  # 0.29 × 100 is 29 slots, though in floating point it falls just short
 
@@ -41,7 +41,7 @@ class Queue:
     shares: Floats  # the share of each period's capacity that falls to these cases
 
     @classmethod
-    def of(cls, ranking: Ranking, outcome: Bools, time: Floats | None, per: Per, coverage: float | None) -> "Queue":
+    def of(cls, ranking: Ranking, outcome: Bools, time: Floats | None, per: Per, coverage: float | None) -> Queue:
         """With no `coverage`, every period has its whole capacity. With no `time`, all cases are one period."""
         days = np.zeros(len(outcome)) if time is None else np.floor(time)
         dated = np.flatnonzero(~np.isnan(days))

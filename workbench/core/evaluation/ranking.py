@@ -17,7 +17,7 @@ class Cuts:
     fp: Ints
 
     @staticmethod
-    def along(score: Floats, outcome: Bools) -> "Cuts":
+    def along(score: Floats, outcome: Bools) -> Cuts:
         """Of cases that are already in order, highest score first."""
         edges = np.ones(len(score) + 1, bool)
         edges[1:-1] = score[1:] != score[:-1]
@@ -95,7 +95,7 @@ class Ranking(Cuts):
     places: Ints  # each case's index into `scores`
 
     @classmethod
-    def of(cls, score: Floats, outcome: Bools) -> "Ranking":
+    def of(cls, score: Floats, outcome: Bools) -> Ranking:
         order = np.argsort(score)[::-1]
         cuts = Cuts.along(score[order], outcome[order])
         places = np.empty(len(score), np.int32)

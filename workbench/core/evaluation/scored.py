@@ -73,7 +73,7 @@ class Scored:
             if per == "cases" or (per and self.time is not None):
                 _ = self.queue(per).by_score
 
-    def take(self, rows: Ints) -> "Scored":
+    def take(self, rows: Ints) -> Scored:
         return replace(
             self,
             truth=self.truth[rows],
@@ -82,13 +82,13 @@ class Scored:
             time=None if self.time is None else self.time[rows],
         )
 
-    def versus_rest(self, index: int) -> "Scored":
+    def versus_rest(self, index: int) -> Scored:
         """One class as the positive class, against all others."""
         return self._binary(self.truth == index, self.probabilities[:, index])
 
-    def confidence(self) -> "Scored":
+    def confidence(self) -> Scored:
         """The probability of the likeliest class, against whether that class is the true one."""
         return self._binary(self.probabilities.argmax(axis=1) == self.truth, self.probabilities.max(axis=1))
 
-    def _binary(self, outcome: Bools, score: Floats) -> "Scored":
+    def _binary(self, outcome: Bools, score: Floats) -> Scored:
         return replace(self, truth=outcome.astype(np.int8), probabilities=np.column_stack((1 - score, score)))

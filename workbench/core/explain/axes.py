@@ -22,7 +22,7 @@ class FeatureAxis:
     levels: Ints | None = None  # the codes that stand at 0, 1, 2...
 
     @classmethod
-    def of(cls, column: Column, hidden: Collection[str] = ()) -> "FeatureAxis":
+    def of(cls, column: Column, hidden: Collection[str] = ()) -> FeatureAxis:
         if not column.type.has_levels:
             scale: Scale = "date" if column.type is ColumnType.DATE else "linear"
             return cls(Axis(column.name, scale, usual_range(column.values)))

@@ -30,7 +30,7 @@ class Canonical:
     is_crowded: bool
 
     @classmethod
-    def of(cls, development: Development) -> "Canonical":
+    def of(cls, development: Development) -> Canonical:
         rows = development.sample(min(_ROWS, _CELLS // len(development.features)))
         table = development.feature_table.take(rows)
         encoder = Encoder.learn(table, development.features)

@@ -123,7 +123,7 @@ def _refitted(study: Study, two: Table, truth: Ints, models: Sequence[Result], p
         raise InputError("A class is too rare for a refit on a sample. Draw the evaluated models instead.")
     # The rarest classes are topped up to what training accepts.
     lacking = np.maximum(MIN_CLASS_ROWS - np.bincount(truth[rows], minlength=len(classes)), 0)
-    rows = np.concatenate([rows, *map(np.resize, members, lacking)])
+    rows = np.concatenate([rows, *map(np.resize, members, lacking, strict=False)])
     name = " ".join(["class", *(column.name for column in two.columns)])
     target = Column(ColumnSpec(name, ColumnType.CATEGORY, Role.TARGET), truth[rows], classes)
     features = (with_role(column, Role.FEATURE, confirmed=True) for column in two.take(rows).columns)

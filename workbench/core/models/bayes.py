@@ -123,7 +123,7 @@ def _mixture(rows: Floats, components: int, training: Training) -> Density:
         components, reg_covar=0.01, tol=0.01, max_iter=500, init_params="k-means++", random_state=training.seed
     )
     mixture.fit(rows)
-    normals = map(Normal, mixture.means_, map(Covariance.from_matrix, mixture.covariances_))
+    normals = map(Normal, mixture.means_, map(Covariance.from_matrix, mixture.covariances_), strict=True)
     return Density(tuple(normals), tuple(mixture.weights_.tolist()))
 
 
@@ -133,7 +133,7 @@ def _priors(text: str, training: Training) -> Floats:
     typed = {name.strip(): share for name, _, share in (part.rpartition(":") for part in text.split(","))}
     try:
         priors = np.array([float(typed.pop(name)) for name in training.classes])
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         priors = np.zeros(1)
     if typed or not (np.isfinite(priors) & (priors > 0)).all():
         example = ",".join(f"{name}:{share:.2g}" for name, share in zip(training.classes, training.shares, strict=True))

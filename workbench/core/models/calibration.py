@@ -9,7 +9,7 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.libraries import library
 from workbench.core.models.numerics import against_zero, log_softmax
 
-Method = Literal["none", "sigmoid", "isotonic", "temperature"]
+type Method = Literal["none", "sigmoid", "isotonic", "temperature"]
 _EXTREME = 10.0  # log odds beyond this are compressed, so that a few wild scores cannot steer a calibrator
 _LEAST_SLOPE = 1e-3  # keeps a model's own ranking where the data would flatten or reverse it
 _ISOTONIC_BINS = 200
@@ -23,7 +23,7 @@ class Calibrator:
     knots: Floats | None = None  # isotonic: scores, and the log odds at them
 
     @classmethod
-    def fit(cls, method: Method, scores: Floats, truth: Ints, start: "Calibrator | None" = None) -> "Calibrator":
+    def fit(cls, method: Method, scores: Floats, truth: Ints, start: Calibrator | None = None) -> Calibrator:
         """`start`, a calibrator of the same method, only saves iterations."""
         if method == "none":
             return cls()

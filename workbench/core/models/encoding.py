@@ -39,7 +39,7 @@ class Encoder:
     categories: tuple[CategoryInput, ...]
 
     @classmethod
-    def learn(cls, table: Table, features: Sequence[str]) -> "Encoder":
+    def learn(cls, table: Table, features: Sequence[str]) -> Encoder:
         inputs = [learned for name in features for learned in learn_inputs(table[name])]
         encoder = cls(
             tuple(each for each in inputs if isinstance(each, NumberInput)),
@@ -76,7 +76,7 @@ class Encoder:
             each.column for each in self.categories if each.has_missing or each.reading == "gap"
         }
 
-    def encode(self, table: Table) -> "Design":
+    def encode(self, table: Table) -> Design:
         numbers = np.empty((len(self.numbers), len(table)))
         for row, number in zip(numbers, self.numbers, strict=True):
             row[:] = number.encode(table[number.column])
@@ -117,10 +117,10 @@ class Design:
         medians = np.array([number.standardise(number.median) for number in self.encoder.numbers])
         return np.where(np.isnan(self.numbers.T), medians, self.numbers.T)
 
-    def take(self, rows: Ints | slice) -> "Design":
+    def take(self, rows: Ints | slice) -> Design:
         return Design(self.encoder, self.numbers[:, rows], self.codes[:, rows])
 
-    def blocks(self) -> Iterator["Design"]:
+    def blocks(self) -> Iterator[Design]:
         """Consecutive pieces whose matrices are small."""
         size = max(1, _BLOCK_CELLS // self.encoder.width)
         if len(self) <= size:

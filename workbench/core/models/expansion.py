@@ -32,7 +32,7 @@ class Expansion:
     scales: tuple[float, ...] = ()
 
     @classmethod
-    def learn(cls, training: Training, splines: bool, interactions: bool) -> "Expansion":
+    def learn(cls, training: Training, splines: bool, interactions: bool) -> Expansion:
         plain = cls(_bends(training) if splines else (), _pairs(training) if interactions else ())
         return replace(plain, scales=tuple(float(extra.std()) or 1.0 for extra in plain._extras(training.matrix)))
 

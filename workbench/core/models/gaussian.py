@@ -19,7 +19,7 @@ class Covariance:
     rest: float = _FLOOR
 
     @classmethod
-    def of(cls, centred: Floats, divisor: int) -> "Covariance":
+    def of(cls, centred: Floats, divisor: int) -> Covariance:
         if len(centred) >= centred.shape[1]:
             return cls.from_matrix(centred.T @ centred / max(divisor, 1))
         values, loadings = np.linalg.eigh(centred @ centred.T)  # the smaller problem has the same spectrum
@@ -27,11 +27,11 @@ class Covariance:
         return cls(centred.T @ (loadings[:, real] / np.sqrt(values[real])), values[real] / max(divisor, 1))
 
     @classmethod
-    def from_matrix(cls, matrix: Floats) -> "Covariance":
+    def from_matrix(cls, matrix: Floats) -> Covariance:
         values, axes = np.linalg.eigh(matrix)
         return cls(axes[:, values > _FLOOR], values[values > _FLOOR])
 
-    def shrunk(self, shrinkage: float, toward: float) -> "Covariance":
+    def shrunk(self, shrinkage: float, toward: float) -> Covariance:
         """The mix of this covariance with a sphere of variance `toward`."""
         sphere = shrinkage * toward
         return Covariance(self.axes, np.maximum((1 - shrinkage) * self.variances + sphere, _FLOOR), max(sphere, _FLOOR))
@@ -57,11 +57,11 @@ class Normal:
     covariance: Covariance
 
     @classmethod
-    def of(cls, rows: Floats) -> "Normal":
+    def of(cls, rows: Floats) -> Normal:
         mean = rows.mean(axis=0, dtype=float)
         return cls(mean, Covariance.of(rows - mean, len(rows) - 1))
 
-    def shrunk(self, shrinkage: float, toward: float) -> "Normal":
+    def shrunk(self, shrinkage: float, toward: float) -> Normal:
         return Normal(self.mean, self.covariance.shrunk(shrinkage, toward))
 
     def log_density(self, rows: Floats) -> Floats:

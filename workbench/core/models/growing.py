@@ -56,7 +56,7 @@ class _Bins:
     is_coarse: bool
 
     @classmethod
-    def of(cls, design: Design) -> "_Bins":
+    def of(cls, design: Design) -> _Bins:
         codes, terms, thresholds, is_coarse = [], [], [], False
         for term, values in enumerate(np.ascontiguousarray(design.filled_numbers().T, np.float32)):
             ordered = np.sort(values)

@@ -18,7 +18,7 @@ OTHER, MISSING, RARE = "(other)", "(missing)", "(a rare level)"
 _MEDIAN_ROWS = 100_000
 _LARGEST = 1e150  # whose square a float still holds
 
-Reading = Literal["level", "nearer", "gap", "weekday", "month"]
+type Reading = Literal["level", "nearer", "gap", "weekday", "month"]
 
 
 @dataclass(frozen=True)

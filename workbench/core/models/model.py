@@ -14,7 +14,7 @@ from workbench.core.models.encoding import Design
 from workbench.core.models.settings import Setting, Settings, Value
 from workbench.core.progress import Progress
 
-Grid = Mapping[str, Sequence[Value]]
+type Grid = Mapping[str, Sequence[Value]]
 _MAX_CELLS = 60_000_000  # a design matrix of 240 MB
 
 
@@ -44,7 +44,7 @@ class Training:
     def shares(self) -> Floats:
         return self.counts / len(self)
 
-    def sample(self, size: int) -> "Training":
+    def sample(self, size: int) -> Training:
         """About `size` rows with the classes in proportion, or all rows where no shortcut is allowed."""
         if self.exact or len(self) <= size:
             return self

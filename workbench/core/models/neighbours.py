@@ -32,7 +32,7 @@ class NeighbourIndex:
     members: Ints  # centres x points; cells overlap
 
     @classmethod
-    def build(cls, points: Floats, euclidean: bool, cell_size: int) -> "NeighbourIndex":
+    def build(cls, points: Floats, euclidean: bool, cell_size: int) -> NeighbourIndex:
         """The points must come in no meaningful order: the first few seed the cells."""
         if len(points) <= cell_size:
             return cls(points, euclidean, points[:1], np.arange(len(points), dtype=np.int32)[None])

@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from workbench.core.errors import InputError
 
-Value = str | int | float
-Settings = Mapping[str, Any]
+type Value = str | int | float
+type Settings = Mapping[str, Any]
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from workbench.core.libraries import library
 from workbench.core.models.numerics import log_softmax, row_blocks
 from workbench.core.progress import Progress
 
-Loss = Callable[[Floats], tuple[Floats, Floats, Floats]]  # margins -> loss, slope and curvature of each row
+type Loss = Callable[[Floats], tuple[Floats, Floats, Floats]]  # margins -> loss, slope and curvature of each row
 
 
-JointLoss = Callable[[Floats], tuple[float, Floats]]  # rows × scores -> the summed loss, and its slopes
+type JointLoss = Callable[[Floats], tuple[float, Floats]]  # rows × scores -> the summed loss, and its slopes
 
 
 def logistic_loss(margins: Floats) -> tuple[Floats, Floats, Floats]:

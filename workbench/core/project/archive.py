@@ -6,22 +6,21 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 import numpy as np
 
-from workbench import __version__
 from workbench.core.errors import InputError
 from workbench.core.files import replacing
 from workbench.core.models.catalogue import family
 from workbench.core.models.model import Model
 from workbench.core.progress import Cancelled, Progress
+from workbench.version import __version__
 
 FORMAT, VERSION = "classifier-workbench-project", 1
 _DOCUMENT = "project.json"
 _MAX_DOCUMENT_BYTES = 1_000_000_000
-T = TypeVar("T")
 
 
 def write_archive(path: Path, content: object, progress: Progress, private: bool = False) -> None:
@@ -51,7 +50,7 @@ def tagged(model: Model) -> Any:
     return {"family": model.name, "fit": model}
 
 
-def read_archive(path: Path, kind: type[T], progress: Progress, check: Callable[[T], T]) -> T:
+def read_archive[T](path: Path, kind: type[T], progress: Progress, check: Callable[[T], T]) -> T:
     """`check` finishes the content and tries it out. Whatever fails on the way means a damaged file."""
     if not path.is_file():
         raise InputError(f"There is no project “{path}”. Check its name and folder.")
@@ -62,7 +61,7 @@ def read_archive(path: Path, kind: type[T], progress: Progress, check: Callable[
         raise InputError(
             f"“{path.name}” was saved by a newer version, {error}. Update the workbench to open it."
         ) from None
-    except (Cancelled, PermissionError):
+    except Cancelled, PermissionError:
         raise
     except Exception as error:
         raise InputError(
@@ -75,7 +74,7 @@ class _Newer(Exception):
     pass
 
 
-def _content(archive: zipfile.ZipFile, kind: type[T], path: Path, progress: Progress) -> T:
+def _content[T](archive: zipfile.ZipFile, kind: type[T], path: Path, progress: Progress) -> T:
     unpacked = sum(member.file_size for member in archive.infolist())
     if unpacked > path.stat().st_size + _MAX_DOCUMENT_BYTES:
         raise ValueError("it unpacks to more than the limit")

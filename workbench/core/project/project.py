@@ -93,7 +93,7 @@ class Project:
         """What `workbench monitor --json` prints, for a file or a DataFrame."""
         return monitoring_json(self.monitoring(rows))
 
-    def without_data(self, allow_training_rows: bool = False, progress: Progress | None = None) -> "Project":
+    def without_data(self, allow_training_rows: bool = False, progress: Progress | None = None) -> Project:
         if self.scorer.holds_rows and not allow_training_rows:
             raise InputError(
                 f"{HOLDS_ROWS.format(self.scorer.label)} Agree with --allow-training-rows, or choose another."

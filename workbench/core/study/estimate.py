@@ -17,4 +17,4 @@ def exact_seconds(development: Development, plan: Plan) -> float:
     cells, pairs = len(development) * width / 1e6, len(development) ** 2 / 1e6 * (0.5 + width / 100)
     seconds = sum(_PER_MILLION_PAIRS.get(name, 0) * pairs + _PER_MILLION_CELLS * cells for name in plan.models)
     seconds += _TREE_PER_MILLION_CELLS * cells * ("tree" in plan.models)
-    return seconds / min(os.cpu_count() or 1, len(development.folds) + 1)
+    return seconds / min(os.process_cpu_count() or 1, len(development.folds) + 1)

@@ -18,7 +18,7 @@ class ExistingScore:
     is_probability: bool
 
     @classmethod
-    def learn(cls, column: Column) -> "ExistingScore":
+    def learn(cls, column: Column) -> ExistingScore:
         known = column.values[~column.missing]
         if not len(known):
             raise InputError(f"“{column.name}” cannot be a score: it is empty in the development rows.")

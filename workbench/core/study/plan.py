@@ -8,8 +8,8 @@ from workbench.core.evaluation.metrics import METRICS
 from workbench.core.models.catalogue import checked_settings, family
 from workbench.core.models.settings import Value
 
-Calibration = Literal["auto", "none", "sigmoid", "isotonic"]
-Comparison = Literal["auto", "folds", "validation"]
+type Calibration = Literal["auto", "none", "sigmoid", "isotonic"]
+type Comparison = Literal["auto", "folds", "validation"]
 
 DEFAULT_MODELS = ("logistic", "knn", "naive_bayes", "tree", "svm", "lda", "qda")
 
@@ -41,6 +41,6 @@ class Plan:
         object.__setattr__(self, "settings", checked)
 
     @property
-    def for_splitting(self) -> "Plan":
+    def for_splitting(self) -> Plan:
         """Only what decides the classes and the split."""
         return replace(self, models=(), settings={}, metric=Plan.metric, calibration=Plan.calibration)

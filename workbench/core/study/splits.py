@@ -26,7 +26,7 @@ class Splitter:
     time: Floats | None
     seed: int
 
-    def take(self, rows: Ints) -> "Splitter":
+    def take(self, rows: Ints) -> Splitter:
         entities, time = (None if each is None else each[rows] for each in (self.entities, self.time))
         return Splitter(self.truth[rows], entities, time, self.seed + 1)
 

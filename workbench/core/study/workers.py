@@ -16,7 +16,7 @@ from workbench.core.errors import InputError
 from workbench.core.progress import Cancelled, Progress
 
 # Yields batches of units, is sent each batch's values with the seconds they took, and returns its result.
-Pipeline = Generator[list[partial[Any]], tuple[list[Any], float], Any]
+type Pipeline = Generator[list[partial[Any]], tuple[list[Any], float], Any]
 
 _MAX_THREADS = 8  # beyond these, Python's own share of the work is the limit
 _POLL_SECONDS = 0.05
@@ -37,7 +37,7 @@ def workers_at(scheduler: str) -> Iterator[Workers]:
 
 @contextmanager
 def _threads() -> Iterator[Workers]:
-    count = min(os.cpu_count() or 1, _MAX_THREADS)
+    count = min(os.process_cpu_count() or 1, _MAX_THREADS)
     with threadpool_limits(1), ThreadPoolExecutor(count, "training") as executor:
         yield Workers(executor, count)
 

@@ -20,7 +20,7 @@ from workbench.core.evaluation.scored import Scored
 from workbench.core.subgroups.grouping import Grouping
 
 LEAST_ROWS, LEAST_OF_A_CLASS = 50, 10  # a group with fewer is marked as small
-Figures = dict[str, tuple[float | None, Interval | None]]
+type Figures = dict[str, tuple[float | None, Interval | None]]
 
 
 @dataclass(frozen=True)

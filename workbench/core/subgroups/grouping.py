@@ -74,7 +74,7 @@ class Bands:
     names: tuple[str, ...]
 
     @classmethod
-    def of(cls, column: Column, count: int = _BANDS) -> "Bands":
+    def of(cls, column: Column, count: int = _BANDS) -> Bands:
         known, is_date = column.values[~column.missing], column.type is ColumnType.DATE
         write = date_text if is_date else _exact
         distinct = np.unique(np.floor(known) if is_date else known)

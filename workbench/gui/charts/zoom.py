@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, QPointF, Signal
 from workbench.core.charts.layout import Layout
 from workbench.core.charts.scales import Range
 
-View = tuple[Range, Range]
+type View = tuple[Range, Range]
 _CLOSEST = 1e-3  # of the whole range
 
 

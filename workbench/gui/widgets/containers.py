@@ -19,8 +19,8 @@ from workbench.gui import theme
 from workbench.gui.widgets.controls import Button
 from workbench.gui.widgets.text import ElidedLabel, Label, explain
 
-Part = QWidget | QLayout
-Item = Part | tuple[Part, int] | None  # with its share of the spare room; None is spare room itself
+type Part = QWidget | QLayout
+type Item = Part | tuple[Part, int] | None  # with its share of the spare room; None is spare room itself
 
 
 def row(*items: Item, gap: int = theme.GAP, margin: int = 0) -> QBoxLayout:

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 from workbench.gui import theme
 from workbench.gui.widgets.text import explain, literal, tooltip
 
-Option = tuple[Any, str] | tuple[Any, str, str]  # a value, its name and perhaps its help
+type Option = tuple[Any, str] | tuple[Any, str, str]  # a value, its name and perhaps its help
 
 
 class Button(QPushButton):

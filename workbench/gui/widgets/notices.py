@@ -16,8 +16,8 @@ from workbench.gui.widgets.containers import add, clear, column, row
 from workbench.gui.widgets.controls import Button, IconButton
 from workbench.gui.widgets.text import Label, restyle
 
-Tone = Literal["info", "good", "warning", "bad"]
-Action = tuple[str, Callable[[], object]]
+type Tone = Literal["info", "good", "warning", "bad"]
+type Action = tuple[str, Callable[[], object]]
 _LONGEST_BUTTON = 260  # pixels of text
 _COMMAND_LINE_HINT = re.compile(r" \(--[a-z-]+\)|, or with --[^.]+")
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QKeySequence, QResizeEvent
@@ -14,11 +14,9 @@ from workbench.gui import exports
 from workbench.gui.widgets.cells import Cell, CellPainter, cell_width
 from workbench.gui.widgets.numbers import parse_number
 from workbench.gui.widgets.text import tooltip
+lazy from workbench.core.decision.grids import Grid
 
-if TYPE_CHECKING:
-    from workbench.core.decision.grids import Grid
-
-Index = QModelIndex | QPersistentModelIndex
+type Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
 _Role = Qt.ItemDataRole
 _NARROWEST, _MEASURED_ROWS = 130, 100
@@ -120,11 +118,11 @@ class TableView(QTableView):
         spans = self.selectionModel().selection().toList()
         return sorted({self._rows.order[row] for span in spans for row in range(span.top(), span.bottom() + 1)})
 
-    def show_grid(self, grid: "Grid", helps: Sequence[str] = ()) -> None:
+    def show_grid(self, grid: Grid, helps: Sequence[str] = ()) -> None:
         """A table of the core's, in which a figure's interval follows it in brackets."""
         numeric = grid.numeric
-        headings = map(Heading, grid.header, chain(helps, repeat("")), numeric)
-        self.set_rows(list(headings), [list(map(_parsed, row, numeric)) for row in grid.rows])
+        headings = map(Heading, grid.header, chain(helps, repeat("")), numeric, strict=False)
+        self.set_rows(list(headings), [list(map(_parsed, row, numeric, strict=False)) for row in grid.rows])
 
     def select(self, row: int) -> None:
         """Without a signal."""
