@@ -1,7 +1,7 @@
 """A model with its rule, and all that is needed to read new rows for it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,6 @@ from workbench.core.decision.assign import Assignment, apply_rule
 from workbench.core.decision.policy import Rule
 from workbench.core.errors import InputError
 from workbench.core.explain.reasons import main_reasons
-from workbench.core.models.inputs import RARE
 from workbench.core.models.predictor import Predictor
 from workbench.core.progress import Progress
 from workbench.core.study.classes import Target
@@ -48,24 +47,6 @@ class Scorer:
         specs = tuple(column.spec for column in development.table.columns if column.name in {*used, time})
         is_final = analysis.final is not None
         return cls(result.label, development.target, specs, result.predictor, result.existing, rule, time, is_final)
-
-    def naming_only(self, common: Callable[[ColumnSpec], set[str]]) -> Scorer:
-        """With the same probabilities, and no name of a rare level that the model can do without."""
-        if not self.predictor:
-            return self
-        encoder = self.predictor.encoder
-        needed = {each.column: each.levels for each in encoder.categories}
-        kept = {spec.name: common(spec).union(needed.get(spec.name, ())) for spec in self.specs}
-        categories = tuple(
-            replace(each, pooled=_among(each.pooled, kept[each.column]) or (RARE,))
-            if each.pooled and each.reading == "level"
-            else each
-            for each in encoder.categories
-        )
-        specs = tuple(replace(spec, levels=_among(spec.levels, kept[spec.name])) for spec in self.specs)
-        return replace(
-            self, specs=specs, predictor=replace(self.predictor, encoder=replace(encoder, categories=categories))
-        )
 
     @property
     def is_probability(self) -> bool:
@@ -153,7 +134,3 @@ class Scorer:
         for rows, text in found:
             warnings[rows] += f"; {text}"
         return [text[2:] for text in warnings.tolist()]
-
-
-def _among(levels: tuple[str, ...], kept: set[str]) -> tuple[str, ...]:
-    return tuple(level for level in levels if level in kept)

@@ -18,25 +18,17 @@ from workbench.core.card.export import write_card
 from workbench.core.data.chunks import frame_chunks, joined, read_chunks
 from workbench.core.data.frames import Frame
 from workbench.core.data.options import AUTOMATIC, ReadOptions
-from workbench.core.data.table import Column, ColumnSpec, Role, Table
+from workbench.core.data.table import Column, ColumnSpec, Table
 from workbench.core.errors import InputError
 from workbench.core.models.predictor import Predictor
 from workbench.core.progress import Progress
 from workbench.core.project.archive import read_archive, tagged, write_archive
+from workbench.core.project.handover import Handover, hand_over
 from workbench.core.report import run_json
 from workbench.core.study.fingerprint import fingerprint
-from workbench.core.study.sealing import entities_of
-from workbench.core.subgroups.grouping import LEAST_NAMED, rare_levels
 
 HOLDS_ROWS = "{} works by keeping training rows, so a file with this model holds their values even without the data."
 _DERIVED = Table(())  # stands for rows that can be taken from the project's table again
-
-
-@dataclass(frozen=True, eq=False)
-class Handover:
-    scorer: Scorer
-    reference: Reference
-    card: ModelCard
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,15 +92,7 @@ class Project:
             )
         if self.handover:
             return self
-        table = self._whole.trained_study.development.table
-
-        def common(spec: ColumnSpec) -> set[str]:
-            rare = rare_levels(table[spec.name], LEAST_NAMED, entities_of(table))
-            return set(spec.levels) - (set() if spec.role is Role.TARGET else rare)
-
-        specs = tuple(replace(spec, levels=tuple(sorted(common(spec)))) for spec in self.reference.specs)
-        scorer, reference = self.scorer.naming_only(common), replace(self.reference, specs=specs)
-        return Project(handover=Handover(scorer, reference, self.card(progress)))
+        return Project(handover=hand_over(self._whole, self.scorer, self.reference, self.card(progress)))
 
     def save(self, path: str | Path, progress: Progress | None = None, private: bool = False) -> None:
         write_archive(Path(path), _packed(self), progress or Progress(), private)
