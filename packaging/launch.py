@@ -80,7 +80,7 @@ def make_environment(extras: str) -> None:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):  # noqa: UP036
+    if sys.version_info < (3, 11):
         sys.exit("The workbench needs Python 3.11 or later.")
     if sys.platform == "linux":
         install_system_libraries()
