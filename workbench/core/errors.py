@@ -4,8 +4,11 @@ from workbench.core.notices import Remedy
 
 
 class InputError(ValueError):
-    """Bad input. The message names the cause and the way out, and is shown as it stands."""
+    """Bad input. The message names the cause and the way out.
 
-    def __init__(self, message: str, remedies: tuple[Remedy, ...] = ()) -> None:
+    `settings` are those that would mend it, such as "separator". Each front end says where they are found.
+    """
+
+    def __init__(self, message: str, remedies: tuple[Remedy, ...] = (), settings: tuple[str, ...] = ()) -> None:
         super().__init__(message)
-        self.remedies = remedies
+        self.remedies, self.settings = remedies, settings

@@ -33,7 +33,10 @@ class ModelChoice(Choice):
         assert self._state.analysis
         study = self._state.analysis.trained_study
         self.set_options(
-            [(each.name, each.label + " (best)" * (each.name == study.leader)) for each in study.candidates]
+            [
+                (each.name, f"{each.label} (winner)" if each.name == study.leader and not study.pending else each.label)
+                for each in study.candidates
+            ]
         )
         self.set_value(self._state.analysis.model)
 

@@ -45,6 +45,7 @@ class Bayes(Model):
     name = "bayes"
     label = "Bayes classifier"
     help = "Estimates where each class lies, and weighs that by the priors you choose."
+    complexity = 6
     settings = (
         Setting(
             "priors", "Priors", "“data”, “equal”, or a share for each class, such as no:0.9,yes:0.1.", "data", "text"

@@ -23,6 +23,7 @@ class Lda(Model):
     name = "lda"
     label = "Linear discriminant"
     help = "Gives each class a bell shape with the same spread, so boundaries are flat (LDA)."
+    complexity = 2
     settings = (SHRINKAGE,)
     fitting_rows = 300_000
 
@@ -70,6 +71,7 @@ class Qda(Model):
     name = "qda"
     label = "Quadratic discriminant"
     help = "Gives each class a bell shape with its own spread, so boundaries curve (QDA)."
+    complexity = 5
     settings = (SHRINKAGE,)
     fitting_rows = 300_000
 

@@ -25,11 +25,20 @@ class Nodes(NamedTuple):
     impurity: Floats
 
 
+def is_worth_binning(training: Training) -> bool:
+    if len(training) < _BINNED_ROWS or len(training.design.numbers) * 2 > _MOST_CELLS:
+        return False
+    design = training.design.take(slice(None, None, len(training) // _BINNED_ROWS))
+    bins = sum(min(len(np.unique(values)), BINS) for values in design.numbers)
+    bins += sum(len(category.labels) for category in design.encoder.categories)
+    return bins * len(training.classes) <= _MOST_CELLS
+
+
 def grow(training: Training, settings: Settings) -> tuple[Nodes, bool]:
     """The nodes, and whether some number could be split only at its quantiles."""
     training.progress.check()
-    is_tall = not training.exact and len(training) >= _BINNED_ROWS and len(training.design.numbers) * 2 <= _MOST_CELLS
-    if is_tall and len((bins := _Bins.of(training.design)).term) * len(training.classes) <= _MOST_CELLS:
+    if settings.get("binned"):
+        bins = _Bins.of(training.design)
         return _by_level(bins, training, settings), bins.is_coarse
     grower = library("sklearn.tree").DecisionTreeClassifier(
         criterion=settings["criterion"],

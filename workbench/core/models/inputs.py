@@ -2,7 +2,7 @@
 
 import calendar
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -12,10 +12,12 @@ import numpy as np
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.table import Column, ColumnType
 from workbench.core.errors import InputError
+from workbench.core.models.extremes import usual_range
 
 MAX_LEVELS = 100
 OTHER, MISSING, RARE = "(other)", "(missing)", "(a rare level)"
-_MEDIAN_ROWS = 100_000
+_FEW_ROWS = 10
+_MOST_IN_ONE_TURN = 0.7  # as in evenly spread dates that cover a cycle one and a half times
 _LARGEST = 1e150  # whose square a float still holds
 
 type Reading = Literal["level", "nearer", "gap", "weekday", "month"]
@@ -28,7 +30,7 @@ class NumberInput:
     median: float
     centre: float
     scale: float
-    low: float  # rounded outward, so that they are no one's own values
+    low: float  # of the usual values, and rounded outward so that they are no one's own
     high: float
 
     @property
@@ -119,7 +121,8 @@ def learn_inputs(column: Column) -> list[NumberInput | CategoryInput]:
     """The inputs that a column gives, judged on these rows alone. One that does not vary gives none."""
     inputs: list[NumberInput | CategoryInput]
     if column.type is ColumnType.DATE:
-        inputs = [CategoryInput(column.name, "weekday"), CategoryInput(column.name, "month")]
+        cycles = CategoryInput(column.name, "weekday"), CategoryInput(column.name, "month")
+        inputs = [cycle for cycle in cycles if _recurs(cycle, column)]
     elif column.type.has_levels:
         inputs = [CategoryInput(column.name, "level")]
     else:
@@ -128,23 +131,56 @@ def learn_inputs(column: Column) -> list[NumberInput | CategoryInput]:
     return [each for each in inputs if isinstance(each, NumberInput) or len(each.labels) > 1]
 
 
+def _recurs(cycle: CategoryInput, column: Column) -> bool:
+    """Whether the dates go round the cycle again. In a single turn, a month only stands for a stretch of time."""
+    known = ~column.missing
+    places, days = cycle.read(column)[0][known], np.floor(column.values[known]).astype(int)
+    if not len(days):
+        return False
+    turns = (
+        days // 7 if cycle.reading == "weekday" else days.astype("datetime64[D]").astype("datetime64[Y]").astype(int)
+    )
+    in_one_turn = sum(np.bincount(turns[places == place] - turns.min()).max() for place in np.unique(places))
+    return bool(in_one_turn <= _MOST_IN_ONE_TURN * len(days))
+
+
 def _number_inputs(column: Column) -> list[NumberInput | CategoryInput]:
-    known = column.values[~column.missing]
+    known = np.sort(column.values[~column.missing])
     gap = [CategoryInput(column.name, "gap")] if len(known) < len(column.values) else []
-    if not len(known) or (low := float(known.min())) == (high := float(known.max())):
+    if not len(known) or known[0] == known[-1]:
         return [*gap]
-    if ((known == low) | (known == high)).all():
-        # Treated like a binary column, so that a third value among the test rows cannot change the models.
-        return [CategoryInput(column.name, "nearer", pair=(low, high))]
-    if max(-low, high) > _LARGEST:
+    if max(-known[0], known[-1]) > _LARGEST:
         raise InputError(
             f"“{column.name}” has numbers beyond {_LARGEST:g}. Make them missing, or set the column aside."
         )
-    step = 10.0 ** max(math.floor(math.log10(high - low)) - 1, -300)
+    if _count(known, known[0]) + _count(known, known[-1]) == len(known):
+        # Treated like a binary column, so that a third value among the test rows cannot change the models.
+        step = _round_step(known[-1] - known[0])
+        pair = _unless_rare(known, known[0], step, math.floor), _unless_rare(known, known[-1], step, math.ceil)
+        return [CategoryInput(column.name, "nearer", pair=pair)]
+    low, high = usual_range(known)
+    step = _round_step((high - low) / 8)
     low, high = math.floor(low / step) * step, math.ceil(high / step) * step
-    median = float(np.median(known[:: 1 + len(known) // _MEDIAN_ROWS]))
-    is_count = column.type is ColumnType.COUNT
-    return [NumberInput(column.name, is_count, median, float(known.mean()), float(known.std()) or 1.0, low, high), *gap]
+    first, median, third = known[len(known) // 4], known[len(known) // 2], known[3 * len(known) // 4]
+    median = _unless_rare(known, median, _round_step((third - first or step) / 10), round)
+    number = NumberInput(column.name, column.type is ColumnType.COUNT, median, 0.0, 1.0, low, high)
+    held = np.clip(known, *number.limits)
+    return [replace(number, centre=float(held.mean()), scale=float(held.std()) or 1.0), *gap]
+
+
+def _count(ordered: Floats, value: float) -> int:
+    return int(ordered.searchsorted(value, "right") - ordered.searchsorted(value))
+
+
+def _round_step(most: float) -> float:
+    """The largest of 1, 2, 5, 10, 20… that is at most this."""
+    power = 10.0 ** max(math.floor(math.log10(most)), -300)
+    return power * (5 if most >= 5 * power else 2 if most >= 2 * power else 1)
+
+
+def _unless_rare(ordered: Floats, value: float, step: float, rounding: Callable[[float], int]) -> float:
+    """A model is handed on, so it keeps only a round number in place of a value that few rows hold."""
+    return float(value) if _count(ordered, value) >= _FEW_ROWS else float(f"{rounding(value / step) * step:.15g}")
 
 
 def _with_levels(category: CategoryInput, column: Column) -> CategoryInput:
@@ -153,9 +189,9 @@ def _with_levels(category: CategoryInput, column: Column) -> CategoryInput:
     missing, counts = tally[0], tally[1:]
     seen = np.flatnonzero(counts)
     by_count = seen[np.argsort(-counts[seen], kind="stable")]
-    enough = np.clip(len(codes) // 1000, min(5, len(codes) // 20), 50)
+    enough = np.clip(len(codes) // 1000, min(_FEW_ROWS, len(codes) // 20), 50)
     kept = min(MAX_LEVELS, int((counts[seen] >= enough).sum()))
-    if kept >= len(seen) - 1:  # a pool of one would only lose its name
+    if kept == len(seen) - 1 and counts[by_count[-1]] >= _FEW_ROWS:  # a pool of one would only lose its name
         kept = len(seen)
     own = sorted(by_count[:kept])
     if kept > 2 and column.type is not ColumnType.ORDERED:

@@ -22,6 +22,7 @@ class Knn(Model):
     name = "knn"
     label = "Nearest neighbours"
     help = "Lets the k most similar cases vote (KNN)."
+    complexity = 7
     settings = (
         Setting(
             "k",
@@ -53,12 +54,15 @@ class Knn(Model):
         return {"k": sizes, "weights": ("equal", "distance") if "k" not in fixed else ("equal",)}
 
     @classmethod
+    def shortcuts(cls, training: Training, fixed: Settings) -> Settings:
+        return {"in_cells": len(training) > _EXACT_ROWS}
+
+    @classmethod
     def fit(cls, training: Training, settings: Settings) -> Self:
         gower = settings["metric"] == "gower"
         stretch = _gower(training) if gower else np.ones(training.matrix.shape[1], np.float32)
         order = _content_order(training.matrix)
-        exact = training.exact or len(training) <= _EXACT_ROWS
-        cell_size = len(training) if exact else max(_CELL_ROWS, 10 * settings["k"])
+        cell_size = max(_CELL_ROWS, 10 * settings["k"]) if settings.get("in_cells") else len(training)
         index = NeighbourIndex.build(training.matrix[order] * stretch, settings["metric"] == "euclidean", cell_size)
         by_distance = settings["weights"] == "distance"
         truth = training.truth[order]

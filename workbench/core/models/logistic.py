@@ -33,6 +33,7 @@ class Logistic(Model):
     name = "logistic"
     label = "Logistic regression"
     help = "Adds up a weight for each feature. Quick, stable and easy to explain."
+    complexity = 1
     settings = (
         choice("penalty", "Penalty", "L2 shrinks every weight; L1 sets weak ones to zero.", "l2", "l1", "none"),
         Setting("C", "C", "Smaller values shrink the weights more.", minimum=1e-9),

@@ -66,6 +66,7 @@ class Model(ABC):
     help: ClassVar[str]
     settings: ClassVar[tuple[Setting, ...]]
     probabilistic: ClassVar[bool] = True  # its scores are log probabilities, up to a constant in each row
+    complexity: ClassVar[int]  # a family with more is selected only if it is clearly better
     tuned_as_calibrated: ClassVar[bool] = True  # False where its own probabilities are worth tuning for
     fitting_rows: ClassVar[int] = 1_000_000  # beyond these it learns from a sample
     tuning_rows: ClassVar[int] = 60_000
@@ -74,6 +75,14 @@ class Model(ABC):
     @abstractmethod
     def grid(cls, training: Training, fixed: Settings) -> Grid:
         """The values to try for each setting that is tuned. Of equals, the earliest wins."""
+
+    @classmethod
+    def shortcuts(cls, training: Training, fixed: Settings) -> Settings:
+        """Approximations for a fit on these rows, which `fit` finds among its settings.
+
+        They are chosen once for the folds and the refit, so that the calibrator is on the final model's scale.
+        """
+        return {}
 
     @classmethod
     @abstractmethod

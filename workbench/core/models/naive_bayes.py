@@ -38,6 +38,7 @@ class NaiveBayes(Model):
     name = "naive_bayes"
     label = "Naive Bayes"
     help = "Weighs each feature's evidence as if the features were independent."
+    complexity = 3
     settings = (
         choice(
             "numbers", "Numbers", "A bell curve for each class, or counts in bins.", "gaussian", "binned", tuned=True

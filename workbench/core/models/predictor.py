@@ -24,6 +24,7 @@ class Predictor:
     model: Model
     calibrator: Calibrator
     prior_shift: Floats
+    fault: str = ""  # why a model that an earlier release saved should not be trusted
 
     def probabilities(self, table: Table, progress: Progress | None = None) -> Floats:
         """Rows x classes. The table needs only the encoder's columns."""

@@ -27,6 +27,7 @@ class Svm(Model):
     name = "svm"
     label = "SVM"
     help = "A support vector machine draws the widest smooth margin between the classes."
+    complexity = 8
     settings = (
         choice("kernel", "Kernel", "RBF draws curved boundaries; linear draws flat ones.", "rbf", "linear"),
         Setting("C", "C", "Larger values tolerate fewer training errors.", minimum=1e-9, maximum=1e6),
@@ -57,6 +58,18 @@ class Svm(Model):
             return {"C": (0.001, 0.01, 0.1, 1.0)}
         spread = float(training.sample(cls.tuning_rows).matrix.var(axis=0).sum())
         return {"gamma": [float(f"{reach / spread:.2g}") for reach in (0.1, 0.6, 3)], "C": (0.3, 2.0, 15.0)}
+
+    @classmethod
+    def shortcuts(cls, training: Training, fixed: Settings) -> Settings:
+        classes = len(training.classes)
+        is_quick = (
+            np.sort(training.counts)[-2:].sum() <= _EXACT_PAIR_ROWS
+            and classes <= _EXACT_CLASSES
+            and len(training) * training.design.encoder.width <= _EXACT_CELLS
+        )
+        if is_quick or "landmarks" in fixed:
+            return {}
+        return {"landmarks": max(min(len(training) // 25, 160 * min(classes, 6)), 8 * classes)}
 
     @classmethod
     def fit(cls, training: Training, settings: Settings) -> Self:
@@ -115,17 +128,8 @@ class Svm(Model):
         """Fits that differ in C alone, and so share a kernel."""
         shared, costs, classes = candidates[0], [each["C"] for each in candidates], len(training.classes)
         gamma = shared["gamma"] if shared["kernel"] == "rbf" else 0.0
-        quick = (
-            np.sort(training.counts)[-2:].sum() <= _EXACT_PAIR_ROWS
-            and classes <= _EXACT_CLASSES
-            and training.matrix.size <= _EXACT_CELLS
-        )
-        exact = bool(training.exact or (quick and "landmarks" not in shared))
-        if exact:
-            fits = _exact(training, gamma, costs)
-        else:
-            usual = min(len(training) // 25, 160 * min(classes, 6))
-            fits = _approximate(training, gamma, costs, shared.get("landmarks", max(usual, 8 * classes)))
+        exact = training.exact or "landmarks" not in shared
+        fits = _exact(training, gamma, costs) if exact else _approximate(training, gamma, costs, shared["landmarks"])
         return (cls(vectors, weights, gamma, classes, exact) for vectors, weights in fits)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.models.encoding import Design
-from workbench.core.models.growing import BINS, Nodes, grow
+from workbench.core.models.growing import BINS, Nodes, grow, is_worth_binning
 from workbench.core.models.model import Grid, Model, Training
 from workbench.core.models.settings import Setting, Settings, choice
 
@@ -22,6 +22,7 @@ class Tree(Model):
     name = "tree"
     label = "Decision tree"
     help = "Asks a chain of yes-or-no questions, and can be read as rules."
+    complexity = 4
     settings = (
         choice("criterion", "Impurity", "How the mix of classes in a node is measured.", "entropy", "gini"),
         Setting(
@@ -75,6 +76,10 @@ class Tree(Model):
             "pruning": [float(f"{cases / rows:.2g}") for cases in (12, 6, 3, 0)],
             "shrinkage": (300.0, 100.0, 30.0, 10.0, 3.0, 0.5),
         }
+
+    @classmethod
+    def shortcuts(cls, training: Training, fixed: Settings) -> Settings:
+        return {"binned": is_worth_binning(training)}
 
     @classmethod
     def fit(cls, training: Training, settings: Settings) -> Self:

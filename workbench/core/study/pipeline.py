@@ -14,6 +14,7 @@ from workbench.core.models.calibration import Method
 from workbench.core.models.encoding import Encoder
 from workbench.core.models.model import Model, Training
 from workbench.core.models.predictor import Predictor, to_probabilities
+from workbench.core.models.settings import Settings
 from workbench.core.progress import Progress
 from workbench.core.study import units
 from workbench.core.study.calibrating import calibrate, methods_to_try
@@ -86,12 +87,16 @@ class Course:
     def pipeline(self, family: type[Model]) -> Pipeline:
         plan, progress = self.plan, self.whole.progress
         candidates = family.candidates(self.whole, plan.settings.get(family.name, {}))
+        shortcuts = self._choose_shortcuts(family, family.row_limit(self.whole))
         prior_shift = family.prior_shift(self.whole, candidates[0])
         methods = methods_to_try(plan.calibration, family.probabilistic, self.whole.counts)
         best, seconds, scores = 0, 0.0, {}
         if len(candidates) > 1:
             folds = self.tuning_folds
-            trials, seconds = yield [partial(units.try_settings, family, self._shared[k], candidates) for k in folds]
+            is_reused = any(self._tried_in_full(family, k) for k in folds)
+            in_trials = shortcuts if is_reused else self._choose_shortcuts(family, family.tuning_rows)
+            tried = [{**each, **in_trials} for each in candidates]
+            trials, seconds = yield [partial(units.try_settings, family, self._shared[k], tried) for k in folds]
             (best,), _ = yield [
                 partial(units.best_trial, family, trials, self._trial_truth(folds), plan.metric, progress)
             ]
@@ -99,9 +104,9 @@ class Course:
             del trials
         settings = candidates[best]
         rest = [k for k in range(len(self.lessons)) if k not in scores]
-        fits = [partial(units.fit_and_score, family, self._shared[k], settings) for k in rest]
+        fits = [partial(units.fit_and_score, family, self._shared[k], {**settings, **shortcuts}) for k in rest]
         ((model, predict_seconds), *fitted), fit_seconds = yield [
-            partial(units.refit, family, self._shared[-1], settings),
+            partial(units.refit, family, self._shared[-1], {**settings, **shortcuts}),
             *fits,
         ]
         scores |= dict(zip(rest, fitted, strict=True))
@@ -112,10 +117,15 @@ class Course:
             result,
             settings=dict(settings),
             tuned=tuple(name for name in settings if any(each[name] != settings[name] for each in candidates)),
-            notes=(*self._shortcuts(family, len(candidates) > 1), *model.notes),
+            notes=(*self._sampling_notes(family, len(candidates) > 1), *model.notes),
             fit_seconds=seconds + fit_seconds,
             predict_seconds=predict_seconds,
         )
+
+    def _choose_shortcuts(self, family: type[Model], rows: int) -> Settings:
+        if self.plan.exact:
+            return {}
+        return family.shortcuts(self.whole.sample(rows), self.plan.settings.get(family.name, {}))
 
     def _tried_in_full(self, family: type[Model], fold: int) -> bool:
         """Whether the fold's trial already is its fit."""
@@ -123,7 +133,7 @@ class Course:
         learned = min(len(lesson.training), family.row_limit(lesson.training))
         return self.plan.exact or (learned <= family.tuning_rows and lesson.trial_rows().step == 1)
 
-    def _shortcuts(self, family: type[Model], was_tuned: bool) -> Iterator[str]:
+    def _sampling_notes(self, family: type[Model], was_tuned: bool) -> Iterator[str]:
         if self.plan.exact:
             return
         limit = family.row_limit(self.whole)

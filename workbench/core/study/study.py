@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
+from workbench.core import formats
 from workbench.core.arrays import Floats
 from workbench.core.charts.palette import score_color
 from workbench.core.data.table import Table
@@ -19,6 +20,7 @@ from workbench.core.progress import Progress
 from workbench.core.study.development import Development
 from workbench.core.study.existing import ExistingScore
 from workbench.core.study.plan import Plan
+from workbench.core.study.selection import STANDARD_ERRORS
 
 BASELINE = "baseline"
 OPTIMISM = (
@@ -75,6 +77,8 @@ class Study:
     results: tuple[Result, ...]  # models in the plan's order, existing scores, then the baseline
     failures: dict[str, str] = field(default_factory=dict)  # why each failed model failed
     comparisons: dict[str, Comparison] = field(default_factory=dict)  # with the leader, once all have finished
+    selected: str | None = None  # None: the one with the best figure
+    nested: Summary | None = None  # of tuning and selection together, on rows that took part in neither
 
     def __contains__(self, name: str | None) -> bool:
         return any(result.name == name for result in self.results)
@@ -105,7 +109,40 @@ class Study:
         comparison = self.comparisons.get(name)
         if not comparison or not comparison.interval:
             return ""
-        return "clearly worse" if comparison.clearly_worse else "not clearly worse"
+        if comparison.clearly_worse:
+            return "clearly worse"
+        sign = 1 if METRICS[self.plan.metric].higher_is_better else -1
+        gains = [sign * bound for bound in comparison.interval]
+        if min(gains) > 0:
+            return "clearly better"
+        return "not clearly better" if sum(gains) > 0 else "not clearly worse"
+
+    @property
+    def selection(self) -> str:
+        """How the leader was arrived at."""
+        metric, leader = METRICS[self.plan.metric].phrase, label_of(self.leader or "")
+        if self.pending:
+            missing = ", ".join(map(label_of, self.pending))
+            return f"The comparison was not finished, so there is no winner. It lacks: {missing}."
+        failed = f" Failed to train: {', '.join(map(label_of, self.failures))}." if self.failures else ""
+        if len(self.models) == 1:
+            return f"{leader} was the only model trained.{failed}"
+        if self.selected is None:
+            return f"{leader} won, with the best development {metric}.{failed}"
+        return (
+            f"{leader} won. A simpler model stays unless another has a clearly better development {metric}, "
+            f"by {STANDARD_ERRORS} paired standard errors.{failed}"
+        )
+
+    @property
+    def optimism(self) -> str:
+        """How far the development figures can be trusted."""
+        cause = "Development figures are optimistic, because the same rows tune and compare the models."
+        if self.nested is None:
+            return f"{cause} The final test is the estimate to quote." if sum(self.development.split.test) else cause
+        values, intervals = self.nested.values, self.nested.intervals
+        auc, loss = (formats.with_interval(values[key], intervals[key]) for key in ("roc_auc", "log_loss"))
+        return f"{cause} On rows that did neither, the winner has ROC AUC {auc} and log loss {loss} (nested estimate)."
 
     @property
     def shortcuts(self) -> list[str]:
@@ -150,7 +187,7 @@ class Study:
 
     @property
     def leader(self) -> str | None:
-        return next((result.name for result in self.ranked if result.kind == "model"), None)
+        return self.selected or next((result.name for result in self.ranked if result.kind == "model"), None)
 
     @property
     def notices(self) -> tuple[Notice, ...]:

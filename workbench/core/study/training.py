@@ -19,6 +19,7 @@ from workbench.core.study.existing import ExistingScore
 from workbench.core.study.fingerprint import fingerprint
 from workbench.core.study.pipeline import Course, encode
 from workbench.core.study.plan import Plan
+from workbench.core.study.selection import select
 from workbench.core.study.study import BASELINE, Result, Study
 from workbench.core.study.workers import Run, workers_at
 
@@ -66,7 +67,7 @@ def _carried_over(previous: Study | None, table: Table, plan: Plan) -> Study | N
         return None
     same = [name for name in plan.models if previous.plan.settings.get(name) == plan.settings.get(name)]
     kept = tuple(result for result in previous.results if result.kind != "model" or result.name in same)
-    return Study(plan, previous.source, previous.development, kept)
+    return _with_selection(Study(plan, previous.source, previous.development, kept))
 
 
 def _begun(table: Table, plan: Plan, progress: Progress) -> Study:
@@ -99,7 +100,11 @@ def _with_outcome(study: Study, name: str, outcome: Result | Exception) -> Study
         return replace(study, failures=study.failures | {name: why})
     places = {model: place for place, model in enumerate(study.plan.models)}
     results = sorted((*study.results, outcome), key=lambda result: places.get(result.name, len(places)))
-    return replace(study, results=tuple(results))
+    return _with_selection(replace(study, results=tuple(results)))
+
+
+def _with_selection(study: Study) -> Study:
+    return replace(study, selected=select({each.name: each.scored for each in study.models}, study.plan.metric))
 
 
 def _compared(study: Study) -> Study:

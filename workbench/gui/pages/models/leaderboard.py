@@ -9,7 +9,7 @@ from workbench.core.models.settings import describe
 from workbench.core.study.study import Result, Study
 from workbench.gui.widgets import Cell, Heading
 
-_STANDING = "Each is compared with the winner on the same rows. “Not clearly worse” means that the gap could be chance."
+_STANDING = "Each is compared with the winner on the same rows. “Not clearly” means that the gap could be chance."
 HEADINGS = (
     Heading("Model and standing", _STANDING),
     *(Heading(each.label, each.help, True, each.higher_is_better) for each in METRICS.values()),

@@ -15,7 +15,6 @@ from workbench.core.evaluation.plots import (
 from workbench.core.evaluation.summary import FIGURES
 from workbench.core.study.estimate import exact_seconds
 from workbench.core.study.plots import split_chart
-from workbench.core.study.study import OPTIMISM
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.controls import ModelChoice
@@ -127,7 +126,10 @@ class ModelsPage(Page):
             self.leaderboard.set_rows(HEADINGS, leaderboard_rows(study, analysis.model, self.state.is_training))
             rows, metric = len(study.development.held_out), METRICS[study.plan.metric].phrase
             self._board.title.setText(f"Leaderboard, by {metric} on {rows:,} held-out rows")
-            self._notes.setText(" ".join(["Small figures are 95% intervals.", OPTIMISM, *study.shortcuts]))
+            selection = [] if self.state.is_training else [study.selection]
+            self._notes.setText(
+                " ".join([*selection, "Small figures are 95% intervals.", study.optimism, *study.shortcuts])
+            )
             for key, tile in self.tiles.items():
                 value, bounds = analysis.result.summary.values[key], analysis.result.summary.intervals[key]
                 tile.set(
