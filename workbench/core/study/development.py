@@ -56,6 +56,8 @@ class Development:
     split: Split
     coverage: float  # of the held-out rows
     notices: tuple[Notice, ...] = ()
+    copies: Ints | None = None  # the rows that share an entity or are copies share a code; none without copies
+    seed: int = 0
 
     def __len__(self) -> int:
         return len(self.truth)
@@ -63,6 +65,17 @@ class Development:
     @property
     def classes(self) -> tuple[str, ...]:
         return self.target.classes
+
+    @property
+    def units(self) -> Ints | None:
+        """Codes of the rows that are not independent of each other: an entity's, and copies. -1 stands alone."""
+        return entities_of(self.table) if self.copies is None else self.copies
+
+    @cached_property
+    def splitter(self) -> Splitter:
+        """Divides these rows, or with `take` some of them, in the way that the folds were made."""
+        time = self.table[self.split.time].values if self.split.time else None
+        return Splitter(self.truth, self.units, time, self.seed)
 
     @cached_property
     def feature_table(self) -> Table:
@@ -110,7 +123,7 @@ def develop(table: Table, plan: Plan, progress: Progress | None = None) -> Devel
     checked = check_rows(seen, features, target, splitter.truth, bool(plan.test_size and not split.partition), progress)
     share = coverage(table, rows[np.concatenate([fold.held_out for fold in folds])])
     notices = (*_split_notices(sealing, split), *screened, *checked)
-    return Development(seen, rows, target, splitter.truth, features, folds, split, share, notices)
+    return Development(seen, rows, target, splitter.truth, features, folds, split, share, notices, None, splitter.seed)
 
 
 def _summary(table: Table, sealing: Sealing, comparison: Literal["folds", "validation"]) -> Split:
