@@ -29,10 +29,10 @@ def number(values, name="age", type=ColumnType.NUMBER):
 @pytest.mark.parametrize(
     ("column", "names"),
     [
-        (number([*range(20, 100), np.nan]), ("under 39", "39 to 58", "59 to 78", "79 or more", "(missing)")),
+        (number([*range(20, 100), np.nan]), ("under 40", "40 to 59", "60 to 79", "80 or more", "(missing)")),
         (number([0] * 90 + list(range(1, 11))), ("0", "1 or more")),
         (number([2009, 2008, 2009]), ("2008", "2009")),
-        (number(np.linspace(0, 1, 98)), ("under 0.25", "0.25 to under 0.49", "0.49 to under 0.74", "0.74 or more")),
+        (number(np.linspace(0, 1, 98)), ("under 0.25", "0.25 to under 0.5", "0.5 to under 0.75", "0.75 or more")),
         (number([np.nan] * 3), ("(missing)",)),
         (number([0.5, 1.2, 1.9], type=ColumnType.DATE), ("1970-01-01", "1970-01-02")),
     ],

@@ -18,6 +18,7 @@ class Handover:
     scorer: Scorer
     reference: Reference
     card: ModelCard
+    changes: tuple[str, ...] = ()  # where withholding rare values makes it score unlike the full project
 
 
 def hand_over(analysis: Analysis, scorer: Scorer, reference: Reference, card: ModelCard) -> Handover:
