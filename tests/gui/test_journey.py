@@ -40,6 +40,7 @@ def test_the_hospital_case_from_launch_to_card(pilot, qtbot, choose, tmp_path, c
     actions.append(on_card)
     click(window.rail.buttons["card"])
     click(button(window, "Run the final test"))
+    actions.extend(pilot.questions)
     choose(tmp_path / "card.html")
     click(button(window, "Web page"))
     actions.append("name the file")

@@ -2,8 +2,21 @@
 
 import pandas as pd
 import pytest
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QAbstractItemView, QComboBox, QHeaderView, QLabel, QLineEdit, QWidget
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QSlider,
+    QSpinBox,
+    QTabBar,
+    QWidget,
+)
 
 from tests.support import synthetic
 from workbench.core.charts.palette import DARK
@@ -12,9 +25,10 @@ from workbench.core.data.samples import SAMPLES
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.steps import STEPS
-from workbench.gui.widgets import Scroll, Segmented
+from workbench.gui.widgets import Disclosure, Scroll, Segmented, column
 
 LONG = " with a <b>very</b> long & winding name, as exported by a survey tool"
+CONTROLS = QSlider, QSpinBox, QComboBox, QTabBar
 PAGE_STEPS = list(STEPS)[1:]
 
 
@@ -64,6 +78,51 @@ def test_every_view_draws_fits_and_is_named(pilot, tmp_path, name, frame):
                     widget, QHeaderView
                 ):
                     assert widget.accessibleName(), step
+
+
+def turn_wheel(widget):
+    """Two notches down over its middle, by the route that a real mouse's events take."""
+    window = widget.window()
+    QTest.wheelEvent(window.windowHandle(), widget.mapTo(window, widget.rect().center()), QPoint(0, -240))
+
+
+def setting(widget):
+    return widget.metaObject().userProperty().read(widget) if not isinstance(widget, QTabBar) else widget.currentIndex()
+
+
+def test_the_wheel_changes_no_setting_on_any_page(trained):
+    before, kinds = trained.state.analysis, set()
+    for step in PAGE_STEPS:
+        for disclosure in trained.visit(step).findChildren(Disclosure):
+            disclosure.set_open(True)
+        for page in views(trained, step):
+            for widget in page.findChildren(QWidget):
+                if isinstance(widget, (*CONTROLS, QLineEdit)) and widget.isVisible():
+                    kinds.add(type(widget).__name__)
+                    value, place = setting(widget), widget.rect().center()
+                    widget.setFocus()
+                    for notches in (QPoint(0, 240), QPoint(0, -120)):
+                        keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
+                        QApplication.sendEvent(widget, QWheelEvent(place, place, QPoint(), notches, *keys, False))
+                        assert setting(widget) == value, (step, widget.accessibleName())
+    assert trained.state.analysis is before and {"QSlider", "Choice", "NumberField"} <= kinds
+
+
+@pytest.mark.parametrize("kind", CONTROLS)
+def test_the_wheel_over_a_control_scrolls_the_page(qapp, qtbot, kind):
+    control, filler = kind(), QWidget(minimumHeight=2000)
+    for name in "abc":
+        if kind in (QComboBox, QTabBar):
+            (control.addItem if kind is QComboBox else control.addTab)(name)
+    if kind in (QSlider, QSpinBox):
+        control.setValue(50)
+    qtbot.addWidget(page := Scroll(column(control, filler)))
+    page.resize(300, 300)
+    with qtbot.waitExposed(page):
+        page.show()
+    value = setting(control)
+    turn_wheel(control)
+    assert setting(control) == value and page.verticalScrollBar().value() > 0
 
 
 def test_a_page_with_nothing_to_show_says_what_to_do(pilot, table):

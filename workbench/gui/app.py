@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from workbench.gui import theme
 from workbench.gui.warming import WarmUp
+from workbench.gui.wheel import WheelSafeStyle
 from workbench.gui.window import Window
 
 
@@ -21,6 +22,7 @@ def application() -> QApplication:
     app.setApplicationName("Classifier Workbench")
     app.setDesktopFileName("classifier-workbench")
     theme.install(app)
+    app.setStyle(WheelSafeStyle("Fusion"))
     return app
 
 

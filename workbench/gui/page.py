@@ -47,6 +47,7 @@ class Page(QWidget):
         self.setAccessibleName(self.step.title())
         state.changed.connect(self.invalidate)
         state.opened.connect(self._forget)
+        state.withheld.connect(self._distrust_controls)
 
     @property
     def analysis(self) -> Analysis:
@@ -133,6 +134,11 @@ class Page(QWidget):
             if self.state.jobs.get((self, name)):
                 self.abandon(name)
                 self._is_outdated = True
+
+    def _distrust_controls(self) -> None:
+        """The next refresh skips nothing, so a control goes back if its change is declined."""
+        if self.isVisible():
+            self._seen.clear()
 
     def _forget(self) -> None:
         self.reset()

@@ -21,8 +21,18 @@ class Pilot:
     def __init__(self, window: Window) -> None:
         self.window, self.state = window, window.state
         self.problems: list[str] = []
+        self.agrees: bool | None = True  # its answer before the final test and a change after it; None gives none
+        self.questions: list[str] = []
+        window.asker.shown.connect(self._answer)
         self.state.refused.connect(self.problems.append)
         self.state.jobs.crashed.connect(self.problems.append)
+
+    def _answer(self) -> None:
+        asker = self.window.asker
+        assert asker.box
+        self.questions.append(asker.box.text())
+        if self.agrees is not None:
+            asker.answer(self.agrees)
 
     def wait_until(self, is_done: Callable[[], object]) -> None:
         deadline, loop, timer = monotonic() + _PATIENCE, QEventLoop(), QTimer(interval=2)
@@ -35,7 +45,7 @@ class Pilot:
 
     def settle(self) -> None:
         """Until all work is done and drawn. What the window refused or failed at is raised here."""
-        self.wait_until(lambda: self.state.jobs.is_idle)
+        self.wait_until(lambda: self.state.jobs.is_idle and not self.window.asker.is_waiting)
         for _ in range(_LAYOUT_ROUNDS):
             QApplication.processEvents()
         if self.problems:

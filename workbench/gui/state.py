@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,7 @@ from workbench.core.data.options import AUTOMATIC, ReadOptions
 from workbench.core.errors import InputError
 from workbench.core.notices import Notice, Remedy
 from workbench.core.progress import Progress
+from workbench.gui import questions
 from workbench.gui.history import History
 from workbench.gui.jobs import CANCELLED, Jobs
 
@@ -27,13 +28,15 @@ lazy from workbench.core.study.training import training
 
 type Change = Callable[[Analysis], Analysis]
 type Source = Path | str  # a table's file, or its pasted text
-TRAINING = "training"
+TRAINING, TESTING = "training", "test"
 
 
 class State(QObject):
     changed = Signal()
     edited = Signal()  # by the analyst
     opened = Signal()
+    asked = Signal(object, object)  # a question, and what to call with the answer
+    withheld = Signal()  # a control shows a change that waits for an answer
     told = Signal(str)
     refused = Signal(str)
     step_requested = Signal(str)
@@ -52,6 +55,7 @@ class State(QObject):
         self.scheduler = ""
         self._developed: tuple = ()
         self._slow_changes: list[Change] = []
+        self._has_agreed = False  # to a change of what was tested
         self.jobs.refused.connect(self.refused)
 
     @property
@@ -107,6 +111,7 @@ class State(QObject):
         self.jobs.cancel_all()
         self.history, self._slow_changes, self._developed = History(), [], ()
         self.analysis = self.saved = project.analysis
+        self._has_agreed = False
         self.handover, self.source, self.unread = project if project.handover else None, source, None
         self.opened.emit()
         self.set(project.analysis)
@@ -119,15 +124,48 @@ class State(QObject):
 
     def edit(self, label: str, change: Change, *, merge: bool = False) -> None:
         """The label goes into the log, so it must hold no cell's value. With `merge`, a drag is one step."""
+        # A drag that was agreed to may pass over the tested threshold, and must not stop there.
+        self._edit(label, change, merge, may_ask=not (merge and self._has_agreed))
+
+    def _edit(self, label: str, change: Change, merge: bool, may_ask: bool) -> None:
         assert self.analysis
         try:
             changed = change(self.analysis)
         except InputError as error:
             self.refused.emit(str(error))
             return self.changed.emit()
+        if may_ask and self._costs_independence(changed):
+            self.withheld.emit()
+            return self._ask(questions.CHANGE, partial(self._edit_as_agreed, label, change))
         is_new = self.history.record(label, replace(self.analysis, study=None, final=None), merge)
         self.edited.emit()
         return self.set(changed.logged(label) if is_new else changed)
+
+    def _edit_as_agreed(self, label: str, change: Change) -> None:
+        self._has_agreed = True
+        self._edit(label, change, merge=False, may_ask=False)
+
+    @property
+    def _has_independent_test(self) -> bool:
+        """Whether there is one to lose. One that is still running counts."""
+        assert self.analysis
+        return self.analysis.is_independent and bool(self.analysis.final or self.jobs.get(TESTING))
+
+    def _costs_independence(self, changed: Analysis) -> bool:
+        now = self.analysis
+        assert now
+        return self._has_independent_test and (changed.model, changed.policy) != (now.model, now.policy)
+
+    def _ask(self, question: questions.Question, action: Callable[[], object]) -> None:
+        history = self.history
+
+        def answered(agrees: bool) -> None:
+            if agrees and self.history is history:  # or another table has been opened meanwhile
+                action()
+            else:
+                self.changed.emit()
+
+        self.asked.emit(question, answered)
 
     def set_policy(self, label: str, policy: Policy, *, merge: bool = False) -> None:
         self.edit(label, lambda analysis: replace(analysis, policy=policy), merge=merge)
@@ -163,16 +201,46 @@ class State(QObject):
         self.edit_slowly("Apply a remedy", lambda analysis: analysis.remedied(remedy))
 
     def undo(self) -> None:
-        self._travel(self.history.undo)
+        self._travel(self.history.undo, self.history.redo)
 
     def redo(self) -> None:
-        self._travel(self.history.redo)
+        self._travel(self.history.redo, self.history.undo)
 
-    def _travel(self, step: Change) -> None:
+    def _travel(self, step: Change, back: Change | None = None) -> None:
+        """Given the way `back`, it asks before leaving what was tested."""
         assert self.analysis
-        self.set(self.analysis.restored(step(replace(self.analysis, study=None, final=None))))
+        reached = step(replace(self.analysis, study=None, final=None))
+        changed = self.analysis.restored(reached)
+        if back and self._costs_independence(changed):
+            back(reached)
+            self._ask(questions.CHANGE, partial(self._travel, step))
+        else:
+            self._has_agreed = False
+            self.set(changed)
+
+    def test(self) -> None:
+        assert self.analysis
+        self._ask(questions.TEST_AGAIN if self.analysis.looks else questions.FINAL_TEST, self._test)
+
+    def _test(self) -> None:
+        assert self.analysis
+
+        def finish(tested: Analysis) -> None:
+            now = self.analysis
+            assert now
+            final, log = tested.final if now.study is tested.study else None, (*now.log, tested.log[-1])
+            self.set(replace(now, final=final, looks=(*now.looks, tested.looks[-1]), log=log))
+
+        self._has_agreed = False
+        self.jobs.run(TESTING, self.analysis.tested, finish, title="Running the final test")
 
     def train(self) -> None:
+        if self.is_stale and self._has_independent_test:
+            self._ask(questions.RETRAIN, self._train)
+        else:
+            self._train()
+
+    def _train(self) -> None:
         assert self.analysis
         before, scheduler, history = self.analysis, self.scheduler, self.history
 

@@ -11,6 +11,7 @@ from workbench.gui import theme
 from workbench.gui.files import Files
 from workbench.gui.menus import Menus
 from workbench.gui.page import Page
+from workbench.gui.questions import Asker
 from workbench.gui.rail import Rail
 from workbench.gui.state import State
 from workbench.gui.status import Status
@@ -38,6 +39,7 @@ class Window(QMainWindow):
 
         self.setAcceptDrops(True)
         self.setMinimumSize(900, 560)
+        self.asker = Asker(self)
         self.menus = Menus(self, state)
         self.files = Files(self, state, self.menus.file, self.banner)
         self.menus.add_quit()
@@ -46,6 +48,7 @@ class Window(QMainWindow):
         self.rail.chosen.connect(self._leave_problem)
         self.rail.chosen.connect(self.go)
         state.step_requested.connect(self.go)
+        state.asked.connect(self.asker.ask)
         state.told.connect(self.status.say)
         state.refused.connect(self._show_problem)
         state.edited.connect(self._clear_problem)

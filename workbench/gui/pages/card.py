@@ -69,7 +69,7 @@ class CardPage(Page):
 
     def __init__(self, state: State) -> None:
         super().__init__(state)
-        self.test, self.status = Button("Run the final test", self._test, "primary"), Label()
+        self.test, self.status = Button("Run the final test", state.test, "primary"), Label()
         self.sheets, self._testing = Sheets(), Card(self.status, self.test, title="The final test")
         self.fields = {
             key: QPlainTextEdit(placeholderText=each.question, tabChangesFocus=True) for key, each in PROMPTS.items()
@@ -142,16 +142,6 @@ class CardPage(Page):
         self.test.setText("Test again" if analysis.looks else "Run the final test")
         self.test.setVisible(bool(rows) and not is_done)
         self.test.setEnabled(not (self.state.is_stale or self.state.is_training))
-
-    def _test(self) -> None:
-        before = self.analysis
-
-        def finish(tested: Analysis) -> None:
-            now = self.analysis
-            final, log = tested.final if now.study is tested.study else None, (*now.log, tested.log[-1])
-            self.state.set(replace(now, final=final, looks=(*now.looks, tested.looks[-1]), log=log))
-
-        self.state.jobs.run("test", before.tested, finish, title="Running the final test")
 
     def _write(self, key: str) -> None:
         text = self.analysis.card_text | {key: self.fields[key].toPlainText()}
