@@ -3,6 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
 from sklearn.metrics import log_loss
 
@@ -11,10 +13,14 @@ from tests.support import synthetic, table_of
 from workbench.core.analysis import Analysis
 from workbench.core.decision.policy import Policy
 from workbench.core.errors import InputError
+from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import summarise
 from workbench.core.models.discriminant import Qda
 from workbench.core.progress import Cancelled, Progress
+from workbench.core.study.development import develop
+from workbench.core.study.nested import nested_estimate
 from workbench.core.study.plan import DEFAULT_MODELS, Plan
+from workbench.core.study.selection import select
 from workbench.core.study.training import train, training
 
 
@@ -23,12 +29,45 @@ def analysis():
     return Analysis(table_of(synthetic())).trained()
 
 
-def test_the_leader_has_the_best_declared_metric(analysis):
+def test_the_simpler_model_stays_until_another_is_clearly_better(analysis):
     losses = {each.name: log_loss(each.scored.truth, each.scored.probabilities) for each in analysis.study.models}
-    assert list(losses) == list(DEFAULT_MODELS) and analysis.model == min(losses, key=losses.get)
+    assert list(losses) == list(DEFAULT_MODELS) and analysis.model == "logistic"
     assert [each.summary.values["log_loss"] for each in analysis.study.models] == approx(list(losses.values()))
-    study = train(analysis.table, Plan(metric="roc_auc"))
-    assert study.leader == max(study.models, key=lambda each: each.summary.values["roc_auc"]).name
+    frame = synthetic()
+    curved = frame.assign(outcome=np.where(abs(frame.age - 50) > 12, "yes", "no"), age=frame.age + 5 * frame.visits)
+    for metric in ("log_loss", "roc_auc"):
+        study = train(table_of(curved), Plan(metric=metric, models=("logistic", "qda")))
+        assert (study.leader, study.standing("logistic")) == ("qda", "clearly worse")
+
+
+@given(st.integers(0, 1000))
+def test_the_margin_is_one_and_a_half_paired_standard_errors(seed):
+    random = np.random.default_rng(seed)
+    truth, risks = np.arange(200) % 2, random.uniform(0.3, 0.7, (2, 200))
+    risks[1] += 0.03 * (truth - 0.5)
+    simple, other = (Scored(truth, np.column_stack([1 - risk, risk])) for risk in risks)
+    gains = np.diff(np.log(np.where(truth, risks, 1 - risks)), axis=0)[0]
+    expected = "svm" if gains.mean() > 1.5 * gains.std() / np.sqrt(200) else "logistic"
+    assert select({"svm": other, "logistic": simple}, "log_loss") == expected
+
+
+def test_small_tables_and_runs_with_no_test_set_get_a_nested_estimate(analysis):
+    plan = Plan(models=("logistic", "naive_bayes"))
+    assert analysis.study.nested is None and "nested" not in analysis.study.optimism
+    for study in (train(table_of(synthetic(150)), plan), train(analysis.table, replace(plan, test_size=0))):
+        assert 0.7 < study.nested.values["roc_auc"] < 0.9 and "nested estimate" in study.optimism
+
+
+def test_the_nested_estimate_judges_each_winner_on_rows_that_it_never_saw():
+    development, inner = develop(table_of(synthetic(150)), Plan()), []
+
+    def compare(inside):
+        inner.append(inside)
+        return train(inside.table, Plan(models=("knn",), settings={"knn": {"k": 1}}, test_size=0, calibration="none"))
+
+    nested = nested_estimate(development, compare)
+    assert [list(each.rows) for each in inner] == [list(development.rows[f.training]) for f in development.folds[::-1]]
+    assert nested.values["accuracy"] < 0.85  # one neighbour is perfect on the rows that it learned from
 
 
 def test_results_arrive_as_each_model_finishes(analysis):
@@ -55,7 +94,7 @@ def test_one_models_failure_spares_the_others(analysis, monkeypatch):
 def test_cancelling_stops_training(analysis):
     progress = Progress()
     studies = training(analysis.table, Plan(), progress)
-    next(studies)
+    assert "no winner" in next(studies).selection
     progress.cancel()
     with pytest.raises(Cancelled):
         list(studies)

@@ -9,7 +9,7 @@ _MOST_APART = 0.05  # of the cells that differ from the median; more than that a
 
 
 def usual_range(ordered: Floats) -> tuple[float, float]:
-    """The least and greatest of sorted values, leaving out those that stand apart. A long tail has no gap, and stays."""
+    """The ends of sorted values, leaving out those that stand apart. A long tail has no gap, and stays."""
     median = ordered[len(ordered) // 2]
     at_median = ordered.searchsorted(median, "right") - ordered.searchsorted(median)
     most = max(1, int(_MOST_APART * (len(ordered) - at_median)))

@@ -147,7 +147,8 @@ def _recurs(cycle: CategoryInput, column: Column) -> bool:
 def _number_inputs(column: Column) -> list[NumberInput | CategoryInput]:
     known = np.sort(column.values[~column.missing])
     gap = [CategoryInput(column.name, "gap")] if len(known) < len(column.values) else []
-    if not len(known) or known[0] == known[-1]:
+    few = min(_FEW_ROWS, len(column.values) // 20)
+    if len(known) < max(few, 2) or known[0] == known[-1]:
         return [*gap]
     if max(-known[0], known[-1]) > _LARGEST:
         raise InputError(
@@ -158,12 +159,16 @@ def _number_inputs(column: Column) -> list[NumberInput | CategoryInput]:
         step = _round_step(known[-1] - known[0])
         pair = _unless_rare(known, known[0], step, math.floor), _unless_rare(known, known[-1], step, math.ceil)
         return [CategoryInput(column.name, "nearer", pair=pair)]
+    first, median, third = known[len(known) // 4], known[len(known) // 2], known[3 * len(known) // 4]
+    if len(known) - _count(known, median) < few:  # too few to learn a slope from, and its mean would give them away
+        return [*gap]
     low, high = usual_range(known)
     step = _round_step((high - low) / 8)
-    low, high = math.floor(low / step) * step, math.ceil(high / step) * step
-    first, median, third = known[len(known) // 4], known[len(known) // 2], known[3 * len(known) // 4]
+    low = _unless_rare(known, low, step, lambda steps: math.ceil(steps) - 1)
+    high = _unless_rare(known, high, step, lambda steps: math.floor(steps) + 1)
     median = _unless_rare(known, median, _round_step((third - first or step) / 10), round)
-    number = NumberInput(column.name, column.type is ColumnType.COUNT, median, 0.0, 1.0, low, high)
+    is_count = column.type is ColumnType.COUNT
+    number = NumberInput(column.name, is_count, median, 0.0, 1.0, max(low, 0.0) if is_count else low, high)
     held = np.clip(known, *number.limits)
     return [replace(number, centre=float(held.mean()), scale=float(held.std()) or 1.0), *gap]
 

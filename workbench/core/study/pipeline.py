@@ -20,8 +20,7 @@ from workbench.core.study import units
 from workbench.core.study.calibrating import calibrate, methods_to_try
 from workbench.core.study.development import Development
 from workbench.core.study.plan import Plan
-from workbench.core.study.sealing import entities_of
-from workbench.core.study.splits import FOLDS, Fold, Splitter
+from workbench.core.study.splits import FOLDS, Fold
 from workbench.core.study.study import Result
 from workbench.core.study.units import Lesson
 from workbench.core.study.workers import Pipeline
@@ -77,10 +76,7 @@ class Course:
         development = self.development
         if len(development.folds) > 2:
             return np.repeat(np.arange(len(development.folds)), [len(fold.held_out) for fold in development.folds])
-        splitter = Splitter(development.truth, entities_of(development.table), None, self.plan.seed).take(
-            development.held_out
-        )
-        parts = (splitter.shuffled_places() * FOLDS).astype(int)
+        parts = (development.splitter.take(development.held_out).shuffled_places() * FOLDS).astype(int)
         # Too few entities cannot be parted, and their rows are instead.
         return parts if np.ptp(parts) else np.arange(len(parts)) % FOLDS
 

@@ -191,12 +191,17 @@ class Study:
 
     @property
     def notices(self) -> tuple[Notice, ...]:
+        faults = [each.predictor.fault for each in self.models if each.predictor and each.predictor.fault]
+        mismatches = (Notice("scale_mismatch", fault, severity="warning") for fault in faults)
+        return (*mismatches, *self._against_baseline(), *self.development.notices)
+
+    def _against_baseline(self) -> tuple[Notice, ...]:
         if BASELINE not in self.comparisons or self.comparisons[BASELINE].clearly_worse:
-            return self.development.notices
+            return ()
         message = (
             f"No model has a clearly better {METRICS[self.plan.metric].phrase} than the no-skill baseline, which "
             "ignores the features. They may say too little about the target."
         )
         tried = "logistic" in self.plan.settings and self.plan.settings["logistic"].get("interactions") == "yes"
         remedies = () if tried else (Remedy("Try curves and interactions", "flex_logistic"),)
-        return (Notice("no_better_than_baseline", message, None, "warning", remedies), *self.development.notices)
+        return (Notice("no_better_than_baseline", message, None, "warning", remedies),)

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -17,11 +18,12 @@ from workbench.core.progress import Progress
 from workbench.core.study.development import Development, develop
 from workbench.core.study.existing import ExistingScore
 from workbench.core.study.fingerprint import fingerprint
+from workbench.core.study.nested import needs_nested_estimate, nested_estimate
 from workbench.core.study.pipeline import Course, encode
 from workbench.core.study.plan import Plan
 from workbench.core.study.selection import select
 from workbench.core.study.study import BASELINE, Result, Study
-from workbench.core.study.workers import Run, workers_at
+from workbench.core.study.workers import Run, Workers, workers_at
 
 
 def train(
@@ -38,26 +40,46 @@ def training(
     if not plan.models:
         raise InputError("No model is ticked. Choose at least one to train.")
     progress.report(0, "Splitting and checking the rows")
-    study = _carried_over(previous, table, plan) or _begun(table, plan, progress)
+    study = begun = _carried_over(previous, table, plan) or _begun(table, plan, progress)
+    with workers_at(scheduler) as workers:
+        for study in _fitting(begun, workers, progress):
+            if study.pending:
+                yield study
+        study = _compared(study)
+        if needs_nested_estimate(study):
+            compare_inside = partial(_compare_inside, study, workers, progress)
+            study = replace(study, nested=nested_estimate(study.development, compare_inside))
+    yield study
+
+
+def _fitting(study: Study, workers: Workers, progress: Progress, is_inner: bool = False) -> Iterator[Study]:
+    """The study with each of its pending models in turn."""
     names = sorted(study.pending, key=QUICKEST_FIRST.index)
+    if not names:
+        return
     development, units_done = study.development, Counter[str]()
     units_each = len(development.folds) + 3
 
     def report(place: int) -> None:
+        if is_inner:
+            return progress.report(1, "Nested estimate")
         units_done[names[place]] += 1
         left = sum(max(1, units_each - units_done[name]) for name in study.pending)
-        progress.report(1 - left / (units_each * len(names)), label_of(names[place]))
+        return progress.report(1 - left / (units_each * len(names)), label_of(names[place]))
 
-    if names:
-        with ThreadPoolExecutor(2) as threads:
-            whole, *lessons = threads.map(partial(encode, development, plan, progress), (None, *development.folds))
-        with workers_at(scheduler) as workers:
-            course = Course(development, plan, lessons, whole.training, workers.share)
-            for place, outcome in Run([course.pipeline(family(name)) for name in names], workers, progress, report):
-                study = _with_outcome(study, names[place], outcome)
-                if study.pending:
-                    yield study
-    yield _compared(study)
+    with ThreadPoolExecutor(2) as threads:
+        whole, *lessons = threads.map(partial(encode, development, study.plan, progress), (None, *development.folds))
+    course = Course(development, study.plan, lessons, whole.training, workers.share)
+    for place, outcome in Run([course.pipeline(family(name)) for name in names], workers, progress, report):
+        study = _with_outcome(study, names[place], outcome)
+        yield study
+
+
+def _compare_inside(outer: Study, workers: Workers, progress: Progress, development: Development) -> Study:
+    study = Study(replace(outer.plan, models=tuple(each.name for each in outer.models)), outer.source, development, ())
+    with suppress(InputError):  # in so few rows, it may be that no feature varies
+        *_, study = _fitting(study, workers, progress, is_inner=True)
+    return study
 
 
 def _carried_over(previous: Study | None, table: Table, plan: Plan) -> Study | None:
