@@ -32,6 +32,7 @@ class NumberInput:
     scale: float
     low: float  # of the usual values, and rounded outward so that they are no one's own
     high: float
+    margin: float = 1.0  # how far beyond them a value may lie, as a share of their range
 
     @property
     def label(self) -> str:
@@ -39,8 +40,8 @@ class NumberInput:
 
     @property
     def limits(self) -> tuple[float, float]:
-        """Values further out than the training range is wide are held here, so no model extrapolates wildly."""
-        span = self.high - self.low
+        """Values further out are held here, so no model extrapolates wildly, or learns from a wild cell."""
+        span = self.margin * (self.high - self.low)
         return self.low - span, self.high + span
 
     def standardise(self, values: Floats | float) -> Floats:
@@ -163,12 +164,13 @@ def _number_inputs(column: Column) -> list[NumberInput | CategoryInput]:
     if len(known) - _count(known, median) < few:  # too few to learn a slope from, and its mean would give them away
         return [*gap]
     low, high = usual_range(known)
+    margin = 1.0 if (low, high) == (known[0], known[-1]) else 0.1
     step = _round_step((high - low) / 8)
     low = _unless_rare(known, low, step, lambda steps: math.ceil(steps) - 1)
     high = _unless_rare(known, high, step, lambda steps: math.floor(steps) + 1)
     median = _unless_rare(known, median, _round_step((third - first or step) / 10), round)
     is_count = column.type is ColumnType.COUNT
-    number = NumberInput(column.name, is_count, median, 0.0, 1.0, max(low, 0.0) if is_count else low, high)
+    number = NumberInput(column.name, is_count, median, 0.0, 1.0, max(low, 0.0) if is_count else low, high, margin)
     held = np.clip(known, *number.limits)
     return [replace(number, centre=float(held.mean()), scale=float(held.std()) or 1.0), *gap]
 
