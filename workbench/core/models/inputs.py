@@ -85,7 +85,7 @@ class CategoryInput:
         """An unseen level joins the pooled ones; failing those, it and an unforeseen gap count as the commonest."""
         codes, names = self.read(column)
         own = {level: code for code, level in enumerate(self.levels)}
-        other = len(self.levels) if self.pooled else self.commonest
+        other = len(self.levels) if self.pooled else own.get(RARE, self.commonest)
         missing = len(self.labels) - 1 if self.has_missing else self.commonest
         return np.array([own.get(name, other) for name in names] + [missing], np.uint8)[codes]
 
