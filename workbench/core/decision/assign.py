@@ -1,53 +1,84 @@
 """A fixed rule applied to cases, whether or not their outcome is known."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from workbench.core import formats
 from workbench.core.arrays import Floats, Ints
-from workbench.core.decision.capacity import line_up, require_dates
-from workbench.core.decision.policy import Policy, Rule
+from workbench.core.decision.capacity import lined_up, repeats_sentence, require_dates, ties_sentence
+from workbench.core.decision.legacy import EARLIER_RULE
+from workbench.core.decision.policy import Capacity, Policy, Rule
 from workbench.core.errors import InputError
-from workbench.core.evaluation.periods import Queue
+from workbench.core.evaluation.periods import Queue, date_text, period_bounds
 from workbench.core.evaluation.ranking import Ranking
 from workbench.core.evaluation.scored import Scored
+from workbench.core.evaluation.ties import Keys
 
 
 @dataclass(frozen=True, eq=False)
 class Assignment:
     decisions: Ints  # class indices; with two classes, 1 is flagged
-    ranks: Ints | None = None  # under a capacity, the place in the period's list from 1; 0 for a case with no date
+    ranks: Ints | None = None  # under a capacity, the place in the period's list from 1; 0 for a case not in it
     periods: Floats | None = None  # under a capacity per period, its first day as days since 1970; NaN with no date
+    notes: tuple[str, ...] = ()  # on how the slots of the whole batch were given
 
     def take(self, rows: slice) -> Assignment:
         ranks, periods = (None if each is None else each[rows] for each in (self.ranks, self.periods))
-        return Assignment(self.decisions[rows], ranks, periods)
+        return replace(self, decisions=self.decisions[rows], ranks=ranks, periods=periods)
 
 
-def apply_rule(rule: Rule, probabilities: Floats, time: Floats | None = None) -> Assignment:
-    """Decide new cases. Each period has its whole capacity, so pass all of a period's cases at once."""
-    capacity, rows = rule.policy.capacity, len(probabilities)
+def apply_rule(
+    rule: Rule,
+    probabilities: Floats,
+    time: Floats | None = None,
+    entities: Ints | None = None,
+    tie_keys: Keys | None = None,
+) -> Assignment:
+    """Decide new cases from the model's own probabilities. They share the slots of the days that they span."""
+    capacity, rows, threshold = rule.policy.capacity, len(probabilities), rule.model_threshold
     if probabilities.shape[1] > 2:
         return Assignment(_least_costly(probabilities, rule.policy))
     score = probabilities[:, 1]
     if capacity is None:
-        return Assignment((score >= (-np.inf if rule.threshold is None else rule.threshold)).astype(int))
+        return Assignment((score >= (-np.inf if threshold is None else threshold)).astype(int))
     require_dates(capacity, time)
     unknown, time = np.zeros(rows, bool), None if capacity.per == "cases" else time
-    queue = Queue.of(Ranking.of(score, unknown), unknown, time, capacity.per, coverage=None)
-    ends = np.minimum(queue.reach(capacity.slots * capacity.scale(rows)), queue.above(rule.threshold))
-    ranks, periods, sizes = np.zeros(rows, int), np.full(rows, np.nan), np.diff(queue.edges)
-    ranks[queue.rows] = np.arange(len(queue.rows)) - np.repeat(queue.starts, sizes) + 1
-    periods[queue.rows] = np.repeat(queue.first_days, sizes)
-    return Assignment(queue.flags(ends).astype(int), ranks, None if time is None else periods)
+    ranking, slots = Ranking.of(score, unknown), capacity.slots * capacity.scale(rows)
+    if rule.policy.is_legacy:
+        queue = Queue.of(ranking, unknown, time, capacity.per, coverage=None)
+    else:
+        queue = Queue.of(ranking, unknown, time, capacity.per, 1.0, rule.calendar).drawn(unknown, tie_keys, entities)
+    ends = np.minimum(queue.reach(slots), queue.above(threshold))
+    ranks = np.zeros(rows, int)
+    ranks[queue.rows] = np.arange(len(queue.rows)) - np.repeat(queue.starts, np.diff(queue.edges)) + 1
+    periods = None if time is None else period_bounds(time, capacity.per)[0]
+    notes = (
+        *_shares(capacity, queue, slots),
+        ties_sentence(*queue.split_ties(ends)),
+        repeats_sentence(capacity, queue.repeats),
+        EARLIER_RULE if rule.policy.is_legacy else "",
+    )
+    return Assignment(queue.flags(ends).astype(int), ranks, periods, tuple(filter(None, notes)))
+
+
+def _shares(capacity: Capacity, queue: Queue, slots: float) -> list[str]:
+    if capacity.per == "cases" and queue.is_drawn and slots < 1:
+        return [f"At {capacity}, so few cases have less than one slot. They are given one."]
+    return [
+        f"The rows span only part of the {capacity.per} from {date_text(day)}, so they get that share of its "
+        f"{formats.counted(capacity.slots, 'slot')}: {given:,}."
+        for day, share, given in zip(queue.first_days, queue.shares, queue.slots(slots), strict=True)
+        if share < 1
+    ]
 
 
 def decisions(scored: Scored, rule: Rule) -> Ints:
     """The decision on each row, as `judge` counts it: these rows have only their share of a capacity."""
     if rule.policy.capacity is None or not scored.is_binary:
         return apply_rule(rule, scored.probabilities).decisions
-    queue, reach = line_up(scored, rule.policy.capacity)
-    return queue.flags(np.minimum(reach, queue.above(rule.threshold))).astype(int)
+    queue, reach = lined_up(scored, rule)
+    return queue.flags(np.minimum(reach, queue.above(rule.model_threshold))).astype(int)
 
 
 def rows_in_cell(scored: Scored, rule: Rule, truth: int, decision: int) -> Ints:

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from workbench.core import formats
 from workbench.core.arrays import Floats, Ints
-from workbench.core.decision.policy import Capacity, Costs
+from workbench.core.decision.policy import Capacity, Rule
 from workbench.core.errors import InputError
 from workbench.core.evaluation.periods import Queue
 from workbench.core.evaluation.scored import Scored
@@ -21,7 +22,10 @@ class Usage:
     caught: Ints
     cutoffs: Floats  # the lowest score flagged; NaN where nothing was
     binding: int  # periods in which the capacity, not the threshold, stopped the flags
-    lost_to_ties: int  # slots left empty because tied cases did not all fit
+    lost_to_ties: int  # slots left empty because tied cases did not all fit, under a legacy policy
+    tied: int  # cases that were decided by lot
+    drawn: int  # those of them that got a slot
+    repeats: int  # further rows of an entity within a period, which take no slot
     undated: int
     slot_worth: float | None  # what one more slot is expected to save, each time that it is there
 
@@ -49,17 +53,27 @@ def require_dates(capacity: Capacity, time: Floats | None) -> None:
 
 
 def line_up(scored: Scored, capacity: Capacity) -> tuple[Queue, Ints]:
-    """The queue, and where each period's slots run out."""
-    require_dates(capacity, scored.time)
     queue = scored.queue(capacity.per)
     return queue, queue.reach(capacity.slots * capacity.scale(len(scored)))
 
 
-def use_capacity(scored: Scored, capacity: Capacity, threshold: float | None, costs: Costs | None) -> Usage:
-    queue, reach = line_up(scored, capacity)
-    above = queue.above(threshold)
+def lined_up(scored: Scored, rule: Rule) -> tuple[Queue, Ints]:
+    """The queue for the rule's capacity, and where each period's slots run out."""
+    capacity = rule.policy.capacity
+    assert capacity
+    require_dates(capacity, scored.time)
+    queue = scored.queue(capacity.per, None if rule.policy.is_legacy else rule.calendar)
+    return queue, queue.reach(capacity.slots * capacity.scale(len(scored)))
+
+
+def use_capacity(scored: Scored, rule: Rule) -> Usage:
+    capacity, costs = rule.policy.capacity, rule.policy.costs
+    assert capacity
+    queue, reach = lined_up(scored, rule)
+    above = queue.above(rule.model_threshold)
     ends, binds = np.minimum(reach, above), reach < above
     flagged, slots = ends - queue.starts, queue.slots(capacity.slots * capacity.scale(len(scored)))
+    tied, drawn = queue.split_ties(ends)
     worth = None
     if costs and scored.is_probability and len(ends):
         next_in_line = queue.scores_at(ends[binds])
@@ -72,6 +86,28 @@ def use_capacity(scored: Scored, capacity: Capacity, threshold: float | None, co
         cutoffs=np.where(flagged > 0, queue.scores_at(ends - 1), np.nan),
         binding=int(binds.sum()),
         lost_to_ties=int((slots - flagged)[binds].sum()),
-        undated=len(scored) - len(queue.rows),
+        tied=tied,
+        drawn=drawn,
+        repeats=queue.repeats,
+        undated=len(scored) - len(queue.rows) - queue.repeats,
         slot_worth=worth,
+    )
+
+
+def ties_sentence(tied: int, drawn: int) -> str:
+    if not tied:
+        return ""
+    return (
+        f"{tied:,} cases were tied for the last {formats.counted(drawn, 'slot')}, and were decided by lot. The draw is "
+        "the same each time, and favours no outcome and no place in the file."
+    )
+
+
+def repeats_sentence(capacity: Capacity, repeats: int) -> str:
+    if not repeats:
+        return ""
+    within = "" if capacity.per == "cases" else f" {capacity.period}"
+    return (
+        f"One person or other entity takes one slot{within}, with its highest score. That leaves "
+        f"{formats.counted(repeats, 'further row')} not flagged."
     )

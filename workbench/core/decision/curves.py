@@ -4,6 +4,7 @@ Each chart's `*_marks` are the few that follow the decision, so that a drag need
 """
 
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
@@ -11,10 +12,10 @@ import numpy as np
 from workbench.core import formats
 from workbench.core.arrays import Floats
 from workbench.core.charts.chart import Axis, Bars, Chart, Line, Mark, Points, Rule, Span, diagonal
-from workbench.core.decision.capacity import line_up
+from workbench.core.decision.capacity import lined_up
 from workbench.core.decision.decide import Decision
 from workbench.core.decision.plots import dot, score_axis, score_range, threshold_marks
-from workbench.core.decision.policy import Costs
+from workbench.core.decision.policy import Costs, shift_odds
 from workbench.core.decision.search import Search, open_search, search
 from workbench.core.decision.uncertainty import Uncertainty
 from workbench.core.evaluation.plots import Series, drawable, share_axis
@@ -27,14 +28,15 @@ _STRIP = (-0.2, -0.1)  # where the cheapest model's colour runs, under the curve
 def cost_chart(series: Sequence[Series], decision: Decision, sure: Uncertainty | None = None) -> Chart:
     """Only models on the chosen one's scale can share its axis. With no costs, each error counts 1."""
     chosen, costs, volume = _chosen(series), decision.policy.costs or Costs(), decision.restated.sum()
-    low, high = score_range(chosen.scored, decision.rule.threshold)
+    low, high = score_range(chosen.scored, decision.rule)
     lines = []
     for each in drawable(series):
         if each is chosen or (each.scored.is_probability and chosen.scored.is_probability):
-            among = search(each.scored, decision.policy)
-            steps = among.ranking.scores if len(among.ranking.scores) <= _POINTS else np.empty(0)
+            among = search(each.scored, decision.rule)
+            ranking = replace(among.ranking, scores=decision.rule.restated(among.ranking.scores))
+            steps = ranking.scores if len(ranking.scores) <= _POINTS else np.empty(0)
             thresholds = np.unique([*np.linspace(low, high, _POINTS), *steps, *np.nextafter(steps, np.inf)])
-            lines.append(each.line(thresholds, volume * among.cost_per_case(among.ranking.cuts(thresholds), costs)))
+            lines.append(each.line(thresholds, volume * among.cost_per_case(ranking.cuts(thresholds), costs)))
     blanket = decision.restated.sum(axis=1) @ np.reshape(costs.cells, (2, 2))
     rules = [
         Rule(y=cost, text=f"flag {who}", color="muted") for who, cost in zip(("none", "all"), blanket, strict=True)
@@ -102,9 +104,9 @@ def net_benefit_chart(series: Sequence[Series], decision: Decision) -> Chart:
 
 
 def net_benefit_marks(decision: Decision) -> tuple[Mark, ...]:
-    if (threshold := decision.rule.threshold) is None or not 0 <= threshold < 1 or decision.usage:
+    if (threshold := decision.rule.model_threshold) is None or not 0 <= threshold < 1 or decision.usage:
         return ()
-    risk, counts = decision.restated_probability(threshold), decision.restated_counts
+    risk, counts = shift_odds(threshold, decision.weights[1] / decision.weights[0]), decision.restated_counts
     return dot(risk, (counts.tp - counts.fp * risk / (1 - risk)) / counts.total)
 
 
@@ -154,7 +156,7 @@ def capacity_chart(series: Sequence[Series], decision: Decision) -> Chart:
     capacity, lines, most = decision.policy.capacity, [], 1.0
     assert capacity
     for each in drawable(series):
-        ranking = line_up(each.scored, capacity)[0].by_capacity
+        ranking = lined_up(each.scored, decision.rule)[0].by_capacity
         if len(ranking.scores):
             cuts = ranking.outline[1:]
             slots = np.append(0, -ranking.scores[cuts - 1] / capacity.scale(len(each.scored)))

@@ -8,15 +8,18 @@ import numpy as np
 from workbench.core import formats
 from workbench.core.arrays import Floats, Ints
 from workbench.core.decision.assign import cost_table, decisions
-from workbench.core.decision.capacity import Usage, use_capacity
-from workbench.core.decision.policy import NEVER, Goal, Policy, Rule
-from workbench.core.decision.search import class_weights, open_search, search, shift_odds
+from workbench.core.decision.capacity import Usage, ties_sentence, use_capacity
+from workbench.core.decision.floors import assurance, design_effect
+from workbench.core.decision.legacy import EARLIER_RULE
+from workbench.core.decision.policy import EVEN_ODDS, NEVER, Goal, Policy, Rule
+from workbench.core.decision.search import class_weights, open_search, search, threshold_at
 from workbench.core.errors import InputError
 from workbench.core.evaluation.counts import RATES, Counts
 from workbench.core.evaluation.scored import Scored
 from workbench.core.notices import Notice
 
 AVERAGED = ("recall", "precision", "f1")  # with several classes, plain means over the classes
+_LEAST_RECALL = 0.1  # with no aim, even odds must catch this share of the positive cases
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,7 @@ class Decision:
     confusion: Ints  # [true class][decision]
     usage: Usage | None = None
     messages: tuple[Notice, ...] = ()
+    assurance: float | None = None  # on the rows where a floor was fixed, the confidence that it holds on new cases
 
     @property
     def policy(self) -> Policy:
@@ -44,9 +48,11 @@ class Decision:
 
     @property
     def cutoff(self) -> float | None:
-        """From where cases are typically flagged, whether it is the threshold or the capacity that limits."""
+        """From where cases are typically flagged, by the threshold or the capacity, on the model's own scale."""
         cutoffs = self.usage.cutoff_range if self.usage and self.usage.binding else None
-        return cutoffs[1] if cutoffs else self.threshold
+        if cutoffs or self.rule.threshold is None:
+            return cutoffs[1] if cutoffs else self.threshold
+        return self.rule.model_threshold
 
     @property
     def counts(self) -> Counts:
@@ -103,10 +109,6 @@ class Decision:
         """The cost of giving every case the same decision. With two classes: flag none, and flag all."""
         return () if self.prices is None else tuple((self.restated.sum(axis=1) @ self.prices).tolist())
 
-    def restated_probability(self, probability: float) -> float:
-        """What one of the model's probabilities stands for at the supposed prevalence."""
-        return shift_odds(probability, self.weights[1] / self.weights[0])
-
     def as_observed(self) -> Decision:
         return replace(self, rule=replace(self.rule, policy=replace(self.policy, prevalence=None, volume=None)))
 
@@ -119,7 +121,15 @@ def versus_rest(confusion: np.ndarray, index: int) -> Counts:
 
 def decide(scored: Scored, policy: Policy) -> Decision:
     """Fix the policy on these rows. Only development rows belong here."""
-    return judge(scored, Rule(policy, _threshold(scored, policy) if scored.is_binary else None), is_tuned_here=True)
+    rule = Rule(policy, None)
+    if scored.is_binary and len(scored):
+        if policy.capacity:
+            rule = replace(rule, calendar=scored.calendar(policy.capacity.per))
+        if scored.is_probability and not policy.is_legacy:
+            negative, positive = open_search(scored, policy).weights
+            rule = replace(rule, odds_factor=positive / negative)
+        rule = replace(rule, threshold=_threshold(scored, rule))
+    return judge(scored, rule, is_tuned_here=True)
 
 
 def judge(scored: Scored, rule: Rule, is_tuned_here: bool = False) -> Decision:
@@ -132,31 +142,78 @@ def judge(scored: Scored, rule: Rule, is_tuned_here: bool = False) -> Decision:
         return Decision(rule, np.bincount(cells, minlength=count * count).reshape(count, count))
     ranking, policy, usage = scored.ranking, rule.policy, None
     if policy.capacity:
-        usage = use_capacity(scored, policy.capacity, rule.threshold, policy.costs)
+        usage = use_capacity(scored, rule)
         tp, fp = usage.caught.sum(), usage.flagged.sum() - usage.caught.sum()
     else:
-        cut = ranking.cut(rule.threshold)
+        cut = ranking.cut(rule.model_threshold)
         tp, fp = ranking.tp[cut], ranking.fp[cut]
     decision = Decision(rule, np.array([[ranking.negatives - fp, fp], [ranking.positives - tp, tp]]), usage)
+    if is_tuned_here and policy.goal.has_floor and policy.confidence:
+        decision = replace(decision, assurance=_assurance(scored, decision))
     return replace(decision, messages=_messages(scored, decision, is_tuned_here))
 
 
-def _threshold(scored: Scored, policy: Policy) -> float | None:
+def _threshold(scored: Scored, rule: Rule) -> float | None:
+    policy = rule.policy
     if policy.goal == Goal.THRESHOLD:
-        return policy.threshold
+        return policy.threshold if policy.has_aim else _starting_threshold(scored, rule)
     if policy.goal == Goal.CAPACITY:
         return None
     if policy.goal == Goal.COST and policy.costs and scored.is_probability:
-        return open_search(scored, policy).on_model_scale(policy.costs.threshold)
-    among = search(scored, policy)
+        implied = policy.costs.threshold
+        return open_search(scored, policy).on_model_scale(implied) if policy.is_legacy else implied
+    among = replace(search(scored, rule), design_effect=_design_effect(scored, policy))
     cut = among.cut_for(policy) if len(among.ranking.scores) else 0
-    return among.ranking.threshold(cut) if cut else scored.ranking.threshold(0)
+    return threshold_at(among.ranking if cut else scored.ranking, cut, rule)
+
+
+def _starting_threshold(scored: Scored, rule: Rule) -> float:
+    """Even odds, unless they catch next to nothing or the score has no odds."""
+    ranking = scored.ranking
+    if scored.is_probability and (len(ranking.scores) == 1 or _recall_at_even_odds(scored, rule) >= _LEAST_RECALL):
+        return EVEN_ODDS
+    return threshold_at(ranking, open_search(scored, rule.policy).as_many_as_positive(), rule)
+
+
+def _recall_at_even_odds(scored: Scored, rule: Rule) -> float:
+    ranking = scored.ranking
+    caught = ranking.tp[ranking.cut(replace(rule, threshold=EVEN_ODDS).model_threshold)]
+    return caught / ranking.positives if ranking.positives else 1.0
+
+
+def _design_effect(scored: Scored, policy: Policy) -> float:
+    """Measured where the floor is just met on these rows."""
+    if scored.clusters is None or not policy.goal.has_floor or not policy.confidence:
+        return 1.0
+    cut = open_search(scored, policy).cut_for(replace(policy, confidence=None))
+    return design_effect(scored, scored.ranking.places < cut, policy.goal)
+
+
+def _assurance(scored: Scored, decision: Decision) -> float:
+    policy, counts = decision.policy, decision.counts
+    rate, floor = RATES[policy.goal], policy.floor
+    if policy.goal == Goal.PRECISION:
+        floor = open_search(scored, policy).on_model_scale(floor)
+    return float(assurance(counts.weigh(rate.part), counts.weigh(rate.whole), floor, _design_effect(scored, policy)))
+
+
+def _automatic(scored: Scored, decision: Decision) -> str:
+    why = "a score has no natural threshold"
+    if scored.is_probability:
+        recall = formats.percent(_recall_at_even_odds(scored, decision.rule))
+        why = f"a threshold of {EVEN_ODDS} would catch only {recall} of the positive cases"
+    return (
+        f"No aim is chosen, and {why}. So the threshold starts at {formats.threshold(decision.threshold)}, which "
+        "flags about as many cases as are positive. Costs, a capacity or a floor would fit it to your purpose."
+    )
 
 
 def _messages(scored: Scored, decision: Decision, is_tuned_here: bool) -> tuple[Notice, ...]:
     policy, usage, messages = decision.policy, decision.usage, []
     low, high = (0, NEVER) if scored.is_probability else scored.ranking.scores[[-1, 0]].tolist()
-    if policy.goal == Goal.THRESHOLD and not low <= policy.threshold <= high:
+    if is_tuned_here and not policy.has_aim and (decision.threshold != EVEN_ODDS or not scored.is_probability):
+        messages.append(Notice("automatic_threshold", _automatic(scored, decision)))
+    if policy.goal == Goal.THRESHOLD and policy.threshold is not None and not low <= policy.threshold <= high:
         scale = formats.interval((low, high), formats.threshold)
         text = f"The threshold of {formats.threshold(policy.threshold)} is off this scale, which runs from {scale}."
         messages.append(Notice("threshold_off_scale", text, severity="warning"))
@@ -166,15 +223,20 @@ def _messages(scored: Scored, decision: Decision, is_tuned_here: bool) -> tuple[
         rule = "the nearest rule" if is_tuned_here else "on these unseen rows, the rule"
         nearest = "." if reached is None else f": {rule} reaches {formats.percent(reached)}."
         messages.append(Notice("floor_unmet", text + nearest, severity="warning"))
+    elif decision.assurance is not None and policy.confidence and decision.assurance < policy.confidence:
+        text = (
+            f"A {policy.goal} of {formats.percent(policy.floor)} is met on these rows, but they are too few to promise "
+            f"it for new cases: the surest rule gives {formats.percent(decision.assurance)} confidence, not "
+            f"{formats.percent(policy.confidence)}."
+        )
+        messages.append(Notice("floor_unsure", text, severity="warning"))
     if policy.goal == Goal.COST and policy.costs and policy.costs.gain <= 0:
         text = "At these costs flagging never pays: catching a case saves no more than it costs."
         messages.append(Notice("flagging_never_pays", text, severity="warning"))
-    if usage and usage.is_held_back_by_ties:
-        text = (
-            f"Tied scores leave {usage.lost_to_ties:,} of {usage.slots.sum():,} slots empty, because equal cases are "
-            "flagged together or not at all. A model with finer scores would fill them."
-        )
-        messages.append(Notice("tied_at_capacity", text, severity="warning"))
+    if usage and usage.tied:
+        messages.append(Notice("tied_at_capacity", ties_sentence(usage.tied, usage.drawn)))
+    if policy.is_legacy:
+        messages.append(Notice("earlier_rule", EARLIER_RULE, severity="warning"))
     if usage and usage.undated:
         text = (
             f"{formats.counted(usage.undated, 'case')} with no date cannot be given a slot, and count as not flagged."

@@ -5,15 +5,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from workbench.core import formats
-from workbench.core.decision.decide import AVERAGED, Decision, decide
-from workbench.core.decision.policy import Scenario
-from workbench.core.decision.uncertainty import Uncertainty, uncertainty
-from workbench.core.decision.wording import cost_sentence, rule_sentence
-from workbench.core.errors import InputError
+from workbench.core.decision.decide import AVERAGED, Decision
+from workbench.core.decision.figures import headline, mean_label, rate_format
+from workbench.core.decision.policy import Pinned, Scenario
+from workbench.core.decision.scenarios import is_from_earlier_run, with_figures
+from workbench.core.decision.uncertainty import Uncertainty
 from workbench.core.evaluation.counts import RATES
 from workbench.core.evaluation.plots import Series
 
-_FOR_TWO_CLASSES = ("recall", "precision", "specificity", "f1", "selection_rate", "accuracy")
+__all__ = ["Grid", "class_grid", "headline", "mean_label", "rate_format", "scenario_grid"]
+
 _FIGURE = re.compile(r"([−+<>]?[\d.,]+%?|undefined)?( \(\S+ to \S+\))?")
 _BY_CLASS = (*AVERAGED, "specificity")
 
@@ -28,43 +29,6 @@ class Grid:
         """Which columns hold only figures, each perhaps with its interval. The first holds names."""
         places = range(len(self.header))
         return tuple(place > 0 and all(_FIGURE.fullmatch(row[place]) for row in self.rows) for place in places)
-
-
-@dataclass(frozen=True)
-class Figure:
-    key: str
-    label: str
-    help: str
-    value: str
-    interval: str
-
-    def __str__(self) -> str:
-        return f"{self.value} ({self.interval})" if self.interval else self.value
-
-
-def rate_format(key: str) -> formats.Format:
-    return formats.figure if key == "f1" else formats.percent
-
-
-def mean_label(key: str) -> str:
-    return "Mean F1" if key == "f1" else f"Mean {key}"
-
-
-def headline(decision: Decision, sure: Uncertainty | None = None) -> list[Figure]:
-    intervals, figures = sure.intervals if sure else {}, []
-    for key in _FOR_TWO_CLASSES if decision.is_binary else ("accuracy", *AVERAGED):
-        rate, value, write = RATES[key], decision.rates[key], rate_format(key)
-        label, meaning = rate.label, rate.help
-        if not decision.is_binary and key in AVERAGED:
-            label, meaning = mean_label(key), f"{meaning} Each class is taken against the rest, and all count alike."
-        if value is None:
-            meaning += f" It is undefined here, because {rate.undefined}."
-        figures.append(Figure(key, label, meaning, write(value), formats.interval(intervals.get(key), write)))
-    if decision.cost is not None:
-        meaning = f"The cost of all decisions on {formats.counted(round(decision.restated.sum()), 'case')}."
-        bounds = formats.interval(intervals.get("cost"), formats.amount)
-        figures.append(Figure("cost", "Total cost", meaning, formats.amount(decision.cost), bounds))
-    return figures
 
 
 def class_grid(decision: Decision, classes: Sequence[str], sure: Uncertainty | None = None) -> Grid:
@@ -82,32 +46,17 @@ def class_grid(decision: Decision, classes: Sequence[str], sure: Uncertainty | N
 def scenario_grid(
     scenarios: Sequence[Scenario], series: Mapping[str, Series], chosen: str, classes: Sequence[str]
 ) -> Grid:
-    """A scenario that no longer fits the study keeps its row, which says why."""
+    """Each with the figures that it was pinned with. One that has none, and does not fit the study, says why."""
     if len(classes) == 2:
         columns = {key: RATES[key].label for key in ("selection_rate", "recall", "precision")}
     else:
         columns = {"accuracy": RATES["accuracy"].label} | {key: mean_label(key) for key in AVERAGED[:2]}
     columns["cost"] = "Total cost"
     rows = []
-    for scenario in scenarios:
-        model, figures = series.get(scenario.model or chosen), {}
-        try:
-            if model is None:
-                raise InputError("Its model is no longer on the leaderboard.")
-            decision = decide(model.scored, scenario.policy)
-            figures = {each.key: str(each) for each in headline(decision, uncertainty(model.scored, decision))}
-            rule = _terms(decision, classes, model.scored.is_probability)
-        except InputError as error:
-            rule = str(error)
-        label = model.label if model else scenario.model
-        rows.append((scenario.name, label, *(figures.get(key, "") for key in columns), rule))
+    for scenario in with_figures(scenarios, series, chosen, classes):
+        pinned = scenario.pinned or Pinned(scenario.model, {}, "Its model or its dates are no longer in the study.", "")
+        label, terms = pinned.label, pinned.terms
+        if is_from_earlier_run(scenario, series):
+            label, terms = f"{label} (earlier run)", f"As pinned, before the models were trained again. {terms}"
+        rows.append((scenario.name, label, *(pinned.figures.get(key, "") for key in columns), terms))
     return Grid(("Scenario", "Model", *columns.values(), "Rule"), tuple(rows))
-
-
-def _terms(decision: Decision, classes: Sequence[str], is_probability: bool) -> str:
-    policy, terms = decision.policy, [rule_sentence(decision.rule, classes, is_probability)]
-    if decision.is_binary:
-        terms.append(cost_sentence(policy))
-        terms.append(f"Supposes {formats.percent(policy.prevalence)} are “{classes[1]}”." if policy.prevalence else "")
-    terms.append(f"For {formats.counted(policy.volume, 'case')}." if policy.volume else "")
-    return " ".join(filter(None, terms))

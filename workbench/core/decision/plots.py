@@ -9,6 +9,7 @@ import numpy as np
 from workbench.core import formats
 from workbench.core.charts.chart import Axis, Bars, Cells, Chart, Line, Mark, Points, Rule, Span
 from workbench.core.charts.palette import class_color
+from workbench.core.decision import policy
 from workbench.core.decision.decide import Decision
 from workbench.core.evaluation.periods import date_text
 from workbench.core.evaluation.scored import Scored
@@ -39,9 +40,12 @@ def confusion_chart(decision: Decision, classes: Sequence[str]) -> Chart:
     return Chart("Confusion matrix", x, y, (Cells(strength, texts),), subtitle=subtitle)
 
 
-def score_range(scored: Scored, threshold: float | None) -> tuple[float, float]:
-    """The stretch of the scale that holds every score, and the threshold."""
-    lowest, highest = float(scored.ranking.scores[-1]), float(scored.ranking.scores[0])
+def score_range(scored: Scored, rule: policy.Rule | float | None) -> tuple[float, float]:
+    """The stretch of the rule's scale that holds every score, and the threshold."""
+    if not isinstance(rule, policy.Rule):
+        rule = policy.Rule(policy.Policy(), rule)
+    lowest, highest = rule.restated(scored.ranking.scores[[-1, 0]]).tolist()
+    threshold = rule.threshold
     if scored.is_probability:
         needed = max(highest, threshold or 0)
         return 0.0, next((top for top in (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.4, 0.6, 0.8) if needed <= top), 1.0)
@@ -51,14 +55,14 @@ def score_range(scored: Scored, threshold: float | None) -> tuple[float, float]:
 
 
 def score_axis(scored: Scored, decision: Decision, title: str) -> Axis:
-    return Axis(title, limits=score_range(scored, decision.rule.threshold))
+    return Axis(title, limits=score_range(scored, decision.rule))
 
 
 def score_chart(scored: Scored, decision: Decision, classes: Sequence[str]) -> Chart:
     """Positives stand above the axis and negatives hang below it, so the threshold cuts out the four outcomes."""
     x = score_axis(scored, decision, f"Probability of “{classes[1]}”" if scored.is_probability else "Score")
-    edges = np.linspace(*score_range(scored, decision.rule.threshold), _BINS + 1)
-    cuts = np.append(scored.ranking.cuts(edges[:-1]), 0)
+    edges = np.linspace(*score_range(scored, decision.rule), _BINS + 1)
+    cuts = np.append(scored.ranking.cuts(policy.shift_odds(edges[:-1], 1 / decision.rule.odds_factor)), 0)
     bars = []
     for index, flagged in ((1, scored.ranking.tp), (0, scored.ranking.fp)):
         counts = -np.diff(flagged[cuts])
@@ -84,7 +88,8 @@ def score_chart(scored: Scored, decision: Decision, classes: Sequence[str]) -> C
 
 
 def score_marks(scored: Scored, decision: Decision) -> tuple[Mark, ...]:
-    high, edge, marks = score_range(scored, decision.rule.threshold)[1], decision.cutoff, list[Mark]()
+    high, marks = score_range(scored, decision.rule)[1], list[Mark]()
+    edge = decision.cutoff if decision.usage else decision.threshold
     if edge != decision.threshold:
         marks.append(Rule(x=edge, text=f"typical cut-off {formats.threshold(edge)}", color="muted"))
     if edge is not None and edge < high:

@@ -1,12 +1,19 @@
 """What the analyst wants of a decision, and the fixed rule that this becomes."""
 
 import math
-from dataclasses import dataclass
+from bisect import bisect_left
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import cached_property
 
+import numpy as np
+
+from workbench.core.arrays import Floats
 from workbench.core.errors import InputError
-from workbench.core.evaluation.periods import Per
+from workbench.core.evaluation.periods import Calendar, Per
 
+EVEN_ODDS = 0.5
+CONFIDENCE = 0.9  # with which a floor is met, unless another is asked for
 NEVER = math.nextafter(1, 2)  # a threshold that no probability reaches
 LARGEST = 10**12  # of any cost or count; keeps sums finite and whole numbers exact
 
@@ -104,10 +111,16 @@ class Policy:
     prevalence: float | None = None  # suppose that this share of cases were positive
     volume: int | None = None  # restate counts and costs for this many cases
     class_costs: tuple[tuple[float, ...], ...] = ()  # [true class][decision]; empty prices every error at 1
+    confidence: float | None = CONFIDENCE  # that a floor holds on new cases; None meets it only on the rows at hand
+    is_legacy: bool = False  # saved by a version that left tied cases out, and did not restate probabilities
 
     def __post_init__(self) -> None:
-        _require(math.isfinite(self.threshold), "The threshold must be a number.")
+        _require(self.threshold is None or math.isfinite(self.threshold), "The threshold must be a number.")
         _require(0 <= self.floor <= 1, "A least recall, precision or specificity must be from 0 to 1, such as 0.8.")
+        _require(
+            self.confidence is None or 0.5 <= self.confidence < 1,
+            "The confidence in a floor must be at least 0.5 and under 1, such as 0.9.",
+        )
         _require(self.goal != Goal.COST or self.costs is not None, "The lowest cost needs the costs of the errors.")
         _require(self.goal != Goal.CAPACITY or self.capacity is not None, "Filling the capacity needs a capacity.")
         _require(
@@ -124,13 +137,54 @@ class Policy:
             _require(len(row) == len(self.class_costs), "The cost table needs a row and a column for each class.")
             _check_costs(row)
 
+    @property
+    def has_aim(self) -> bool:
+        return self.goal != Goal.THRESHOLD or self.threshold is not None
+
 
 @dataclass(frozen=True)
 class Rule:
     """A policy once it is fixed on the development rows: flag when score ≥ threshold, within the capacity."""
 
     policy: Policy
-    threshold: float | None  # on the model's own scale; None where only the capacity limits, or for several classes
+    threshold: float | None  # on the restated scale; None where only the capacity limits, or for several classes
+    odds_factor: float = 1.0  # takes the model's odds to those at the supposed prevalence
+    calendar: Calendar = field(default_factory=Calendar)  # of the development rows, for a part-period's slots
+
+    def restated[T: (float, Floats)](self, probability: T) -> T:
+        """What the model's probability of the positive class stands for at the supposed prevalence."""
+        return shift_odds(probability, self.odds_factor)
+
+    def restate(self, probabilities: Floats) -> Floats:
+        """The same, for rows × classes."""
+        if self.odds_factor == 1:
+            return probabilities
+        positive = self.restated(probabilities[:, 1])
+        return np.column_stack((1 - positive, positive))
+
+    def for_restated(self) -> Rule:
+        """The same rule, for probabilities that are restated already."""
+        return replace(self, odds_factor=1.0)
+
+    @cached_property
+    def model_threshold(self) -> float | None:
+        """The least of the model's own probabilities that reaches the threshold once it is restated."""
+        if self.threshold is None or self.odds_factor == 1 or not 0 < self.threshold <= 1:
+            return self.threshold
+        # Undoing the shift could round past a case that lies on the threshold. Floats sort as their bits do.
+        bits = range(np.float64(1).view(np.int64).item())
+        least = bisect_left(bits, self.threshold, key=lambda each: self.restated(_float_of(each)))
+        return _float_of(least)
+
+
+@dataclass(frozen=True)
+class Pinned:
+    """What a scenario showed when it was pinned."""
+
+    label: str  # of its model
+    figures: dict[str, str]
+    terms: str
+    run: str  # a digest of the rows and scores behind the figures
 
 
 @dataclass(frozen=True)
@@ -138,6 +192,22 @@ class Scenario:
     name: str
     policy: Policy
     model: str = ""  # the leaderboard row that it was pinned with; empty follows the chosen one
+    pinned: Pinned | None = None
+
+
+def shift_odds[T: (float, Floats)](probability: T, factor: float) -> T:
+    """In a form that rounding cannot put out of order. What is not strictly between 0 and 1 stays as it is."""
+    if factor == 1:
+        return probability
+    if isinstance(probability, np.ndarray):
+        with np.errstate(all="ignore"):
+            shifted = 1 / (1 + (1 / probability - 1) / factor)
+        return np.where((probability > 0) & (probability < 1), shifted, probability)
+    return 1 / (1 + (1 / float(probability) - 1) / float(factor)) if 0 < probability < 1 else probability
+
+
+def _float_of(bits: int) -> float:
+    return np.int64(bits).view(np.float64).item()
 
 
 def _check_costs(costs: tuple[float, ...]) -> None:

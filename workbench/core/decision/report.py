@@ -19,6 +19,8 @@ def decision_json(scored: Scored, decision: Decision, classes: Sequence[str]) ->
     result: dict[str, object] = {"goal": policy.goal.value if decision.is_binary else "cost"}
     result |= {"threshold": decision.threshold} | _figures(observed, sure)
     if decision.is_binary:
+        result["automatic"] = not policy.has_aim
+        result["floor"] = _floor(decision) if policy.goal.has_floor else None
         result["costs"] = asdict(policy.costs) if policy.costs else None
         result["capacity"] = _capacity(policy.capacity, decision.usage) if policy.capacity and decision.usage else None
     else:
@@ -30,6 +32,11 @@ def decision_json(scored: Scored, decision: Decision, classes: Sequence[str]) ->
     if decision.is_restated:
         result["restated"] = {"cases": policy.volume or len(scored)} | _figures(decision, uncertainty(scored, decision))
     return result | {"messages": [notice.message for notice in decision.messages]}
+
+
+def _floor(decision: Decision) -> dict[str, object]:
+    policy = decision.policy
+    return {"at_least": policy.floor, "confidence": policy.confidence, "confidence_reached": decision.assurance}
 
 
 def _figures(decision: Decision, sure: Uncertainty) -> dict[str, object]:
@@ -53,6 +60,9 @@ def _capacity(capacity: Capacity, usage: Usage) -> dict[str, object]:
         "per": capacity.cases if capacity.per == "cases" else capacity.per,
         "periods_binding": usage.binding,
         "slots_lost_to_ties": usage.lost_to_ties,
+        "decided_by_lot": usage.tied,
+        "flagged_by_lot": usage.drawn,
+        "repeat_rows": usage.repeats,
         "slot_worth": usage.slot_worth,
         "periods": [
             {

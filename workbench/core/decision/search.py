@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.decision.capacity import line_up
-from workbench.core.decision.policy import Costs, Goal, Policy
+from workbench.core.decision.capacity import lined_up
+from workbench.core.decision.floors import assurance
+from workbench.core.decision.policy import Costs, Goal, Policy, Rule, shift_odds
 from workbench.core.evaluation.ranking import Cuts
 from workbench.core.evaluation.scored import Scored
 
 _TIE = 1e-12  # figures this close are equal, and the cut that flags fewer wins
+_BLOCK = 512  # cuts that are tried at a time
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,6 +24,7 @@ class Search:
     positives: int
     negatives: int
     weights: tuple[float, float]  # of a negative and of a positive case
+    design_effect: float = 1.0  # the rows that are worth one independent case
 
     def shares(self, cuts: Ints) -> tuple[Floats, Floats]:
         """The false alarms and the caught cases of each cut, as shares of all cases."""
@@ -41,14 +44,14 @@ class Search:
         return shift_odds(probability, self.weights[0] / self.weights[1])
 
     def cut_for(self, policy: Policy) -> int:
-        """Where a floor cannot be met, the cut that comes nearest."""
+        """Where a floor cannot be met, or not with its confidence, the cut that comes nearest."""
         match policy.goal:
             case Goal.RECALL:
-                return self._recall(policy.floor)
+                return self._recall(policy.floor, policy.confidence)
             case Goal.PRECISION:
-                return self._precision(policy.floor)
+                return self._precision(policy.floor, policy.confidence)
             case Goal.SPECIFICITY:
-                return self._specificity(policy.floor)
+                return self._specificity(policy.floor, policy.confidence)
             case Goal.F1:
                 return self._f1()
             case Goal.YOUDEN:
@@ -57,6 +60,16 @@ class Search:
 
     def cheapest(self, costs: Costs) -> int:
         return self._most(costs.gain * self.weights[1], costs.loss * self.weights[0])
+
+    def as_many_as_positive(self) -> int:
+        """The cut that flags nearest as many cases as are positive, and not none."""
+        cuts = range(1, len(self.ranking.tp))
+
+        def excess(cut: int) -> float:
+            return float(np.sum(self.shares(np.array([cut])))) - self.prevalence
+
+        first = bisect_left(cuts, 0.0, key=excess)
+        return min(cuts[max(first - 1, 0) : first + 1], key=lambda cut: abs(excess(cut)))
 
     def _most(self, per_tp: float, per_fp: float) -> int:
         hull = self.ranking.hull
@@ -69,20 +82,37 @@ class Search:
     def _best(self, along_hull: np.ndarray) -> int:
         return int(self.ranking.hull[np.argmax(along_hull >= along_hull.max() * (1 - _TIE))])
 
-    def _recall(self, floor: float) -> int:
-        enough = bisect_left(self.ranking.tp, floor, key=lambda tp: tp / max(self.positives, 1))
+    def _hits_needed(self, cases: int, floor: float, confidence: float | None) -> int:
+        """At most all of them."""
+
+        def is_enough(hits: int) -> bool:
+            is_sure = confidence is None or assurance(hits, cases, floor, self.design_effect) >= confidence
+            return bool(hits / cases >= floor and is_sure)
+
+        return bisect_left(range(cases), True, key=is_enough)
+
+    def _recall(self, floor: float, confidence: float | None) -> int:
+        enough = int(np.searchsorted(self.ranking.tp, self._hits_needed(self.positives, floor, confidence)))
         return self._trimmed(min(enough, len(self.ranking.scores)))
 
-    def _specificity(self, floor: float) -> int:
-        negatives = max(self.negatives, 1)
-        return self._trimmed(
-            bisect_left(self.ranking.fp, True, key=lambda fp: (negatives - fp) / negatives < floor) - 1
-        )
+    def _specificity(self, floor: float, confidence: float | None) -> int:
+        allowed = self.negatives - self._hits_needed(self.negatives, floor, confidence)
+        return self._trimmed(int(np.searchsorted(self.ranking.fp, allowed, side="right")) - 1)
 
-    def _precision(self, floor: float) -> int:
-        precision = self.ranking.precision
-        reaches = precision >= min(self.on_model_scale(floor), precision.max()) - _TIE
-        return max(self._trimmed(len(reaches) - int(reaches[::-1].argmax())), 1)
+    def _precision(self, floor: float, confidence: float | None) -> int:
+        precision, floor = self.ranking.precision, self.on_model_scale(floor)
+        cuts = np.flatnonzero(precision >= min(floor, precision.max()) - _TIE)[::-1] + 1
+        if confidence is None or precision.max() < floor:
+            return max(self._trimmed(cuts[0]), 1)
+        surest = -1.0, 1
+        for start in range(0, len(cuts), _BLOCK):
+            block = cuts[start : start + _BLOCK]
+            tp, fp = self.ranking.tp[block], self.ranking.fp[block]
+            sure = np.minimum(assurance(tp, tp + fp, floor, self.design_effect), confidence)
+            surest = max(surest, (sure.max(), block[sure.argmax()]))
+            if surest[0] == confidence:
+                break
+        return max(self._trimmed(surest[1]), 1)
 
     def _trimmed(self, cut: int) -> int:
         """Without the trailing false alarms, which catch nothing more."""
@@ -96,12 +126,20 @@ def open_search(scored: Scored, policy: Policy) -> Search:
     return Search(whole, whole.positives, whole.negatives, weights)
 
 
-def search(scored: Scored, policy: Policy) -> Search:
-    among = open_search(scored, policy)
-    if policy.capacity is None:
+def search(scored: Scored, rule: Rule) -> Search:
+    """Among the cases that the rule's capacity reaches, whatever its threshold."""
+    among = open_search(scored, rule.policy)
+    if rule.policy.capacity is None:
         return among
-    queue, reach = line_up(scored, policy.capacity)
+    queue, reach = lined_up(scored, rule)
     return replace(among, ranking=queue.cuts_before(reach))
+
+
+def threshold_at(ranking: Cuts, cut: int, rule: Rule) -> float:
+    """The highest threshold on the rule's scale that makes this cut, or for cut 0 the lowest."""
+    if cut:
+        return rule.restated(ranking.threshold(cut))
+    return float(np.nextafter(rule.restated(ranking.threshold(1)), np.inf))
 
 
 def class_weights(positives: float, negatives: float, prevalence: float | None) -> tuple[float, float]:
@@ -110,9 +148,3 @@ def class_weights(positives: float, negatives: float, prevalence: float | None) 
         return 1.0, 1.0
     total = positives + negatives
     return (1 - prevalence) * total / negatives, prevalence * total / positives
-
-
-def shift_odds(probability: float, factor: float) -> float:
-    if factor == 1 or not 0 < probability < 1:
-        return probability
-    return probability * factor / (probability * factor + 1 - probability)

@@ -6,12 +6,15 @@ import numpy as np
 
 from workbench.core.arrays import Floats, Ints
 from workbench.core.decision.assign import decisions
+from workbench.core.decision.capacity import lined_up
 from workbench.core.decision.decide import AVERAGED, Decision
 from workbench.core.decision.policy import Costs, Goal
-from workbench.core.decision.search import search
+from workbench.core.decision.search import search, threshold_at
 from workbench.core.evaluation.counts import RATES, cell_covariance
-from workbench.core.evaluation.intervals import Estimate, Interval, Z, mean_of, normal, wilson
+from workbench.core.evaluation.intervals import LEAST_EVENTS, Estimate, Interval, Z, mean_of, normal, wilson
 from workbench.core.evaluation.scored import Scored
+
+_OF_NEGATIVES = ("specificity", "false_positive_rate")
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,10 @@ def uncertainty(scored: Scored, decision: Decision) -> Uncertainty:
             intervals[key] = normal(counts.weigh(prices), float(np.array(prices) @ restated @ prices))
         if decision.policy.goal == Goal.COST:
             cheapest = _cheapest(scored, decision, costs, _design_effect(cells, covariance, costs))
+    if scored.events < LEAST_EVENTS:
+        is_rare = scored.ranking.positives <= scored.ranking.negatives
+        kept = ("selection_rate", "accuracy", "prevalence", *(_OF_NEGATIVES if is_rare else ("recall",)))
+        intervals, cheapest = {key: bounds if key in kept else None for key, bounds in intervals.items()}, None
     return Uncertainty(intervals, cheapest=cheapest)
 
 
@@ -65,10 +72,10 @@ def _restating(decision: Decision) -> Floats:
 
 def _refilling(scored: Scored, decision: Decision) -> Floats:
     """Where a capacity binds, one more high-scoring case pushes out the case at the cut-off."""
-    usage, capacity = decision.usage, decision.policy.capacity
-    if usage is None or capacity is None or not usage.binding or usage.is_held_back_by_ties:
+    usage = decision.usage
+    if usage is None or not usage.binding or usage.is_held_back_by_ties:
         return np.eye(4)
-    queue = scored.queue(capacity.per)
+    queue = lined_up(scored, decision.rule)[0]
     ends, near = queue.starts + usage.flagged, usage.flagged // 4 + 1
     low, high = np.maximum(ends - near, queue.starts), np.minimum(ends + near, queue.edges[1:])
     rate = (queue.hits[high] - queue.hits[low]).sum() / (high - low).sum()
@@ -83,8 +90,8 @@ def _design_effect(cells: Ints, covariance: Floats, costs: Costs) -> float:
 
 
 def _cheapest(scored: Scored, decision: Decision, costs: Costs, design_effect: float) -> Cheapest | None:
-    among = search(scored, decision.policy)
-    ranking = among.ranking
+    among = search(scored, decision.rule)
+    ranking, rule = among.ranking, decision.rule
     if not len(ranking.scores):
         return None
     best = among.cheapest(costs)
@@ -94,13 +101,13 @@ def _cheapest(scored: Scored, decision: Decision, costs: Costs, design_effect: f
     variance = design_effect * (gain**2 * np.abs(tp) + loss**2 * np.abs(fp))
     alike = np.flatnonzero(loss * fp - gain * tp <= Z * np.sqrt(variance))
     cost = decision.blanket_costs[0] - gain * ranking.tp[best] + loss * ranking.fp[best]
-    covers_rule = bool(alike[0] <= ranking.cut(decision.rule.threshold) <= alike[-1])
+    covers_rule = bool(alike[0] <= ranking.cut(rule.model_threshold) <= alike[-1])
     if alike[-1] < len(ranking.scores):
-        low = float(np.nextafter(ranking.scores[alike[-1]], np.inf))
+        low = float(np.nextafter(rule.restated(float(ranking.scores[alike[-1]])), np.inf))
     else:
         low = 0.0 if scored.is_probability else float(scored.ranking.scores[-1])
-    high = ranking.threshold(alike[0])
-    return Cheapest(ranking.threshold(best), float(cost), low, high, covers_rule)
+    high = threshold_at(ranking, alike[0], rule)
+    return Cheapest(threshold_at(ranking, best, rule), float(cost), low, high, covers_rule)
 
 
 def _for_classes(scored: Scored, decision: Decision, decided: Ints) -> Uncertainty:
@@ -116,7 +123,8 @@ def _for_classes(scored: Scored, decision: Decision, decided: Ints) -> Uncertain
             gradient = (np.array(rate.part) - share * np.array(rate.whole)) / observed[index].weigh(rate.whole)
             influence += gradient[2 * own[:, None] + own] / len(defined)
         average = Estimate(decision.rates[key] or 0, influence[scored.truth, decided])
-        intervals[key] = wilson(average.value, len(scored), average.variance(clusters))
+        bounds = wilson(average.value, len(scored), average.variance(clusters))
+        intervals[key] = bounds if scored.events >= LEAST_EVENTS else None
     if decision.prices is not None:
         each = mean_of(decision.prices[scored.truth, decided] * decision.restated.sum())
         intervals["cost"] = normal(each.value, each.variance(clusters))
@@ -124,5 +132,8 @@ def _for_classes(scored: Scored, decision: Decision, decided: Ints) -> Uncertain
     for index, counts in enumerate(observed):
         cells = None if clusters is None else 2 * (scored.truth == index) + (decided == index)
         covariance = None if cells is None else cell_covariance(cells, clusters)
-        by_class.append({key: counts.interval(key, covariance) for key in (*AVERAGED, "specificity")})
+        averaged = {
+            key: counts.interval(key, covariance) if counts.positives >= LEAST_EVENTS else None for key in AVERAGED
+        }
+        by_class.append(averaged | {"specificity": counts.interval("specificity", covariance)})
     return Uncertainty(intervals, tuple(by_class))

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from workbench.core import formats
 from workbench.core.arrays import Floats
-from workbench.core.decision.capacity import Usage
+from workbench.core.decision.capacity import Usage, repeats_sentence
 from workbench.core.decision.decide import Decision
-from workbench.core.decision.policy import Capacity, Goal, Policy, Rule
+from workbench.core.decision.policy import EVEN_ODDS, Capacity, Goal, Policy, Rule
 from workbench.core.decision.uncertainty import Cheapest, Uncertainty
+from workbench.core.evaluation.intervals import LEAST_EVENTS
 from workbench.core.evaluation.scored import Scored
 from workbench.core.formats import amount, counted, percent
 
@@ -31,7 +32,12 @@ def rule_sentence(rule: Rule, classes: Sequence[str], is_probability: bool = Tru
 
 
 def goal_sentence(policy: Policy) -> str:
-    floor = percent(policy.floor)
+    if not policy.has_aim:
+        return (
+            f"No aim is chosen. The threshold is {EVEN_ODDS} unless that would catch under a tenth of the positive "
+            "cases; then it flags as many cases as are positive."
+        )
+    floor = percent(policy.floor) + (f" at {percent(policy.confidence)} confidence" if policy.confidence else "")
     return {
         Goal.THRESHOLD: "The threshold is a fixed number, not tuned on the data.",
         Goal.COST: "The aim is the lowest cost: a case is flagged when flagging is expected to pay.",
@@ -42,6 +48,17 @@ def goal_sentence(policy: Policy) -> str:
         Goal.F1: "The aim is the best F1, which balances precision and recall.",
         Goal.YOUDEN: "The aim is the best Youden index: recall plus specificity, less one.",
     }[policy.goal]
+
+
+def aim_sentence(decision: Decision) -> str:
+    """The goal, and what became of it on the rows where the rule was fixed."""
+    told = {notice.code: notice.message for notice in decision.messages}
+    if "automatic_threshold" in told:
+        return told["automatic_threshold"]
+    if not decision.policy.has_aim:
+        return f"No aim is chosen, so the threshold is {EVEN_ODDS}: a case is flagged when it is likelier than not."
+    shortfall = told.get("floor_unmet") or told.get("floor_unsure")
+    return " ".join(filter(None, (goal_sentence(decision.policy), shortfall)))
 
 
 def cost_sentence(policy: Policy) -> str:
@@ -78,18 +95,33 @@ def outcome_sentence(decision: Decision, classes: Sequence[str]) -> str:
 def findings(scored: Scored, decision: Decision, classes: Sequence[str], sure: Uncertainty | None = None) -> list[str]:
     """Whatever else applies to this decision. Without `sure`, all that needs no interval."""
     sure, policy = sure or Uncertainty({}), decision.policy
-    sentences = [_saving(decision, classes)]
+    sentences = [_margin(decision), _saving(decision, classes)]
     if policy.capacity and decision.usage:
         sentences += [
             _among_flagged(decision, classes, sure),
             _binding(decision, policy.capacity, decision.usage),
             _cutoffs(policy.capacity, decision.usage),
             _share_of_slots(scored, policy.capacity),
+            repeats_sentence(policy.capacity, decision.usage.repeats),
         ]
     sentences.append(supposition(scored, decision, classes))
     if sure.cheapest:
         sentences.append(_cheapest(scored, decision, sure.cheapest))
+    if sure.intervals and scored.events < LEAST_EVENTS:
+        sentences.append(
+            f"A class has fewer than {LEAST_EVENTS} separate cases here, so figures that rest on it have no interval."
+        )
     return [sentence for sentence in sentences if sentence]
+
+
+def _margin(decision: Decision) -> str:
+    policy = decision.policy
+    if not policy.confidence or (decision.assurance or 0) < policy.confidence:
+        return ""
+    return (
+        f"With {percent(policy.confidence)} confidence, {policy.goal} will be at least {percent(policy.floor)} on new "
+        f"cases like these. To allow for chance, it is {percent(decision.rates[policy.goal])} on these rows."
+    )
 
 
 def _saving(decision: Decision, classes: Sequence[str]) -> str:
@@ -158,11 +190,9 @@ def supposition(scored: Scored, decision: Decision, classes: Sequence[str]) -> s
         f"The figures suppose that {percent(decision.policy.prevalence)} of cases are “{classes[1]}”, not the "
         f"{percent(decision.counts.rate('prevalence'))} observed, and that each class is otherwise unchanged."
     )
-    threshold = decision.rule.threshold
-    if not scored.is_probability or threshold is None or not 0 < threshold < 1:
+    if not scored.is_probability or decision.policy.is_legacy:
         return text
-    real = formats.threshold(decision.restated_probability(threshold))
-    return f"{text} The model’s probability of {formats.threshold(threshold)} then stands for {real}."
+    return f"{text} Probabilities and thresholds are restated for that share, here and in scored files."
 
 
 def _cheapest(scored: Scored, decision: Decision, cheapest: Cheapest) -> str:
@@ -175,7 +205,7 @@ def _cheapest(scored: Scored, decision: Decision, cheapest: Cheapest) -> str:
         )
     if implied > 1:
         return ""
-    scale = " on the model’s scale" if decision.policy.prevalence else ""
+    scale = " on the model’s scale" if decision.policy.prevalence and decision.policy.is_legacy else ""
     text = (
         f"The costs imply a threshold of {formats.threshold(implied)}{scale}. On these rows {best} cost least "
         f"({amount(cheapest.cost)}), and they cannot tell apart those from {alike}."

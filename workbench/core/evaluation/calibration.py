@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.evaluation.intervals import Estimate, Interval, Z, few_entities_factor, normal, wilson
+from workbench.core.evaluation.intervals import LEAST_EVENTS, Estimate, Interval, Z, few_entities_factor, normal, wilson
 from workbench.core.evaluation.scored import Scored
 
 CALIBRATION_FIGURES = {  # key: label, help
@@ -72,10 +72,15 @@ class Reliability:
 
 def calibration_figures(scored: Scored) -> dict[str, tuple[float | None, Interval | None]]:
     """Slope, intercept and error with their intervals. With several classes, those of the likeliest class."""
-    figures: dict[str, tuple[float | None, Interval | None]] = dict.fromkeys(CALIBRATION_FIGURES, (None, None))
     if not scored.is_probability or not len(scored):
-        return figures
+        return dict.fromkeys(CALIBRATION_FIGURES, (None, None))
     binary = scored if scored.is_binary else scored.confidence()
+    figures = _figures(binary)
+    return figures if binary.events >= LEAST_EVENTS else {key: (value, None) for key, (value, _) in figures.items()}
+
+
+def _figures(binary: Scored) -> dict[str, tuple[float | None, Interval | None]]:
+    figures: dict[str, tuple[float | None, Interval | None]] = dict.fromkeys(CALIBRATION_FIGURES, (None, None))
     figures["calibration_error"] = Reliability.of(binary).error()
     if not binary.ranking.has_both_classes:
         return figures
@@ -83,9 +88,9 @@ def calibration_figures(scored: Scored) -> dict[str, tuple[float | None, Interva
     log_odds = np.log(probability / (1 - probability))
     ones = np.ones_like(log_odds)
     if shift := _last_coefficient(ones[None], log_odds, binary.outcome):
-        figures["calibration_intercept"] = shift.value, normal(shift.value, shift.variance(scored.clusters))
+        figures["calibration_intercept"] = shift.value, normal(shift.value, shift.variance(binary.clusters))
     if np.ptp(log_odds) > 1e-6 and (tilt := _last_coefficient(np.stack((ones, log_odds)), log_odds, binary.outcome)):
-        figures["calibration_slope"] = 1 + tilt.value, normal(1 + tilt.value, tilt.variance(scored.clusters))
+        figures["calibration_slope"] = 1 + tilt.value, normal(1 + tilt.value, tilt.variance(binary.clusters))
     return figures
 
 

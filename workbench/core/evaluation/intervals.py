@@ -13,6 +13,7 @@ from workbench.core.arrays import Floats, Ints
 
 type Interval = tuple[float, float]
 Z = 1.959963984540054
+LEAST_EVENTS = 5  # with fewer cases of a class, a variance cannot be estimated, and its interval is withheld
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,11 +33,15 @@ def mean_of(values: Floats) -> Estimate:
     return Estimate(mean, (values - mean) / len(values))
 
 
+def student(freedom: int) -> float:
+    """Student's t for a 95% interval, by its series in 1 / freedom: within 2% from 4 degrees of freedom."""
+    return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
+
+
 def few_entities_factor(count: int) -> float:
     """Widens a variance taken from few entities: Bessel's correction, and Student's t in place of the normal."""
     freedom = max(count - 1, 1)
-    t = Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
-    return (freedom + 1) / freedom * (t / Z) ** 2
+    return (freedom + 1) / freedom * (student(freedom) / Z) ** 2
 
 
 def normal(value: float, variance: float) -> Interval:
@@ -48,6 +53,12 @@ def log_normal(value: float, variance: float) -> Interval:
     """For a mean of losses, which a few large ones skew upward."""
     factor = math.exp(Z * math.sqrt(variance) / value) if value > 0 else 1
     return value / factor, value * factor
+
+
+def logit_normal(share: float, variance: float, quantile: float) -> Interval:
+    """For a figure strictly between 0 and 1, whose error is skewed away from the nearer end."""
+    odds, factor = share / (1 - share), math.exp(min(quantile * math.sqrt(variance) / (share * (1 - share)), 100))
+    return odds / (odds + factor), odds * factor / (odds * factor + 1)
 
 
 def wilson(share: float, size: float, variance: float = 0) -> Interval:

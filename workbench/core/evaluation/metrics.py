@@ -6,11 +6,23 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats
-from workbench.core.evaluation.intervals import Estimate, Interval, log_normal, mean_of, normal, wilson
+from workbench.core.evaluation.intervals import (
+    LEAST_EVENTS,
+    Estimate,
+    Interval,
+    log_normal,
+    logit_normal,
+    mean_of,
+    normal,
+    student,
+    wilson,
+)
 from workbench.core.evaluation.ranking import Ranking
 from workbench.core.evaluation.scored import Scored
 
 type Estimator = Callable[[Scored], Estimate | None]
+_MANY_EVENTS = 30
+_FAR = 4  # standard errors
 
 
 @dataclass(frozen=True)
@@ -37,11 +49,17 @@ class Metric:
         estimate = self.estimate(scored)
         return estimate.value if estimate else None
 
+    def has_interval(self, scored: Scored) -> bool:
+        """Accuracy is a plain share of all cases. The others turn on the cases of the rarest class."""
+        return self.key == "accuracy" or scored.events >= LEAST_EVENTS
+
     def measure(self, scored: Scored) -> tuple[float | None, Interval | None]:
         """The value and its 95% interval."""
         estimate = self.estimate(scored)
         if estimate is None:
             return None, None
+        if not self.has_interval(scored):
+            return estimate.value, None
         return estimate.value, self._bounds(scored, estimate.value, estimate.variance(scored.clusters))
 
 
@@ -120,8 +138,10 @@ def _precision_bounds(scored: Scored, value: float, variance: float) -> Interval
 def _area_bounds(scored: Scored, value: float, variance: float) -> Interval:
     if value in (0, 1):  # DeLong's variance is then zero, however few the cases
         return _precision_bounds(scored, value, 0)
-    low, high = normal(value, variance)
-    return max(low, 0.0), min(high, 1.0)
+    # DeLong's usual symmetric interval holds only with many events, and far from either end of the scale.
+    if scored.events >= _MANY_EVENTS and min(value, 1 - value) >= _FAR * variance**0.5:
+        return normal(value, variance)
+    return logit_normal(value, variance, student(scored.events - 1))
 
 
 METRICS: dict[str, Metric] = {

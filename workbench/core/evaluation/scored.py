@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints
-from workbench.core.evaluation.periods import Per, Queue
+from workbench.core.evaluation.periods import Calendar, Per, Queue
 from workbench.core.evaluation.ranking import Ranking
 
 
@@ -18,6 +18,8 @@ class Scored:
     time: Floats | None = None  # days since 1970
     is_probability: bool = True  # false for an existing score on its own scale, held in column 1
     coverage: float = 1.0  # these rows' share of all cases in the periods that they span
+    tie_keys: np.ndarray | None = None  # from which lots are drawn at a capacity
+    units: Ints | None = None  # codes of rows that are not independent (an entity's, and copies); the entities if None
 
     def __len__(self) -> int:
         return len(self.truth)
@@ -47,22 +49,43 @@ class Scored:
 
     @cached_property
     def clusters(self) -> Ints | None:
-        """The entities numbered from 0 with no gaps; None where no entity has two rows."""
-        if self.entities is None or not len(self):
+        """The units numbered from 0 with no gaps; None where no unit has two rows."""
+        units = self.entities if self.units is None else self.units
+        if units is None or not len(self):
             return None
-        codes = np.where(self.entities < 0, -1 - np.arange(len(self)), self.entities)
+        codes = np.where(units < 0, -1 - np.arange(len(self)), units)
         distinct, clusters = np.unique(codes, return_inverse=True)
         return clusters if len(distinct) < len(self) else None
 
     @cached_property
-    def _queues(self) -> dict[Per, Queue]:
+    def events(self) -> int:
+        """The cases of the rarest class, which limit what the rows can tell. An entity's rows count once."""
+        truth = self.truth.astype(int)
+        if self.clusters is not None:
+            truth = np.unique(self.clusters * self.class_count + truth) % self.class_count
+        sizes = np.bincount(truth, minlength=2)
+        return int(sizes.min() if self.is_binary else sizes[sizes > 0].min(initial=len(self)))
+
+    @cached_property
+    def _calendars(self) -> dict[Per, Calendar]:
         return {}
 
-    def queue(self, per: Per) -> Queue:
-        if per not in self._queues:
+    def calendar(self, per: Per) -> Calendar:
+        if per not in self._calendars:
+            self._calendars[per] = Calendar() if per == "cases" or self.time is None else Calendar.of(self.time, per)
+        return self._calendars[per]
+
+    @cached_property
+    def _queues(self) -> dict[tuple[Per, Calendar | None], Queue]:
+        return {}
+
+    def queue(self, per: Per, calendar: Calendar | None = None) -> Queue:
+        """With a calendar, the line for a capacity's slots. Without, every row is in line and ties stay together."""
+        if (per, calendar) not in self._queues:
             time = None if per == "cases" else self.time
-            self._queues[per] = Queue.of(self.ranking, self.outcome, time, per, self.coverage)
-        return self._queues[per]
+            queue = Queue.of(self.ranking, self.outcome, time, per, self.coverage, calendar)
+            self._queues[per, calendar] = queue.drawn(self.outcome, self.tie_keys, self.entities) if calendar else queue
+        return self._queues[per, calendar]
 
     def warm(self, per: Per | None = None) -> None:
         """Do the sorting now, so that each later threshold, cost or capacity `per` period is only a search."""
@@ -71,7 +94,7 @@ class Scored:
             if self.ranking.has_both_classes:
                 _ = self.ranking.roc_auc, self.ranking.average_precision
             if per == "cases" or (per and self.time is not None):
-                _ = self.queue(per).by_score
+                _ = self.queue(per, self.calendar(per)).by_score
 
     def take(self, rows: Ints) -> Scored:
         return replace(
@@ -80,6 +103,8 @@ class Scored:
             probabilities=self.probabilities[rows],
             entities=None if self.entities is None else self.entities[rows],
             time=None if self.time is None else self.time[rows],
+            tie_keys=None if self.tie_keys is None else self.tie_keys[rows],
+            units=None if self.units is None else self.units[rows],
         )
 
     def versus_rest(self, index: int) -> Scored:

@@ -39,6 +39,8 @@ def compare(scored: Scored, leader: Scored, metric_key: str) -> Comparison:
     if own is None or leading is None:
         return Comparison(None, None, False)
     gap = Estimate(own.value - leading.value, own.influence - leading.influence)
+    if not metric.has_interval(leader):
+        return Comparison(gap.value, None, False)
     low, high = normal(gap.value, gap.variance(leader.clusters))
     return Comparison(gap.value, (low, high), high < 0 if metric.higher_is_better else low > 0)
 

@@ -17,13 +17,12 @@ def listed_rows(
     """A header, then each of these rows of `scored`, all of which were given the decision `decided`."""
     index = 1 if scored.is_binary else decided
     measure = f"Probability of {development.classes[index]}" if scored.is_probability else "Score"
-    supposed = decision.policy.prevalence is not None and scored.is_binary and scored.is_probability
     verdict = ("not flagged", "flagged")[decided] if scored.is_binary else development.classes[decided]
     names = [column.name for column in development.table.columns]
-    yield ["Row", measure, *["At the supposed rate"] * supposed, "Decision", *names]
+    yield ["Row", measure, "Decision", *names]
     for start in range(0, len(rows), _BATCH):
         batch = rows[start : start + _BATCH]
-        places, scores = development.held_out[batch], scored.probabilities[batch, index].tolist()
-        figures = [scores, *([map(decision.restated_probability, scores)] if supposed else [])]
+        places = development.held_out[batch]
+        scores = decision.rule.restated(scored.probabilities[batch, index]).tolist()
         texts = [texts_of(column, places) for column in development.table.columns]
-        yield from zip((development.rows[places] + 1).tolist(), *figures, [verdict] * len(batch), *texts, strict=True)
+        yield from zip((development.rows[places] + 1).tolist(), scores, [verdict] * len(batch), *texts, strict=True)

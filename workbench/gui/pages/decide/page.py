@@ -127,7 +127,9 @@ class DecidePage(Page):
         self.form.show_policy(decision.policy, scored)
         self.form.show_threshold(decision.threshold)
         self.matrix.show_decision(decision, classes)
-        if self.differs("scores", scored, score_range(scored, decision.rule.threshold), bool(decision.usage)):
+        if self.differs(
+            "scores", scored, score_range(scored, decision.rule), decision.rule.odds_factor, bool(decision.usage)
+        ):
             self.scores.set_chart(score_chart(scored, decision, classes))
         elif self.scores.chart:
             self.scores.set_chart(replace(self.scores.chart, moving=score_marks(scored, decision)))
@@ -177,11 +179,16 @@ class DecidePage(Page):
             self.by_class.show_grid(class_grid(decision, classes, sure))
 
     def _set_policy(self, label: str, policy: Policy) -> None:
-        if policy.capacity and not self.analysis.policy.capacity and not policy.costs:
-            self.view.set_value("capacity")
-        elif policy.costs and not self.analysis.policy.costs:
-            self.view.set_value("cost")
+        before = self.analysis.policy
         self.state.set_policy(label, policy)
+        if self.analysis.policy != policy:  # declined, to keep the final test independent
+            return
+        if policy.capacity and not before.capacity and not policy.costs:
+            self.view.set_value("capacity")
+            self.invalidate()
+        elif policy.costs and not before.costs:
+            self.view.set_value("cost")
+            self.invalidate()
 
     def _drag_curve(self, value: float) -> None:
         policy = self.analysis.policy

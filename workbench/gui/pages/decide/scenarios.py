@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from workbench.core.analysis import Analysis
 from workbench.core.decision.policy import Scenario
+from workbench.core.decision.scenarios import pin
 from workbench.gui.state import State
 from workbench.gui.widgets import Button, Card, TableView, add
 
@@ -30,9 +31,9 @@ class Scenarios(Card):
     def _pin(self) -> None:
         def pinned(analysis: Analysis) -> Analysis:
             name = self.name.text().strip() or f"Scenario {len(analysis.scenarios) + 1}"
-            return replace(
-                analysis, scenarios=(*analysis.scenarios, Scenario(name, analysis.policy, analysis.result.name))
-            )
+            model = analysis.result.name
+            figures = pin(analysis.policy, analysis.series[model], analysis.trained_study.classes)
+            return replace(analysis, scenarios=(*analysis.scenarios, Scenario(name, analysis.policy, model, figures)))
 
         self._state.edit("Pin a scenario", pinned)
         self.name.clear()
