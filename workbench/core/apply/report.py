@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -110,6 +110,13 @@ def _figure(summary: Summary, key: str) -> str:
     return formats.with_interval(summary.values[key], summary.intervals.get(key), write)
 
 
+def finding_tone(monitoring: Monitoring) -> Literal["good", "warning", "bad"]:
+    verdict = monitoring.finding[0]
+    if verdict == "retrain":
+        return "bad"
+    return "good" if verdict == "holding" and not monitoring.drifted else "warning"
+
+
 def monitoring_document(monitoring: Monitoring) -> Document:
     verdict, reason = monitoring.finding
     grid, blocks = drift_grid(monitoring, name_levels=False), list[Block]()
@@ -127,12 +134,13 @@ def monitoring_document(monitoring: Monitoring) -> Document:
         *(section(title, tabulation(each)) for title, each in performance_grids(monitoring).items()),
         section("Drift", tabulation(replace(grid, rows=grid.rows[:_MOST_ROWS])), note(unlisted, DRIFT_HELP), *blocks),
     ]
-    tone: Any = {"holding": "warning" if monitoring.drifted else "good", "recalibrate": "warning", "retrain": "bad"}
     title, subtitle = (
         f"Predicting “{monitoring.scorer.target.column}”",
         f"{monitoring.scorer.label} · {monitoring.name}",
     )
-    return Document("Monitoring report", title, subtitle, verdict.capitalize(), tone[verdict], tuple(sections))
+    return Document(
+        "Monitoring report", title, subtitle, verdict.capitalize(), finding_tone(monitoring), tuple(sections)
+    )
 
 
 def monitoring_json(monitoring: Monitoring) -> dict[str, Any]:
