@@ -1,27 +1,39 @@
-"""Opens the workbench from a checkout. It needs only Python 3.11 or later.
+"""Opens the workbench from a checkout. It needs only Python 3.15 or later.
 
---test, --benchmark and --build run those instead, and other arguments are passed on. The first run makes an
-environment in .venv from the pinned versions.
+--test, --benchmark, --build and --check-pins run those instead, and other arguments are passed on. The first run makes
+an environment in .venv from the pinned versions.
+
+An older Python must get as far as being told so. This file therefore keeps to the syntax and modules of Python 3.6.
 """
 
 import ctypes
 import hashlib
 import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
-import venv
+from importlib.util import find_spec
 from pathlib import Path
+
+if sys.version_info < (3, 15):
+    sys.exit(
+        f"The workbench needs Python 3.15 or later, and this is Python {platform.python_version()}. "
+        "Install it from python.org or with your package manager, then run this again with that Python."
+    )
 
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PINS = ROOT / "packaging" / "pins.txt"
+STAMP = ENVIRONMENT / "installed.txt"
 
 TOOLS = {
     "--test": ["-m", "pytest", "--numprocesses=auto", "--maxprocesses=4"],
     "--benchmark": ["-m", "tests.benchmarks"],
     "--build": ["packaging/build.py"],
+    "--check-pins": ["packaging/check_pins.py"],
 }
 
 # What Qt needs of a Linux system: each library, and its package in Debian or Ubuntu and in Fedora.
@@ -64,24 +76,69 @@ def install_system_libraries() -> None:
         sys.exit(f"Qt needs some system libraries. Install them with this line, then run this again:\n\n  {line}")
 
 
+def is_ours() -> bool:
+    """Whether this Python made .venv. Its link is not enough to tell, since an upgrade can change where that leads."""
+    try:
+        settings = (ENVIRONMENT / "pyvenv.cfg").read_text(encoding="utf-8").splitlines()
+        asking = [PYTHON, "-I", "-S", "-c", "import sys; print(sys.version)"]
+        answer = subprocess.run(asking, capture_output=True, text=True).stdout.strip()
+    except OSError:
+        return False
+    return answer == sys.version and "version = {}.{}.{}".format(*sys.version_info) in settings
+
+
+def create_environment() -> None:
+    if not find_spec("ensurepip"):
+        package = "python{}.{}-venv".format(*sys.version_info)
+        sys.exit(f"This Python cannot make an environment, as it has no ensurepip. Debian and Ubuntu need {package}.")
+    if ENVIRONMENT.is_symlink():
+        ENVIRONMENT.unlink()  # what it leads to is not ours to clear
+    elif ENVIRONMENT.exists():
+        print(f"Another Python made {ENVIRONMENT}, or it is incomplete, so it is made again.", file=sys.stderr)
+    if subprocess.call([sys.executable, "-m", "venv", "--clear", ENVIRONMENT]):
+        sys.exit(f"The environment could not be made in {ENVIRONMENT}; the reason is above.")
+
+
+def explain_failure(report: str) -> str:
+    """What to say when pip has failed with this report."""
+    if re.search("Retrying|Could not fetch URL|connection error", report, re.IGNORECASE):
+        return "The libraries could not be downloaded. Check the network connection, then run this again."
+    missing = re.search(
+        r"No matching distribution found for ([\w.-]+)|no matching distributions available.*:\s+([\w.-]+)", report
+    )
+    if not missing:
+        return "The libraries could not be installed; the reason is above."
+    return (
+        f"There is no wheel (ready-built package) of {missing[1] or missing[2]}, at the pinned version, for Python "
+        f"{platform.python_version()} on {platform.platform()}. docs/packaging.md lists the systems that have them all."
+    )
+
+
+def install_libraries(extras: str) -> None:
+    print(f"Installing the pinned libraries in {ENVIRONMENT}. This happens once.", file=sys.stderr)
+    # Without a wheel pip would compile for minutes, and then fail for want of some compiler.
+    words = ["install", "--only-binary=:all:", "--no-compile", "--disable-pip-version-check", "--progress-bar=off"]
+    words += ["--constraint", PINS.relative_to(ROOT).as_posix(), "--editable", f".{extras}"]
+    pip = subprocess.run([PYTHON, "-m", "pip", *words], cwd=ROOT, capture_output=True, text=True, errors="replace")
+    if pip.returncode:
+        sys.exit(f"{pip.stderr}\n{explain_failure(pip.stderr + pip.stdout)}")
+    # pip would do this on one core, and leave out our own code. A library's templates may fail, which does no harm.
+    subprocess.call([PYTHON, "-W", "ignore", "-m", "compileall", "-qq", "-j0", ENVIRONMENT, ROOT / "workbench"])
+
+
 def make_environment(extras: str) -> None:
     digest = hashlib.sha256(PINS.read_bytes() + (ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
-    stamp = ENVIRONMENT / f"ready{extras}-{digest[:16]}"
-    if stamp.exists():
+    is_sound = is_ours()
+    if is_sound and STAMP.exists() and STAMP.read_text(encoding="utf-8") in (digest + extras, digest + "[dev]"):
         return
-    print(f"Installing the pinned libraries in {ENVIRONMENT}. This happens once.", file=sys.stderr)
-    try:
-        venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")
-        install = ["install", "--quiet", "--disable-pip-version-check", "--constraint", str(PINS), "--editable"]
-        subprocess.check_call([PYTHON, "-m", "pip", *install, f".{extras}"], cwd=ROOT, stdout=sys.stderr)
-    except subprocess.CalledProcessError:
-        sys.exit("The libraries could not be installed; the reason is above. Debian and Ubuntu need python3-venv.")
-    stamp.touch()
+    if not is_sound or not shutil.which("pip", path=PYTHON.parent):
+        create_environment()
+    STAMP.unlink(missing_ok=True)
+    install_libraries(extras)
+    STAMP.write_text(digest + extras, encoding="utf-8")
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info < (3, 11):
-        sys.exit("The workbench needs Python 3.11 or later.")
     if sys.platform == "linux":
         install_system_libraries()
     if arguments and arguments[0] in TOOLS:
