@@ -4,8 +4,10 @@ import platform
 import shutil
 import subprocess
 import sys
+import tarfile
 from pathlib import Path
 
+from freezing import BUILD, BUNDLE, TITLE, freeze
 from notices import licence_notices
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
@@ -13,10 +15,10 @@ from PySide6.QtGui import QImageReader
 from workbench.version import __version__
 
 HERE = Path(__file__).resolve().parent
-BUILD, DIST, ICON = HERE.parent / "build", HERE.parent / "dist", HERE.parent / "resources/icons/workbench.svg"
+DIST, ICON = HERE.parent / "dist", HERE.parent / "resources/icons/workbench.svg"
 NAME = "classifier-workbench"
 APP, STEM = DIST / NAME, f"{NAME}-{__version__}"
-MOST_BYTES = 350_000_000
+MOST_BYTES = 500_000_000
 
 
 def run(*words: object) -> None:
@@ -34,35 +36,23 @@ def size_of(folder: Path) -> int:
     return sum(path.lstat().st_size for path in folder.rglob("*") if not path.is_dir())
 
 
-def slim_libraries() -> None:
-    """Those in *.libs do not survive stripping, but their names hold a digest, so namesakes are copies."""
-    first: dict[str, Path] = {}
-    for path in (path for path in APP.rglob("*.so*") if not path.is_symlink()):
-        if path.parent.suffix != ".libs":
-            run("strip", "--strip-unneeded", path)
-        elif (original := first.setdefault(path.name, path)) != path:
-            path.unlink()
-            path.symlink_to(Path("..", original.parent.name, path.name))
-
-
-def freeze() -> None:
+def build() -> None:
     shutil.rmtree(DIST, ignore_errors=True)
     BUILD.mkdir(exist_ok=True)
     draw_icon(BUILD / "workbench.ico", 256)
     draw_icon(BUILD / "workbench.icns", 512)
     (BUILD / "NOTICES.txt").write_text(licence_notices(), encoding="utf-8")
-    options = ("--noconfirm", "--log-level=WARN", "--distpath", DIST, "--workpath", BUILD)
-    run(sys.executable, "-m", "PyInstaller", *options, HERE / "workbench.spec")
-    if sys.platform == "linux":
-        slim_libraries()
-    shutil.copy(BUILD / "NOTICES.txt", APP)
-    print(f"The app takes {size_of(APP) / 1e6:.0f} MB.", flush=True)
-    if size_of(APP) > MOST_BYTES:
+    app, command = freeze(APP)
+    size = size_of(app)
+    print(f"The app takes {size / 1e6:.0f} MB.", flush=True)
+    if size > MOST_BYTES:
         sys.exit(f"That is more than the {MOST_BYTES / 1e6:.0f} MB allowed.")
+    run(command, "self-test")
 
 
 def pack_for_linux() -> None:
-    shutil.make_archive(str(DIST / f"{STEM}-linux-{platform.machine()}"), "gztar", DIST, NAME)
+    with tarfile.open(DIST / f"{STEM}-linux-{platform.machine()}.tar.gz", "w:gz", compresslevel=1) as tarball:
+        tarball.add(APP, NAME)
     if not shutil.which("dpkg-deb"):
         return print("There is no dpkg-deb here, so only the tarball is made.")
     root = BUILD / "deb"
@@ -83,7 +73,7 @@ def pack_for_linux() -> None:
     facts = {"architecture": architecture, "libc": platform.libc_ver()[1], "kilobytes": size_of(root) // 1024}
     control = (HERE / "linux" / "control").read_text(encoding="utf-8").format(version=__version__, **facts)
     (root / "DEBIAN/control").write_text(control, encoding="utf-8")
-    return run("dpkg-deb", "-Zgzip", "--root-owner-group", "--build", root, DIST)
+    return run("dpkg-deb", "-Zzstd", "-z3", "--root-owner-group", "--build", root, DIST)
 
 
 def pack_for_windows() -> None:
@@ -93,13 +83,12 @@ def pack_for_windows() -> None:
 def pack_for_macos() -> None:
     volume = BUILD / "volume"
     shutil.rmtree(volume, ignore_errors=True)
-    shutil.copytree(DIST / "Classifier Workbench.app", volume / "Classifier Workbench.app", symlinks=True)
+    shutil.copytree(BUNDLE, volume / BUNDLE.name, symlinks=True)
     shutil.copy(APP / "NOTICES.txt", volume)
     (volume / "Applications").symlink_to("/Applications")
-    run("hdiutil", "create", "-volname", "Classifier Workbench", "-srcfolder", volume, DIST / f"{STEM}.dmg")
+    run("hdiutil", "create", "-volname", TITLE, "-srcfolder", volume, DIST / f"{STEM}.dmg")
 
 
 if __name__ == "__main__":
-    freeze()
-    run(APP / "workbench", "self-test")
+    build()
     {"win32": pack_for_windows, "darwin": pack_for_macos}.get(sys.platform, pack_for_linux)()

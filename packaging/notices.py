@@ -3,8 +3,9 @@
 import re
 import sys
 import sysconfig
-from importlib.metadata import Distribution, PackageNotFoundError, distribution
 from pathlib import Path
+
+from dependencies import run_time_libraries
 
 HERE = Path(__file__).resolve().parent
 RESOURCES = HERE.parent / "resources"
@@ -13,7 +14,7 @@ _LICENCE_FILE = re.compile("licen[cs]e|copying|notice", re.IGNORECASE)
 
 def licence_notices() -> str:
     parts = [(HERE / "licences" / "README.txt").read_text(encoding="utf-8")]
-    for each in sorted(_required("classifier-workbench").values(), key=lambda each: each.name.lower()):
+    for each in run_time_libraries().values():
         licence = each.metadata.get("License-Expression") or (each.metadata.get("License") or "")[:80]
         files = (file for file in each.files or () if ".dist-info" in str(file) and _LICENCE_FILE.search(str(file)))
         parts += [_heading(f"{each.name} {each.version}: {licence}"), *(_text(Path(f.locate())) for f in files)]
@@ -22,18 +23,6 @@ def licence_notices() -> str:
     for path in (*sorted((HERE / "licences").glob("*GPL*")), *sorted(RESOURCES.rglob("*.txt"))):
         parts += [_heading(path.stem), _text(path)]
     return "\n\n".join(parts)
-
-
-def _required(name: str) -> dict[str, Distribution]:
-    found = {}
-    for requirement in distribution(name).requires or ():
-        if "extra ==" not in requirement:
-            try:
-                needed = distribution(re.split(r"[^\w.-]", requirement)[0])
-            except PackageNotFoundError:  # it is for another system
-                continue
-            found |= {needed.name: needed} | _required(needed.name)
-    return found
 
 
 def _heading(title: str) -> str:

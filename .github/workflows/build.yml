@@ -19,23 +19,27 @@ jobs:
     env:
       PYTHONUTF8: "1"
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.11"
+          python-version-file: .python-version
       - name: Install Inno Setup
         if: runner.os == 'Windows'
         run: choco install innosetup --no-progress
+      - name: Check the pins for every system
+        if: runner.os == 'Linux'
+        run: python packaging/launch.py --check-pins
       - name: Test, check, build and self-test
         if: runner.os == 'Linux'
-        run: .ci/run
+        run: .ci/run --without-data # a runner has no copy of the public data sets
       - name: Test
         if: runner.os != 'Linux'
         run: python packaging/launch.py --test
       - name: Build and self-test
         if: runner.os != 'Linux'
         run: python packaging/launch.py --build
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: classifier-workbench-${{ runner.os }}
           path: dist/classifier-workbench[-_]*
+          compression-level: 0 # they are compressed already

@@ -14,6 +14,8 @@ SetupIconFile=..\..\build\workbench.ico
 UninstallDisplayIcon={app}\{#Name}.exe
 
 [InstallDelete]
+; An earlier version's libraries, which were once kept in _internal.
+Type: filesandordirs; Name: "{app}\lib"
 Type: filesandordirs; Name: "{app}\_internal"
 
 [Files]

@@ -3,6 +3,7 @@
 import os
 import sys
 from argparse import ArgumentParser, Namespace
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,6 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
+    from workbench.cli.format_checks import try_formats
     from workbench.gui.rehearsal import rehearse
 
     if sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
@@ -20,7 +22,7 @@ def main(arguments: Namespace) -> int:
         folder = arguments.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         try:
-            for step in rehearse(folder):
+            for step in chain(rehearse(folder), try_formats(folder)):
                 print(f"ok: {step}", flush=True)
         except RuntimeError as error:
             print(f"The self-test failed: {error}", file=sys.stderr)
