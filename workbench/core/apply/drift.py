@@ -7,9 +7,8 @@ from typing import Any, Literal
 import numpy as np
 
 from workbench.core import formats
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
 from workbench.core.charts.chart import Axis, Bars, Chart
-from workbench.core.data.packing import spread
 from workbench.core.data.summary import level_counts
 from workbench.core.data.table import Column
 from workbench.core.libraries import library
@@ -17,6 +16,7 @@ from workbench.core.models.inputs import MISSING, OTHER
 from workbench.core.subgroups.grouping import LEAST_NAMED, Bands, rare_levels
 
 SHIFTED, DRIFTED = 0.1, 0.2  # of the population stability index
+LARGE_EFFECT = 0.3  # about what a PSI of 0.1 in the score itself amounts to
 FALSE_ALARMS = 0.01  # over all columns together
 _BANDS, _MOST_LEVELS = 10, 20
 
@@ -29,24 +29,39 @@ class Profile:
     bands: Bands | None
     levels: tuple[str, ...]
     counts: tuple[int, ...] = ()
+    design_effect: float = 1.0  # how many rows are worth one independent row, where entities have several
 
     @classmethod
-    def of(cls, column: Column) -> Profile:
+    def of(cls, column: Column, entities: Ints | None = None) -> Profile:
         if column.type.has_levels:
             counts = level_counts(column)
             commonest = np.sort(np.argsort(-counts, kind="stable")[:_MOST_LEVELS])
-            levels, rare = (column.levels[k] for k in commonest), rare_levels(column, LEAST_NAMED, None)
+            levels, rare = (column.levels[k] for k in commonest), rare_levels(column, LEAST_NAMED, entities)
             empty = cls(column.name, None, tuple(level for level in levels if level not in rare))
         else:
-            bands = Bands.of(replace(column, values=spread(column.values, 100_000)), _BANDS)
+            bands = Bands.of(column, _BANDS, entities=entities)
             empty = cls(column.name, bands, bands.names)
-        return replace(empty, counts=empty.count(column))
+        effect = 1.0 if entities is None else _design_effect(empty.bins(column), entities)
+        return replace(empty, counts=empty.count(column), design_effect=effect)
 
-    def count(self, column: Column) -> tuple[int, ...]:
+    def bins(self, column: Column) -> Ints:
         column, other = self.bands(column) if self.bands else column, len(self.levels)
         places = {level: place for place, level in enumerate(self.levels)}
-        bins = np.array([*(places.get(level, other) for level in column.levels), other + 1])[column.values]
-        return tuple(np.bincount(bins, minlength=other + 2).tolist())
+        return np.array([*(places.get(level, other) for level in column.levels), other + 1])[column.values]
+
+    def count(self, column: Column) -> tuple[int, ...]:
+        return tuple(np.bincount(self.bins(column), minlength=len(self.levels) + 2).tolist())
+
+
+def _design_effect(bins: Ints, entities: Ints) -> float:
+    """Rao and Scott's first-order correction to Pearson's test."""
+    shares = np.bincount(bins) / len(bins)
+    owners = np.where(entities < 0, entities.max() + 1 + np.arange(len(entities)), entities).astype(int)
+    sizes, total = np.bincount(owners), 0.0
+    for place in (filled := np.flatnonzero(shares)):
+        surplus = np.bincount(owners, bins == place) - sizes * shares[place]
+        total += surplus @ surplus / (len(bins) * shares[place])
+    return max(1.0, float(total) / max(len(filled) - 1, 1))
 
 
 @dataclass(frozen=True)
@@ -59,6 +74,11 @@ class Drift:
     p_value: float
     verdict: Literal["stable", "shifted", "drifted"]
     new_levels: tuple[str, ...]
+    effect: float | None = None  # on the score, in its standard deviations; weighed only where the column has moved
+
+    @property
+    def moves_score(self) -> bool:
+        return self.verdict == "drifted" and (self.effect or 0) >= LARGE_EFFECT
 
 
 def measure_drift(profile: Profile, column: Column, known: Collection[str], tests: int) -> Drift:
@@ -68,7 +88,7 @@ def measure_drift(profile: Profile, column: Column, known: Collection[str], test
     # Half a case in each bin keeps an empty one from making the index infinite.
     before, after = (filled + 0.5) / (filled + 0.5).sum(axis=1, keepdims=True)
     psi = float((after - before) @ np.log(after / before))
-    p_value = _chance(filled)
+    p_value = _chance(filled / profile.design_effect)
     is_real = p_value < FALSE_ALARMS / tests
     verdict: Any = "drifted" if is_real and psi >= DRIFTED else "shifted" if is_real and psi >= SHIFTED else "stable"
     new = []

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
-from typing import Literal
 
 import numpy as np
 
 from workbench.core import formats
 from workbench.core.apply.drift import Drift, measure_drift
+from workbench.core.apply.effect import with_effects
+from workbench.core.apply.finding import Finding, judge_outcomes
 from workbench.core.apply.reference import Crossing, Reference, measured, score_column
 from workbench.core.apply.scorer import NOT_FINAL, Scorer
 from workbench.core.arrays import Floats, Ints
@@ -16,20 +17,15 @@ from workbench.core.data.table import ColumnSpec, Table
 from workbench.core.decision.assign import apply_rule
 from workbench.core.decision.decide import judge
 from workbench.core.errors import InputError
-from workbench.core.evaluation.intervals import Interval, difference
 from workbench.core.evaluation.periods import Per, date_text, period_bounds
 from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import FIGURES, Summary
+from workbench.core.evaluation.summary import Summary
 from workbench.core.progress import Progress
 from workbench.core.study.classes import Target
 from workbench.core.study.sealing import coverage, dates_of, entities_of
 from workbench.core.subgroups.audit import Audit, GroupReport
 from workbench.core.subgroups.grouping import LEAST_NAMED, group_rows
 
-type Verdict = Literal["holding", "recalibrate", "retrain"]
-
-# What is tolerated, beyond what chance explains.
-_AUC_DROP, _INTERCEPT, _SLOPE = 0.02, 0.15, (0.85, 1.18)
 _LEAST_OUTCOMES, _FEW_ROWS = 30, 100
 _MOST_PERIODS = 26
 
@@ -41,6 +37,7 @@ class Outcomes:
     per: Per | None
     periods: dict[str, tuple[int, Summary]]  # by first day
     subgroups: tuple[tuple[Crossing, GroupReport], ...]
+    finding: Finding
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,49 +47,50 @@ class Monitoring:
     name: str
     rows: int
     score: Drift
-    features: tuple[Drift, ...]  # the worst first
+    features: tuple[Drift, ...]  # the greatest effect first
     decided: tuple[float, ...]
     outcomes: Outcomes | None
     notes: tuple[str, ...]
+    has_outcomes: bool  # even if they are too few to judge
 
     @property
     def drifted(self) -> list[str]:
-        return [each.name for each in (self.score, *self.features) if each.verdict == "drifted"]
+        """The score if it has drifted, and the columns whose drift moves it."""
+        columns = [each.name for each in self.features if each.moves_score]
+        return [self.score.name, *columns] if self.score.verdict == "drifted" else columns
 
     @property
     def is_alarming(self) -> bool:
-        return bool(self.drifted) or self.finding[0] != "holding"
+        return bool(self.drifted) or self.finding[0] in ("recalibrate", "retrain")
 
     @cached_property
-    def finding(self) -> tuple[Verdict, str]:
-        names = [f"“{each.name}”" for each in self.features if each.verdict == "drifted"]
-        moved = ["the model’s score"] * (self.score.verdict == "drifted") + names[:4]
-        moved += [f"{len(names) - 4} more"] * (len(names) > 4)
-        drift = (
-            f"There is drift in {', '.join(moved)}." if moved else "Neither the features nor the score have drifted."
-        )
-        if self.outcomes is None:
-            verdict: Verdict = "retrain" if moved else "holding"
-            return verdict, f"{drift} With no outcomes, how well the model still does could not be checked."
-        now, then = self.outcomes.figures, self.reference.figures
-        if (change := _change(now, then, "roc_auc")) and change[1] < -_AUC_DROP:
-            fall = " to ".join(formats.figure(each.values["roc_auc"]) for each in (then, now))
-            return "retrain", f"The model ranks cases clearly worse: ROC AUC fell from {fall}. {drift}"
-        for key, (low, high) in (("calibration_intercept", (-_INTERCEPT, _INTERCEPT)), ("calibration_slope", _SLOPE)):
-            bounds, change = now.intervals[key], _change(now, then, key)
-            if bounds and change and (bounds[0] > high or bounds[1] < low) and change[0] * change[1] > 0:
-                figure = f"{FIGURES[key][0].lower()} is {formats.with_interval(now.values[key], bounds)}"
-                return "recalibrate", f"The ranking holds, but the probabilities are off: the {figure}. {drift}"
-        return "holding", f"Neither discrimination nor calibration is clearly worse than before. {drift}"
+    def finding(self) -> Finding:
+        drift = self._drift_sentences()
+        if self.outcomes:
+            verdict, reason = self.outcomes.finding
+            return verdict, f"{reason} {drift}"
+        lack = "too few outcomes" if self.has_outcomes else "no outcomes"
+        reason = f"{drift} With {lack}, how well the model still does could not be checked."
+        if self.drifted:
+            return "retrain", reason
+        return "cannot tell" if self.has_outcomes or self.rows < _FEW_ROWS else "holding", reason
+
+    def _drift_sentences(self) -> str:
+        weighty = [each.name for each in self.features if each.moves_score]
+        slight = [each.name for each in self.features if each.verdict == "drifted" and not each.moves_score]
+        sentences = []
+        if self.score.verdict == "drifted":
+            sentences.append("The model’s score has drifted.")
+        if weighty:
+            sentences.append(f"There is drift in {_listed(weighty)}, which moves the score.")
+        if slight:
+            sentences.append(f"The drift in {_listed(slight)} has little effect on the score by itself.")
+        return " ".join(sentences) or "No drift was found in the features or the score."
 
 
-def _change(now: Summary, then: Summary, key: str) -> Interval | None:
-    new, new_bounds, old, old_bounds = now.values[key], now.intervals[key], then.values[key], then.intervals[key]
-    return (
-        difference(new, new_bounds, old, old_bounds)
-        if new is not None and old is not None and new_bounds and old_bounds
-        else None
-    )
+def _listed(names: list[str]) -> str:
+    named = ", ".join(f"“{name}”" for name in names[:4])
+    return f"{named} and {len(names) - 4:,} more" if len(names) > 4 else named
 
 
 def monitored_specs(scorer: Scorer, reference: Reference) -> list[ColumnSpec]:
@@ -104,22 +102,26 @@ def monitor(scorer: Scorer, reference: Reference, table: Table, progress: Progre
     probabilities, tests = scorer.probabilities(table, progress), len(reference.features) + 1
     known = {spec.name: set(spec.levels) for spec in scorer.specs}
     drifts = [measure_drift(profile, table[profile.name], known[profile.name], tests) for profile in reference.features]
-    drifts.sort(key=lambda each: (each.verdict == "stable", -each.psi))
+    drifts = with_effects(scorer, reference.features, drifts, table, progress)
+    drifts.sort(key=lambda each: (each.verdict == "stable", -(each.effect or 0), -each.psi))
     score = measure_drift(reference.score, score_column(probabilities), (), tests)
     decisions = apply_rule(scorer.rule, probabilities, scorer.dates(table)).decisions
     decided = tuple((np.bincount(decisions, minlength=len(reference.decided)) / len(table)).tolist())
-    notes = [NOT_FINAL] * (not scorer.is_final)
-    notes += ["With so few rows, only a very large drift can be told from chance."] * (len(table) < _FEW_ROWS)
+    notes = [] if scorer.is_final else [NOT_FINAL]
+    if len(table) < _FEW_ROWS:
+        notes.append("With so few rows, only a very large drift can be told from chance.")
     if faults := sum(row.is_fault for row in table.skipped):
         notes.append(f"Left out: {formats.counted(faults, 'line')} with too many or too few fields.")
-    truth = _truth(scorer.target, table, notes)
+    has_outcomes = scorer.target.column in table and not table[scorer.target.column].missing.all()
+    truth = _truth(scorer.target, table, notes) if has_outcomes else None
     outcomes = None if truth is None else _outcomes(scorer, reference, table, truth, probabilities, progress)
-    return Monitoring(scorer, reference, table.name, len(table), score, tuple(drifts), decided, outcomes, tuple(notes))
+    return Monitoring(
+        scorer, reference, table.name, len(table), score, tuple(drifts), decided, outcomes, tuple(notes), has_outcomes
+    )
 
 
 def _truth(target: Target, table: Table, notes: list[str]) -> Ints | None:
-    if target.column not in table or (column := table[target.column]).missing.all():
-        return None
+    column = table[target.column]
     truth = target.truth(column)
     known, strange = truth[truth >= 0], np.unique(column.values[(truth < 0) & ~column.missing])
     if len(strange):
@@ -151,7 +153,9 @@ def _outcomes(
             audit = Audit(scored, group_rows(columns, LEAST_NAMED, scored.entities))
             subgroups.append((crossing, audit.report(decision)))
     per, periods = _by_period(scored, scorer, progress)
-    return Outcomes(len(rows), measured(scored, scorer.rule), per, periods, tuple(subgroups))
+    figures = measured(scored, scorer.rule)
+    finding = judge_outcomes(scored, figures, reference.pooled or reference.figures, scorer.target.classes)
+    return Outcomes(len(rows), figures, per, periods, tuple(subgroups), finding)
 
 
 def _by_period(scored: Scored, scorer: Scorer, progress: Progress) -> tuple[Per | None, dict[str, tuple[int, Summary]]]:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import chain
 
+import numpy as np
+
 from workbench.core.analysis import Analysis
 from workbench.core.apply.drift import Profile
 from workbench.core.apply.scorer import Scorer
@@ -11,15 +13,17 @@ from workbench.core.data.table import Column, ColumnSpec, ColumnType
 from workbench.core.decision.decide import judge
 from workbench.core.decision.policy import Rule
 from workbench.core.decision.uncertainty import uncertainty
+from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import Summary, summarise
 from workbench.core.report import audits
+from workbench.core.study.sealing import entities_of
 from workbench.core.subgroups.audit import Group
 from workbench.core.subgroups.grouping import LEAST_NAMED, Bands
 
 SCORE = "The model’s score"
 PER_CASES = 1000  # costs are compared for this many
-_SCORED_ROWS = 5000
+_SCORED_ROWS, _PROFILED_ROWS = 5000, 100_000
 
 
 @dataclass(frozen=True)
@@ -39,26 +43,43 @@ class Reference:
     figures: Summary
     decided: tuple[float, ...]  # the share of cases given each decision
     subgroups: tuple[Crossing, ...]
+    pooled: Summary | None = None  # ROC AUC over the development and test rows together
 
     @classmethod
     def of(cls, analysis: Analysis, scorer: Scorer) -> Reference:
         analysis = analysis.as_tested()
-        development, (table, scored, decision) = analysis.trained_study.development, analysis.judged(on_test=True)
-        split, subgroups = development.split, []
-        for report in audits(analysis, True, LEAST_NAMED):
-            columns = [table[name] for name in report.grouping.columns]
-            bands = {column.name: Bands.of(column) for column in columns if not column.type.has_levels}
-            subgroups.append(Crossing(report.grouping.columns, bands, report.groups))
+        development, (_, scored, decision) = analysis.trained_study.development, analysis.judged(on_test=True)
+        split, reports = development.split, audits(analysis, True, LEAST_NAMED)
+        subgroups = tuple(Crossing(each.grouping.columns, each.grouping.bands, each.groups) for each in reports)
         wanted = {development.target.column, split.time, split.entity, *chain(*analysis.subgroups)}
         specs = tuple(spec for spec in development.table.schema if spec.name in wanted)
+        rows = development.table
+        if len(rows) > _PROFILED_ROWS:
+            rows = rows.take(development.sample(_PROFILED_ROWS))
         # Dates always move on, so they are no sign of drift.
-        features = tuple(Profile.of(development.table[s.name]) for s in scorer.specs if s.type is not ColumnType.DATE)
-        probabilities = scored.probabilities
+        names, entities = [spec.name for spec in scorer.specs if spec.type is not ColumnType.DATE], entities_of(rows)
+        features = tuple(Profile.of(rows[name], entities) for name in names)
+        probabilities, entities = scored.probabilities, scored.entities
         if not analysis.final and not scorer.holds_rows:  # the folds' models score on scales of their own
-            probabilities = scorer.probabilities(development.table.take(development.sample(_SCORED_ROWS)))
+            rows = development.table.take(development.sample(_SCORED_ROWS))
+            probabilities, entities = scorer.probabilities(rows), entities_of(rows)
         decided = tuple((decision.restated.sum(axis=0) / decision.restated.sum()).tolist())
-        score, figures = Profile.of(score_column(probabilities)), measured(scored, scorer.rule)
-        return cls(specs, features, score, figures, decided, tuple(subgroups))
+        score, figures = Profile.of(score_column(probabilities), entities), measured(scored, scorer.rule)
+        return cls(specs, features, score, figures, decided, subgroups, _pooled(analysis))
+
+
+def _pooled(analysis: Analysis) -> Summary | None:
+    """A small test set alone is too uncertain to prove any fall, so the development rows join it where they agree."""
+    if analysis.final is None:
+        return None
+    folds, test, auc = analysis.scored, analysis.final.scored, METRICS["roc_auc"]
+    developed, (_, bounds) = auc.compute(folds), auc.measure(test)
+    if developed is None or (bounds and not bounds[0] <= developed <= bounds[1]):
+        return None
+    truth, probabilities = np.r_[folds.truth, test.truth], np.r_[folds.probabilities, test.probabilities]
+    entities = None if folds.entities is None else np.r_[folds.entities, test.entities]
+    value, bounds = auc.measure(Scored(truth, probabilities, entities, is_probability=folds.is_probability))
+    return Summary({"roc_auc": value}, {"roc_auc": bounds})
 
 
 def score_column(probabilities: Floats) -> Column:

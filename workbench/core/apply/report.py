@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from workbench.core import formats
-from workbench.core.apply.drift import DRIFTED, SHIFTED, Drift, drift_chart
+from workbench.core.apply.drift import DRIFTED, LARGE_EFFECT, SHIFTED, Drift, drift_chart
 from workbench.core.apply.monitoring import Monitoring, Outcomes
 from workbench.core.apply.reference import PER_CASES
 from workbench.core.decision.grids import Grid
@@ -33,8 +33,8 @@ _BY_PERIOD = ("roc_auc", "calibration_intercept", "recall", "precision", "cost")
 _MOST_CHARTS, _MOST_ROWS = 6, 100
 DRIFT_HELP = (
     f"PSI (population stability index) measures how far a distribution has moved: from {SHIFTED} it has shifted, and "
-    f"from {DRIFTED} drifted, provided that a chi-square test also rules out chance. Columns are compared with the "
-    "development rows."
+    f"from {DRIFTED} drifted, provided that a chi-square test also rules out chance. The effect is how far that moves "
+    f"a case’s score, in standard deviations; drift counts from an effect of {LARGE_EFFECT}."
 )
 
 
@@ -43,6 +43,7 @@ def drift_grid(monitoring: Monitoring, name_levels: bool = True) -> Grid:
         (
             each.name,
             each.verdict,
+            "" if each.effect is None else formats.figure(each.effect, 2),
             formats.figure(each.psi),
             "<0.001" if each.p_value < 0.001 else formats.figure(each.p_value),
             formats.percent(each.before[-1]),
@@ -51,13 +52,14 @@ def drift_grid(monitoring: Monitoring, name_levels: bool = True) -> Grid:
         )
         for each in (monitoring.score, *monitoring.features)
     )
-    return Grid(("Column", "Drift", "PSI", "p", "Missing before", "Missing now", "New levels"), rows)
+    return Grid(("Column", "Drift", "Effect", "PSI", "p", "Missing before", "Missing now", "New levels"), rows)
 
 
 def _new_levels(levels: Sequence[str], by_name: bool) -> str:
     if not by_name:
         return f"{len(levels):,}"
-    return ", ".join(levels[:4]) + f" and {len(levels) - 4:,} more" * (len(levels) > 4)
+    named = ", ".join(levels[:4])
+    return f"{named} and {len(levels) - 4:,} more" if len(levels) > 4 else named
 
 
 def decided_sentence(monitoring: Monitoring) -> str:
@@ -76,6 +78,9 @@ def performance_grids(monitoring: Monitoring) -> dict[str, Grid]:
     before = "At the final test" if monitoring.scorer.is_final else "In development"
     keys = [key for key in (*_COMPARED, "accuracy", "cost") if then.values.get(key) is not None]
     rows = tuple((_label(key), _figure(then, key), _figure(outcomes.figures, key)) for key in keys)
+    if pooled := monitoring.reference.pooled:
+        label = "ROC AUC, counting the development rows too"
+        rows = ((label, _figure(pooled, "roc_auc"), _figure(outcomes.figures, "roc_auc")), *rows)
     grids = {f"Performance on {outcomes.rows:,} outcomes": Grid(("Figure", before, "Now"), rows)}
     if len(outcomes.periods) > 1:
         grids[f"By {outcomes.per}"] = _period_grid(outcomes, [key for key in _BY_PERIOD if key in keys])
@@ -123,7 +128,9 @@ def monitoring_document(monitoring: Monitoring) -> Document:
     charts = [drift_chart(each) for each in (monitoring.score, *monitoring.features)[:_MOST_CHARTS]]
     for start in range(0, len(charts), 2):
         blocks.append(plots(*charts[start : start + 2], height=max(map(listed_height, charts[start : start + 2]))))
-    unlisted = f"{len(grid.rows) - _MOST_ROWS:,} steadier columns are not listed." * (len(grid.rows) > _MOST_ROWS)
+    unlisted = (
+        f"{len(grid.rows) - _MOST_ROWS:,} steadier columns are not listed." if len(grid.rows) > _MOST_ROWS else ""
+    )
     sections = [
         section(
             "Finding",
@@ -169,6 +176,7 @@ def monitoring_json(monitoring: Monitoring) -> dict[str, Any]:
 def _drift_json(drift: Drift) -> dict[str, object]:
     figures = {"name": drift.name, "verdict": drift.verdict, "psi": drift.psi, "p_value": drift.p_value}
     return figures | {
+        "effect": drift.effect,
         "missing_before": drift.before[-1],
         "missing_now": drift.after[-1],
         "new_levels": drift.new_levels,
