@@ -17,7 +17,7 @@ REST = 120  # milliseconds without a move, before the slower figures are compute
 def drag_threshold(state: State, value: float) -> None:
     analysis = state.analysis
     assert analysis
-    threshold = tidied(value, *score_range(analysis.scored, analysis.decision.rule.threshold))
+    threshold = tidied(value, *score_range(analysis.scored, analysis.decision.rule))
     state.set_policy(DRAG, with_threshold(analysis.policy, threshold), merge=True)
 
 
@@ -71,7 +71,7 @@ class ThresholdSlider(QWidget):
         self.setVisible(analysis.scored.is_binary)
         self._value.setText(formats.threshold(threshold))
         if threshold is not None and not self.slider.isSliderDown():
-            low, high = self._range = score_range(analysis.scored, threshold)
+            low, high = self._range = score_range(analysis.scored, analysis.decision.rule)
             with QSignalBlocker(self.slider):
                 self.slider.setValue(round(_STEPS * (threshold - low) / (high - low)))
 

@@ -1,7 +1,10 @@
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
 from pytest import approx
+from scipy.special import logit
 
 import workbench
 from tests.support import synthetic
@@ -29,7 +32,7 @@ def test_the_feature_that_moved_comes_first(project):
     )
     report = project.monitor(moved.drop(columns="outcome"))
     features = {each["name"]: each for each in report["features"]}
-    assert list(features)[:3] == sorted(["age", "ward", "dose"], key=lambda name: -features[name]["psi"])
+    assert next(iter(features)) == "age" and set(list(features)[:3]) == {"age", "ward", "dose"}
     assert features["ward"]["new_levels"] == ("annex",) and features["dose"]["missing_now"] == moved.dose.isna().mean()
     assert report["drift"] and report["decided"]["yes"] > report["planned"]["yes"]
 
@@ -55,6 +58,80 @@ def test_a_lost_ranking_asks_for_retraining(project):
     assert all(
         words in to_html(monitoring_document(monitoring)) for words in ("ROC AUC fell", "By sex", "Cost per 1,000")
     )
+
+
+@pytest.fixture(scope="module", params=[2, 3])
+def small(request):
+    """Its test set of 30 rows proves next to nothing."""
+    return workbench.run(synthetic(150, request.param), "outcome", models="logistic", final_test=True)
+
+
+def test_shuffled_outcomes_never_hold_however_small_the_test_set(small):
+    later = synthetic(500, len(small.scorer.target.classes), seed=1)
+    for seed, (rows, findings) in product(range(4), ((500, {"retrain"}), (40, {"retrain", "cannot tell"}))):
+        shuffled = later[:rows].assign(outcome=np.random.default_rng(seed).permutation(later.outcome[:rows]))
+        assert small.monitor(shuffled)["finding"] in findings
+    assert small.monitor(later)["finding"] in ("holding", "recalibrate")
+
+
+@pytest.mark.parametrize(
+    "later",
+    [
+        LATER[:50].drop(columns="outcome"),
+        LATER.assign(outcome=LATER.outcome.where(LATER.index < 20)),
+        LATER.assign(outcome=LATER.outcome.where((LATER.outcome == "no") | (LATER.index < 8))),
+    ],
+    ids=["few rows", "few outcomes", "few events"],
+)
+def test_too_little_evidence_cannot_tell(project, later):
+    monitoring = project.monitoring(later)
+    assert monitoring.finding[0] == "cannot tell" and not monitoring.is_alarming
+    assert "Cannot tell" in to_html(monitoring_document(monitoring))
+
+
+def test_drift_counts_by_its_effect_on_the_score(project, tmp_path):
+    project.without_data().save(tmp_path / "handed.cwb")
+    later = LATER.drop(columns="outcome")
+    for each in (project, workbench.load(tmp_path / "handed.cwb")):
+        unused = each.monitoring(later.assign(dose=later.dose * 2, sex="male"))
+        assert {drift.name for drift in unused.features if drift.verdict == "drifted"} == {"dose", "sex"}
+        assert unused.finding[0] == "holding" and not unused.is_alarming
+        for name, values in {"age": np.nan, "ward": "north"}.items():
+            used = each.monitoring(later.assign(**{name: values}))
+            assert used.finding[0] == "retrain" and name in used.drifted
+
+
+def test_the_effect_is_close_to_that_of_undoing_the_shift(project):
+    moved = LATER.assign(age=LATER.age + 8)
+    then, now = (logit(project.predict(frame).probability) for frame in (LATER, moved))
+    assert project.monitoring(moved).features[0].effect == approx((now - then).abs().mean() / then.std(), rel=0.2)
+
+
+def test_shifts_that_cancel_in_the_score_still_count(project):
+    monitoring = project.monitoring(LATER.assign(age=LATER.age - 16, visits=LATER.visits + 4).drop(columns="outcome"))
+    assert set(monitoring.drifted) == {"age", "visits"}
+
+
+def test_a_changed_mix_of_several_classes_is_named():
+    graded, later = workbench.run(synthetic(1500, 3), "outcome", models="logistic"), synthetic(3000, 3, seed=1)
+    verdict, reason = graded.monitoring(later[(later.outcome != "grade a") | (later.index % 2 == 0)]).finding
+    assert verdict == "recalibrate" and "are “grade a”" in reason
+
+
+def test_new_rows_at_the_supposed_prevalence_hold():
+    restated = workbench.run(synthetic(3000), "outcome", models="logistic", prevalence=0.05, final_test=True)
+    later = synthetic(6000, seed=1)
+    monitoring = restated.monitoring(later[(later.outcome == "no") | (later.index % 8 == 0)])
+    assert monitoring.finding[0] == "holding" and monitoring.score.verdict == "stable"
+
+
+def test_many_rows_of_few_people_are_no_drift():
+    def visits(seed):
+        people = synthetic(100, seed=seed).rename_axis("person").reset_index()
+        return people.loc[np.repeat(range(100), 12)].assign(noise=np.random.default_rng(seed).random(1200))
+
+    built = workbench.run(visits(0), "outcome", models="lda", group="person")
+    assert not any(built.monitoring(visits(seed)).drifted for seed in range(1, 6))
 
 
 def test_performance_is_given_by_period():

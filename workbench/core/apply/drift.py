@@ -1,6 +1,6 @@
 """Has a column's distribution moved from what the model learned on?"""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -102,6 +102,12 @@ def measure_drift(profile: Profile, column: Column, known: Collection[str], test
     return Drift(
         profile.name, (*profile.levels, OTHER, MISSING), next(shares), next(shares), psi, p_value, verdict, tuple(new)
     )
+
+
+def any_moved(drifts: Sequence[Drift]) -> bool:
+    """By Fisher's combination of the columns' tests, which also sees many small moves."""
+    statistic = -2 * np.log([max(each.p_value, 1e-300) for each in drifts]).sum()
+    return bool(library("scipy.special").chdtrc(2 * len(drifts), statistic) < FALSE_ALARMS)
 
 
 def _chance(counts: Floats) -> float:

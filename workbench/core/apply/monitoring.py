@@ -1,13 +1,13 @@
 """A later file against the reference: drift, and where it has outcomes, performance."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 
 import numpy as np
 
 from workbench.core import formats
-from workbench.core.apply.drift import Drift, measure_drift
+from workbench.core.apply.drift import Drift, any_moved, measure_drift
 from workbench.core.apply.effect import with_effects
 from workbench.core.apply.finding import Finding, judge_outcomes
 from workbench.core.apply.reference import Crossing, Reference, measured, score_column
@@ -16,10 +16,12 @@ from workbench.core.arrays import Floats, Ints
 from workbench.core.data.table import ColumnSpec, Table
 from workbench.core.decision.assign import apply_rule
 from workbench.core.decision.decide import judge
+from workbench.core.decision.policy import Rule
 from workbench.core.errors import InputError
 from workbench.core.evaluation.periods import Per, date_text, period_bounds
 from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import Summary
+from workbench.core.evaluation.ties import tie_keys
 from workbench.core.progress import Progress
 from workbench.core.study.classes import Target
 from workbench.core.study.sealing import coverage, dates_of, entities_of
@@ -99,15 +101,19 @@ def monitored_specs(scorer: Scorer, reference: Reference) -> list[ColumnSpec]:
 
 def monitor(scorer: Scorer, reference: Reference, table: Table, progress: Progress) -> Monitoring:
     """`table` is read with the `monitored_specs`."""
-    probabilities, tests = scorer.probabilities(table, progress), len(reference.features) + 1
+    own, tests = scorer.probabilities(table, progress), len(reference.features) + 1
+    probabilities, rule = scorer.rule.restate(own), scorer.rule.for_restated()
     known = {spec.name: set(spec.levels) for spec in scorer.specs}
     drifts = [measure_drift(profile, table[profile.name], known[profile.name], tests) for profile in reference.features]
     drifts = with_effects(scorer, reference.features, drifts, table, progress)
     drifts.sort(key=lambda each: (each.verdict == "stable", -(each.effect or 0), -each.psi))
-    score = measure_drift(reference.score, score_column(probabilities), (), tests)
-    decisions = apply_rule(scorer.rule, probabilities, scorer.dates(table)).decisions
-    decided = tuple((np.bincount(decisions, minlength=len(reference.decided)) / len(table)).tolist())
+    score = measure_drift(reference.score, score_column(probabilities if reference.is_restated else own), (), tests)
+    if scorer.holds_rows and not scorer.is_final and not any_moved(drifts):
+        score = replace(score, verdict="stable")  # it was compared with the folds' models, whose scales differ
+    assignment = apply_rule(rule, probabilities, scorer.dates(table), entities_of(table), tie_keys(table))
+    decided = tuple((np.bincount(assignment.decisions, minlength=len(reference.decided)) / len(table)).tolist())
     notes = [] if scorer.is_final else [NOT_FINAL]
+    notes += assignment.notes
     if len(table) < _FEW_ROWS:
         notes.append("With so few rows, only a very large drift can be told from chance.")
     if faults := sum(row.is_fault for row in table.skipped):
@@ -145,24 +151,25 @@ def _outcomes(
         coverage(whole, rows[~np.isnan(dates[rows])]) if dates is not None and np.isfinite(dates[rows]).any() else 1.0
     )
     scored = Scored(truth[rows], probabilities[rows], entities_of(table), dates_of(table), scorer.is_probability, share)
-    decision, subgroups = judge(scored, scorer.rule), []
+    scored, rule = replace(scored, tie_keys=tie_keys(table)), scorer.rule.for_restated()
+    decision, subgroups = judge(scored, rule), []
     for crossing in reference.subgroups:
         progress.check()
         if all(name in table for name in crossing.columns):
             columns = [crossing.bands[n](table[n]) if n in crossing.bands else table[n] for n in crossing.columns]
             audit = Audit(scored, group_rows(columns, LEAST_NAMED, scored.entities))
             subgroups.append((crossing, audit.report(decision)))
-    per, periods = _by_period(scored, scorer, progress)
-    figures = measured(scored, scorer.rule)
+    per, periods = _by_period(scored, rule, progress)
+    figures = measured(scored, rule)
     finding = judge_outcomes(scored, figures, reference.pooled or reference.figures, scorer.target.classes)
     return Outcomes(len(rows), figures, per, periods, tuple(subgroups), finding)
 
 
-def _by_period(scored: Scored, scorer: Scorer, progress: Progress) -> tuple[Per | None, dict[str, tuple[int, Summary]]]:
+def _by_period(scored: Scored, rule: Rule, progress: Progress) -> tuple[Per | None, dict[str, tuple[int, Summary]]]:
     """By week or by month, and never more finely than the capacity. Only the latest are kept."""
     if scored.time is None or np.isnan(scored.time).all():
         return None, {}
-    capacity, span = scorer.rule.policy.capacity, np.nanmax(scored.time) - np.nanmin(scored.time)
+    capacity, span = rule.policy.capacity, np.nanmax(scored.time) - np.nanmin(scored.time)
     per: Per = "month" if span > 120 else "week"
     if capacity and capacity.per in ("week", "month"):
         per = capacity.per
@@ -170,5 +177,5 @@ def _by_period(scored: Scored, scorer: Scorer, progress: Progress) -> tuple[Per 
     for first in np.unique(firsts[~np.isnan(firsts)])[-_MOST_PERIODS:]:
         progress.check()
         part = scored.take(np.flatnonzero(firsts == first))
-        periods[date_text(first)] = len(part), measured(part, scorer.rule)
+        periods[date_text(first)] = len(part), measured(part, rule)
     return per, periods

@@ -8,7 +8,7 @@ import numpy as np
 from workbench.core.analysis import Analysis
 from workbench.core.apply.drift import Profile
 from workbench.core.apply.scorer import Scorer
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
 from workbench.core.data.table import Column, ColumnSpec, ColumnType
 from workbench.core.decision.decide import judge
 from workbench.core.decision.policy import Rule
@@ -44,6 +44,7 @@ class Reference:
     decided: tuple[float, ...]  # the share of cases given each decision
     subgroups: tuple[Crossing, ...]
     pooled: Summary | None = None  # ROC AUC over the development and test rows together
+    is_restated: bool = False  # whether the score was profiled at the supposed prevalence
 
     @classmethod
     def of(cls, analysis: Analysis, scorer: Scorer) -> Reference:
@@ -53,19 +54,26 @@ class Reference:
         subgroups = tuple(Crossing(each.grouping.columns, each.grouping.bands, each.groups) for each in reports)
         wanted = {development.target.column, split.time, split.entity, *chain(*analysis.subgroups)}
         specs = tuple(spec for spec in development.table.schema if spec.name in wanted)
-        rows = development.table
-        if len(rows) > _PROFILED_ROWS:
-            rows = rows.take(development.sample(_PROFILED_ROWS))
+        sample = development.sample(_PROFILED_ROWS)
+        rows = development.table.take(sample[_as_supposed(development.truth[sample], decision.weights)])
         # Dates always move on, so they are no sign of drift.
         names, entities = [spec.name for spec in scorer.specs if spec.type is not ColumnType.DATE], entities_of(rows)
         features = tuple(Profile.of(rows[name], entities) for name in names)
-        probabilities, entities = scored.probabilities, scored.entities
-        if not analysis.final and not scorer.holds_rows:  # the folds' models score on scales of their own
-            rows = development.table.take(development.sample(_SCORED_ROWS))
+        if analysis.final or scorer.holds_rows:
+            unseen = scored.take(_as_supposed(scored.truth, decision.weights))
+            probabilities, entities = unseen.probabilities, unseen.entities
+        else:  # the folds' models score on scales of their own
+            rows = rows.take(np.random.default_rng(0).permutation(len(rows))[:_SCORED_ROWS])
             probabilities, entities = scorer.probabilities(rows), entities_of(rows)
         decided = tuple((decision.restated.sum(axis=0) / decision.restated.sum()).tolist())
-        score, figures = Profile.of(score_column(probabilities), entities), measured(scored, scorer.rule)
-        return cls(specs, features, score, figures, decided, subgroups, _pooled(analysis))
+        score = Profile.of(score_column(scorer.rule.restate(probabilities)), entities)
+        figures = measured(scored, scorer.rule)
+        return cls(specs, features, score, figures, decided, subgroups, _pooled(analysis), is_restated=True)
+
+
+def _as_supposed(truth: Ints, weights: Floats) -> Ints:
+    """Rows thinned to the supposed prevalence, if there is one. New rows are expected at it, so it is no drift."""
+    return np.flatnonzero(np.random.default_rng(0).random(len(truth)) * weights.max() < weights[truth])
 
 
 def _pooled(analysis: Analysis) -> Summary | None:

@@ -128,9 +128,8 @@ def monitoring_document(monitoring: Monitoring) -> Document:
     charts = [drift_chart(each) for each in (monitoring.score, *monitoring.features)[:_MOST_CHARTS]]
     for start in range(0, len(charts), 2):
         blocks.append(plots(*charts[start : start + 2], height=max(map(listed_height, charts[start : start + 2]))))
-    unlisted = (
-        f"{len(grid.rows) - _MOST_ROWS:,} steadier columns are not listed." if len(grid.rows) > _MOST_ROWS else ""
-    )
+    left_out = len(grid.rows) - _MOST_ROWS
+    unlisted = f"{left_out:,} steadier columns are not listed." if left_out > 0 else ""
     sections = [
         section(
             "Finding",

@@ -117,10 +117,11 @@ class BoundariesPage(Page):
         sentences = [plane.caption, "Click a case to use its values." * plane.holds_others]
         if analysis.scored.is_binary:
             chances = np.array([surface.probabilities[..., 1] for surface in plane.surfaces.values()])
-            cut = f"a probability of {formats.threshold(analysis.cutoff)}"
+            shown = formats.threshold(analysis.decision.rule.restated(analysis.cutoff))
+            cut = f"a probability of {shown}"
             if not chances.min() < analysis.cutoff <= chances.max():
                 sentences.append(f"No model crosses {cut} here, so there is no line: move the threshold.")
-            elif analysis.cutoff != analysis.decision.threshold:
+            elif shown != formats.threshold(analysis.decision.threshold):
                 sentences.append(f"The line is at {cut}.")
         self.caption.setText(" ".join(filter(None, sentences)))
 
