@@ -147,18 +147,16 @@ class CaseView(QWidget):
         decided = int(
             apply_rule(Rule(Policy(class_costs=policy.class_costs), analysis.cutoff), probabilities).decisions[0]
         )
+        rule = analysis.decision.rule
+        probabilities, cutoff = rule.restate(probabilities), rule.restated(analysis.cutoff)
         self.probability.set(formats.percent(probabilities[0, index]), name=f"Probability of “{classes[index]}”")
         if len(classes) == 2:
             limit = "typical cut-off" if analysis.decision.usage else "threshold"
-            self.decision.set(
-                ("Not flagged", "Flagged")[decided], f"at the {limit} of {formats.threshold(analysis.cutoff)}"
-            )
+            self.decision.set(("Not flagged", "Flagged")[decided], f"at the {limit} of {formats.threshold(cutoff)}")
         else:
             self.decision.set(classes[decided], "least expected cost" if policy.class_costs else "the likeliest class")
         self._points.setVisible(self.as_points.isChecked())
-        self.gauge.set_chart(
-            self.scorecard.gauge(probabilities[0, index], analysis.cutoff if len(classes) == 2 else None)
-        )
+        self.gauge.set_chart(self.scorecard.gauge(probabilities[0, index], cutoff if len(classes) == 2 else None))
         self.chart.set_chart(reasons.chart)
         self._details.setVisible(bool(reasons.grid))
         if reasons.grid:
