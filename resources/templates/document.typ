@@ -77,12 +77,22 @@
   )))
 }
 
-#text(accent, weight: 600, content.kind) #h(1fr) #box(
-  stroke: 0.6pt + tones.at(content.tone), radius: 8pt, inset: (x: 7pt), outset: (y: 4pt),
-  text(8.5pt, tones.at(content.tone), weight: 600, content.status),
-)
-#block(above: 14pt, below: 11pt, text(if content.title.len() > 70 { 15pt } else { 20pt }, weight: 600, content.title))
-#small(content.subtitle)
+#let masthead = [
+  #text(accent, weight: 600, content.kind) #h(1fr) #box(
+    stroke: 0.6pt + tones.at(content.tone), radius: 8pt, inset: (x: 7pt), outset: (y: 4pt),
+    text(8.5pt, tones.at(content.tone), weight: 600, content.status),
+  )
+  #block(above: 14pt, below: 11pt, text(if content.title.len() > 70 { 15pt } else { 20pt }, weight: 600, content.title))
+  #small(content.subtitle)
+]
+
+// The summary keeps to one page, however many warnings it has: it is set smaller until it fits.
+#let one-page(body) = layout(page => {
+  let laid-out(factor) = block(width: page.width / factor, body)
+  let fits(factor) = measure(laid-out(factor)).height * factor <= page.height
+  let factor = range(100, 55, step: -4).map(percent => percent / 100).find(fits)
+  if factor == none or factor == 1 { body } else { scale(factor * 100%, origin: top + left, reflow: true, laid-out(factor)) }
+})
 
 #for (place, section) in content.sections.enumerate() {
   if place == 1 { pagebreak() }
@@ -94,7 +104,7 @@
   }).join()
   // A short section stays in one piece, so that none of it is stranded on the next page.
   let is-text = section.blocks.all(block => block.kind not in ("plots", "tabulation"))
-  context if is-text and measure(body, width: 172mm).height < 120mm {
+  context if place == 0 { one-page(masthead + body) } else if is-text and measure(body, width: 172mm).height < 120mm {
     block(breakable: false, above: 22pt, sticky: place == content.sections.len() - 2, body)
   } else { body }
 }

@@ -2,20 +2,17 @@ import json
 import re
 import shlex
 from dataclasses import replace
-from html.parser import HTMLParser
 from pathlib import Path
 
 import jsonschema
 import msgspec
 import pytest
 import yaml
-from markdown_it import MarkdownIt
-from pypdf import PdfReader
 
 import workbench
+from tests.core.card.outputs import texts, ticked
 from tests.support import synthetic
 from workbench.core.card.card import ModelCard
-from workbench.core.card.options import CARD_FORMATS
 from workbench.core.data.samples import SAMPLES
 from workbench.core.decision.policy import Policy
 from workbench.core.document.formats import to_html
@@ -23,34 +20,6 @@ from workbench.core.project.project import Project
 
 SCHEMA = Path(__file__).parents[3] / "docs" / "card.schema.json"
 MARKUP = ["<script>x</script>", "*a*_b_|[c](d)", '#panic("x")$y$', "&amp;`{{z}}`", "Größe Возраст 年齢 나이"]
-
-
-class Page(HTMLParser):
-    def __init__(self, html):
-        super().__init__()
-        self.text, self.tags, self.links = "", set(), []
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        self.links += [value for name, value in attributes if name in ("src", "href")]
-
-    def handle_data(self, data):
-        self.text += data
-
-
-def texts(project, folder):
-    """What a reader sees in each format, without spaces."""
-    paths = {suffix: folder / f"card{suffix}" for suffix in CARD_FORMATS}
-    project.write_card(*paths.values())
-    html, markdown, data = (paths[suffix].read_text(encoding="utf-8") for suffix in (".html", ".md", ".json"))
-    pages = Page(html), Page(MarkdownIt().enable("table").render(markdown.split("\n---\n", 1)[1]))
-    assert not any("script" in page.tags for page in pages)
-    assert all(link.startswith(("data:", "#")) for link in pages[0].links)
-    assert all((folder / link).is_file() for link in pages[1].links)
-    found = [page.text for page in pages] + ["".join(page.extract_text() for page in PdfReader(paths[".pdf"]).pages)]
-    found.append(json.dumps(json.loads(data), ensure_ascii=False).replace('\\"', '"'))
-    return ["".join(text.split()) for text in found]
 
 
 @pytest.fixture(scope="module")
@@ -99,30 +68,15 @@ def test_markup_stays_literal(tmp_path, model):
         assert [each for each in (*MARKUP, "<i>no", "**yes**", "<imgsrc=x>") if each.replace(" ", "") not in text] == []
 
 
-@pytest.mark.parametrize("model", ["logistic", "tree"])
-def test_a_rare_level_is_never_named(tmp_path, model):
-    frame = synthetic(600)
-    frame.loc[frame.index[frame.outcome == "yes"][:8], "ward"] = "Leprosarium"
-    project = workbench.run(frame, "outcome", models=model, subgroup="ward", final_test=True)
-    assert not any("Leprosarium" in text for text in texts(project, tmp_path))
-
-
-def ticked(project):
-    checklist = next(each for each in project.card().document.sections if each.title == "Caveats").blocks[-1]
-    return {item.split()[0] for item, tick in zip(checklist.items, checklist.ticks, strict=True) if tick}
-
-
-def test_the_checklist_ticks_only_what_was_done(hospital):
-    always = {"Preparation", "Calibration", "Uncertainty"}
-    assert ticked(hospital) == always | {"Split", "Test", "Subgroups"}
-    draft = workbench.run(SAMPLES[0].path, "readmitted", models="lda", card_text={"intended_use": "Calls"})
-    assert ticked(draft) == always | {"Objective"} and draft.card().document.status == "Draft"
-    assert "not provided" in to_html(draft.card().document)
-
-
 def test_a_supposed_prevalence_is_said_on_page_one_and_holds_in_the_front_matter(tmp_path):
     project = workbench.run(
-        synthetic(), "outcome", models="lda", prevalence=0.03, final_test=True, card=tmp_path / "card.md"
+        synthetic(),
+        "outcome",
+        models="lda",
+        prevalence=0.03,
+        threshold=0.05,
+        final_test=True,
+        card=tmp_path / "card.md",
     )
     _, metadata, text = (tmp_path / "card.md").read_text(encoding="utf-8").split("---\n", 2)
     summary, precision = text.split("## Model details")[0], project.figures["test"]["restated"]["precision"]

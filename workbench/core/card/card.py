@@ -3,7 +3,7 @@
 import platform
 import shlex
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
 from typing import Any
@@ -12,13 +12,16 @@ import msgspec
 from msgspec import Struct
 
 from workbench.core.analysis import Analysis
-from workbench.core.card.caveats import caveats, checklist
+from workbench.core.card.caveats import Review, checklist, review
 from workbench.core.card.data import evaluation_blocks, training_blocks
 from workbench.core.card.method import candidate_blocks, decision_blocks, model_facts
 from workbench.core.card.options import PROMPTS
 from workbench.core.card.results import metric_blocks, result_blocks, subgroup_blocks
 from workbench.core.card.summary import summary_section
+from workbench.core.card.withholding import WITHHELD, for_command, withheld
 from workbench.core.card.workings import working_blocks
+from workbench.core.data.names import names_a_trait
+from workbench.core.data.table import Role
 from workbench.core.document.content import (
     Block,
     Bullets,
@@ -38,6 +41,7 @@ from workbench.core.subgroups.report import FAIRNESS_NOTE
 from workbench.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn")
+_MOST_TRAITS = 3
 
 
 class ModelCard(Struct, frozen=True, tag_field="format", tag="classifier-workbench-card-1"):
@@ -54,16 +58,19 @@ class Evidence:
     """All of a card that is slow to make, and that the analyst's text does not change."""
 
     summary: Section
-    caveats: list[str]
+    review: Review
+    command: list[str]
     subgroups: tuple[str, ...]
     blocks: dict[str, list[Block]]
     figures: dict[str, Any]
 
 
 def gather_evidence(analysis: Analysis, progress: Progress) -> Evidence:
+    shown = withheld(analysis)
+    analysis = replace(shown, subgroups=shown.subgroups or _traits(shown))
     tested = analysis.as_tested()
     reports = audits(tested, True, LEAST_NAMED)
-    warnings, blocks = caveats(analysis, reports), {}
+    found, blocks = review(analysis, reports), {}
     makers: dict[str, Callable[[], list[Block]]] = {
         "method": partial(candidate_blocks, tested),
         "decision": partial(decision_blocks, tested),
@@ -77,7 +84,19 @@ def gather_evidence(analysis: Analysis, progress: Progress) -> Evidence:
         progress.check()
         blocks[name] = make()
     subgroups = tuple(report.grouping.title for report in reports if report.groups)
-    return Evidence(summary_section(tested, warnings), warnings, subgroups, blocks, _figures(analysis))
+    command = run_arguments(for_command(analysis))
+    return Evidence(summary_section(tested, found), found, command, subgroups, blocks, _figures(shown))
+
+
+def _traits(analysis: Analysis) -> tuple[tuple[str], ...]:
+    """Columns such as sex and age, which are assessed unless the analyst has chosen others."""
+    columns = (
+        column
+        for column in analysis.trained_study.development.table.columns
+        if names_a_trait(column.name) and column.role in (Role.FEATURE, Role.IGNORED)
+    )
+    usable = [(each.name,) for each in columns if each.type.is_categorical or each.type.is_numeric]
+    return tuple(usable[:_MOST_TRAITS])
 
 
 def model_card(analysis: Analysis, evidence: Evidence) -> ModelCard:
@@ -104,23 +123,23 @@ def model_card(analysis: Analysis, evidence: Evidence) -> ModelCard:
         section(
             "Ethical considerations",
             Facts(answers("human_review", "retention", "monitoring")),
-            note(FAIRNESS_NOTE * bool(evidence.subgroups)),
+            note(FAIRNESS_NOTE if evidence.subgroups else ""),
             note(
                 "This card holds no individual’s row.",
-                f"Its tables and plots name no group or level of fewer than {LEAST_NAMED} cases.",
+                f"It names no group, level or value that fewer than {LEAST_NAMED} cases hold, other than the outcome.",
             ),
         ),
         section(
             "Caveats",
-            Bullets(tuple(evidence.caveats)),
-            Subheading("Good practice"),
-            checklist(analysis, bool(evidence.subgroups)),
+            Bullets(evidence.review.caveats),
+            Subheading("Checks"),
+            checklist(analysis, evidence.review),
         ),
         section(
             "Reproducing the figures",
             Facts((("Versions", ", ".join(versions)), ("Seed", str(tested.trained_study.plan.seed)))),
-            Paragraph(shlex.join(["workbench", *run_arguments(analysis)]), "command"),
-            note("Run it in the folder that holds the table, saved under that name."),
+            Paragraph(shlex.join(["workbench", *evidence.command]), "command"),
+            note("Run it in the folder that holds the table, saved under that name.", _withheld_note(evidence.command)),
         ),
     )
     title = text.get("title", "").strip() or f"Predicting “{development.target.column}”"
@@ -132,6 +151,12 @@ def model_card(analysis: Analysis, evidence: Evidence) -> ModelCard:
     status = "Tested once" if is_sound else "Tested, not independent" if analysis.final else "Draft"
     document = Document("Model card", title, subtitle, status, "good" if is_sound else "warning", sections)
     return ModelCard(analysis.final is None, development.table.name, evidence.figures, document)
+
+
+def _withheld_note(command: list[str]) -> str:
+    if not any(WITHHELD in word for word in command):
+        return ""
+    return f"First put back the rare values that {WITHHELD} stands for. The full project has them."
 
 
 def _figures(analysis: Analysis) -> dict[str, Any]:

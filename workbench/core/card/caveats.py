@@ -1,82 +1,131 @@
-"""What a reader should be warned of, and what good practice was really followed."""
+"""What a reader should be warned of, and which checks were passed."""
 
 from collections.abc import Sequence
-
-import numpy as np
+from dataclasses import dataclass
 
 from workbench.core.analysis import Analysis
+from workbench.core.card.checks import check_agreement, check_calibration, check_subgroups, development_summary
 from workbench.core.card.results import looks_sentence
-from workbench.core.data.roles import is_entity
-from workbench.core.data.table import ColumnType
 from workbench.core.document.content import Bullets
-from workbench.core.subgroups.audit import MEASURES, GroupReport
+from workbench.core.notices import Notice
+from workbench.core.subgroups.audit import GroupReport
 
-# Reading's own notices quote cells, so the card has its own words for them.
-_FROM_READING = {
+# The warnings that make the figures false, by the tick that each of them costs, with the reason given there.
+_SPLIT = {
+    "copies_on_both_sides": "copies of a row are on both sides",
+    "near_copies": "near-copies of a row are on both sides",
+    "entity_on_both_sides": "an entity is on both sides",
+    "date_ignored": "it ignores the dates",
+}
+_LEAKS = {
+    "giveaway_in_use": "a feature gives the target away",
+    "filled_only_for_one_class": "a feature is filled only for one class",
+    "suspiciously_strong": "a feature is suspiciously strong",
+    "near_perfect": "the model is nearly perfect",
+}
+_SCALE = {"scale_mismatch": "the calibrator is on the wrong scale"}
+_GRAVE = (*_SCALE, "no_better_than_baseline", *_LEAKS, *_SPLIT, "worse_on_new_entities")
+# Only these warnings are known to quote no cell. The card words any other itself, from the column's name.
+_QUOTABLE = {*_GRAVE, "gives_target_away", "few_cases", "duplicates"}
+_REWORDED = {
     "unreadable_cells": "Some cells of “{}” could not be read, and count as missing.",
     "mixed_currencies": "“{}” mixes currencies, which were not converted.",
     "misshapen_rows": "Some lines of the file did not fit its columns, and were left out.",
+    "sentinel": "“{}” holds a number that may be a code for “unknown”, and was used as a value.",
+    "extreme_values": "“{}” has values far beyond its others, which may be errors. Their effect is limited.",
 }
-_GRAVEST = ("no_better_than_baseline", "giveaway_in_use", "entity_on_both_sides", "suspiciously_strong", "date_ignored")
+_PAGE_ONE = 4  # lesser caveats fill it up to so many
 
 
-def caveats(analysis: Analysis, subgroups: Sequence[GroupReport]) -> list[str]:
-    """The most serious first. `analysis` is as it now stands, which may not be as it was tested."""
-    tested, found = analysis.as_tested(), []
-    study, (_, _, decision) = tested.trained_study, tested.judged(on_test=True)
+@dataclass(frozen=True)
+class Review:
+    caveats: tuple[str, ...]  # the most serious first
+    page_one: int  # how many of them
+    why_not: dict[str, str]  # for each check, why it failed; empty where it passed
+
+
+def review(analysis: Analysis, subgroups: Sequence[GroupReport]) -> Review:
+    """`analysis` is as it now stands, which may not be as it was tested."""
+    tested = analysis.as_tested()
+    study, result, (_, _, decision) = tested.trained_study, tested.result, tested.judged(on_test=True)
+    summary = (tested.final or result).summary
+    calibration, agreement = check_calibration(summary), check_agreement(tested)
+    groups = check_subgroups(tested, subgroups)
+    warnings = [each for each in tested.notices if each.severity == "warning" or each.code in _REWORDED]
+    by_code = {each.code: each for each in reversed(warnings)}
+    gravest = [by_code[code] for code in _GRAVE if code in by_code]
+    first = [*_standing(analysis), *(each.message for each in gravest)]
+    first = list(filter(None, (*first, calibration.finding, agreement.finding, groups.finding)))
+
+    others = [each.message for each in decision.messages if each.severity == "warning"]
+    if result.kind == "score":
+        others += [f"“{result.label}”: {each}" for each in result.notes]
+    others += filter(None, (_worded(each, tested) for each in warnings if each not in gravest))
+    if not subgroups:
+        others.append("No subgroup was assessed, so the model may work worse for some people than these figures say.")
+    others.append("The figures hold for cases like those in this file, and may not hold elsewhere or later.")
+
+    def reason(reasons: dict[str, str]) -> str:
+        return ", and ".join(reasons[each.code] for each in gravest if each.code in reasons)
+
+    if analysis.final and analysis.is_independent:
+        used = ""
+    else:
+        used = "it has shaped later choices" if analysis.looks else "it has not been used"
+    why_not = {
+        "Split fits deployment, as far as the columns show": reason(_SPLIT),
+        "Preparation learned on training rows": "" if result.kind == "model" else "the score was made elsewhere",
+        "Features show no sign of a leak": reason(_LEAKS) if result.kind == "model" else "the score’s are not known",
+        "Better than no skill": _no_skill(tested, any(each.code == "no_better_than_baseline" for each in gravest)),
+        "Test set used once": used,
+        "Results on the test set agree with development": agreement.why_not,
+        "Calibration checked and sound": reason(_SCALE) or calibration.why_not,
+        "Uncertainty given": "" if summary.intervals["roc_auc"] else "there are too few cases for ROC AUC’s interval",
+        "Subgroups assessed, with no wide gap": groups.why_not,
+    }
+    if study.pending:
+        why_not["Comparison of the models finished"] = "it was stopped"
+    caveats = tuple(dict.fromkeys(first + others))
+    return Review(caveats, min(max(len(first), _PAGE_ONE), len(caveats)), why_not)
+
+
+def _standing(analysis: Analysis) -> list[str]:
+    found, study = [], analysis.trained_study
     if not analysis.final:
-        found.append("This is a draft: there has been no final test, and development figures are slightly optimistic.")
+        found.append("This is a draft: there has been no final test, and development figures can be optimistic.")
     if not analysis.is_independent:
         found.append(looks_sentence(analysis))
     if analysis.is_stale:
-        found.append(
-            "Columns or settings have changed since training. This card describes the model as it was trained."
-        )
-    warnings = [each for each in (*decision.messages, *study.notices) if each.severity == "warning"]
-    warnings.sort(key=lambda each: _GRAVEST.index(each.code) if each.code in _GRAVEST else len(_GRAVEST))
-    found += [each.message for each in warnings if each.code in _GRAVEST]
-    if tested.result.kind == "score":
-        found += [f"“{tested.result.label}”: {each}" for each in tested.result.notes]
-    found += [sentence for report in subgroups for sentence in _worse_off(report)]
-    found += [each.message for each in warnings if each.code not in _GRAVEST]
-    found += [
-        _FROM_READING[each.code].format(each.column) for each in analysis.table.notices if each.code in _FROM_READING
-    ]
-    found += ["No subgroup was assessed, so the model may work worse for some people than these figures say."] * (
-        not subgroups
-    )
-    return [*found, "The figures hold for cases like those in this file, and may not hold elsewhere or later."]
+        found.append("Columns or settings have changed since training. The card describes the model as trained.")
+    if study.pending:
+        found.append(study.selection)
+    return found
 
 
-def _worse_off(report: GroupReport) -> list[str]:
-    gaps = {group.name: report.gap(group, report.main_key)[1] for group in report.groups}
-    worse = [f"“{name}”" for name, bounds in gaps.items() if bounds and bounds[1] < 0]
-    if not worse or not report.reference:
-        return []
-    named = ", ".join(worse[:3]) + f" and {len(worse) - 3} more" * (len(worse) > 3)
-    figure = MEASURES[report.main_key].label.lower()
-    return [f"By {report.grouping.title}, {figure} is clearly lower for {named} than for “{report.reference.name}”."]
+def _worded(notice: Notice, analysis: Analysis) -> str:
+    if notice.code in _QUOTABLE:
+        return notice.message
+    if notice.code in _REWORDED:
+        return _REWORDED[notice.code].format(notice.column)
+    if notice in analysis.table.notices or not notice.column:
+        return ""
+    return f"The workbench warns about the values of “{notice.column}”. The full project has the details."
 
 
-def checklist(analysis: Analysis, has_subgroups: bool) -> Bullets:
-    text, tested = analysis.card_text, analysis.as_tested()
-    development, summary = tested.trained_study.development, (tested.final or tested.result).summary
-    unfit = {notice.code for notice in development.notices} & {"date_ignored", "entity_on_both_sides"}
-    repeats = any(
-        column.type is ColumnType.IDENTIFIER and is_entity(column.name, len(np.unique(column.values)), len(development))
-        for column in development.table.columns
-    )
-    fits = not unfit and bool(development.split.entity or not repeats)
-    used_once = bool(analysis.final) and analysis.is_independent
-    checks = [
-        ("Objective stated", bool(text.get("intended_use", "").strip()), "the intended use is not provided"),
-        ("Split fits deployment, as far as the columns show", fits, "it ignores dates or repeated entities"),
-        ("Preparation learned on training rows", tested.result.kind == "model", "the score was made elsewhere"),
-        ("Test set used once", used_once, "it has shaped later choices" if analysis.looks else "it has not been used"),
-        ("Calibration checked", summary.values["calibration_error"] is not None, "the score is no probability"),
-        ("Uncertainty given", any(summary.intervals.values()), "no interval could be computed"),
-        ("Subgroups assessed", has_subgroups, "none was chosen"),
-        ("Monitoring planned", bool(text.get("monitoring", "").strip()), "the plan is not provided"),
-    ]
-    items = tuple(name if is_done else f"{name}: no, {why}" for name, is_done, why in checks)
-    return Bullets(items, tuple(is_done for _, is_done, _ in checks))
+def _no_skill(analysis: Analysis, is_level_with_baseline: bool) -> str:
+    summary = analysis.final.summary if analysis.final else development_summary(analysis)
+    if not (bounds := summary.intervals["roc_auc"]):
+        return "there are too few cases to tell"
+    if bounds[0] <= 0.5:
+        return "ROC AUC is not clearly above 0.5"
+    return "no model clearly beats the baseline" if is_level_with_baseline and analysis.result.kind == "model" else ""
+
+
+def checklist(analysis: Analysis, found: Review) -> Bullets:
+    def unless_written(key: str, what: str) -> str:
+        return "" if analysis.card_text.get(key, "").strip() else f"{what} is not provided"
+
+    checks = {"Objective stated": unless_written("intended_use", "the intended use")} | found.why_not
+    checks["Monitoring planned"] = unless_written("monitoring", "the plan")
+    items = tuple(f"{name}: no, {why}" if why else name for name, why in checks.items())
+    return Bullets(items, tuple(not why for why in checks.values()))

@@ -12,7 +12,6 @@ from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.summary import Summary
 from workbench.core.models.catalogue import family, label_of
 from workbench.core.models.settings import describe
-from workbench.core.study.study import OPTIMISM
 
 _CALIBRATIONS = {
     "none": "None: the model’s own probabilities are used",
@@ -37,10 +36,9 @@ def model_facts(analysis: Analysis) -> list[tuple[str, str]]:
 
 def _selection(analysis: Analysis) -> str:
     study = analysis.trained_study
-    rule = f"The rule, declared before training, was the best development {METRICS[study.plan.metric].phrase}."
     if analysis.model == study.leader:
-        return f"{rule} This model won."
-    return f"{rule} {study[study.leader or ''].label} won, and the analyst chose this one instead."
+        return study.selection
+    return f"{study.selection} The analyst chose {analysis.result.label} instead."
 
 
 def candidate_blocks(analysis: Analysis) -> list[Block]:
@@ -54,7 +52,7 @@ def candidate_blocks(analysis: Analysis) -> list[Block]:
     return [
         Subheading("The candidates, on the development rows"),
         tabulation(Grid(("Model", *(each.label for each in METRICS.values()), "Standing"), figures)),
-        note("Standing is by a paired comparison with the winner.", OPTIMISM),
+        note("" if study.pending else "Standing is by a paired comparison with the winner.", study.optimism),
         tabulation(Grid(("Model", "Settings", "Calibration"), tuple(settings))),
         Subheading("Shortcuts and notes"),
         Bullets(tuple(study.shortcuts) or ("None: every model was tuned and fitted in full.",)),
@@ -72,7 +70,7 @@ def decision_blocks(analysis: Analysis) -> list[Block]:
     if decision.is_binary:
         threshold = decision.rule.threshold
         facts += [
-            ("Aim", wording.goal_sentence(policy)),
+            ("Aim", wording.aim_sentence(decision)),
             ("Threshold", "None: only the capacity limits" if threshold is None else repr(threshold)),
             ("Costs", wording.cost_sentence(policy) or "None were given."),
             ("Capacity", str(policy.capacity or "No limit")),

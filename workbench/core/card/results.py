@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from workbench.core import formats
 from workbench.core.analysis import Analysis, Look
+from workbench.core.card.checks import development_summary
 from workbench.core.decision import curves, wording
 from workbench.core.decision.grids import Grid, class_grid, headline
 from workbench.core.decision.plots import confusion_chart, pr_marks, roc_marks
@@ -43,7 +44,8 @@ def metric_blocks(analysis: Analysis) -> list[Block]:
 def result_blocks(current: Analysis) -> list[Block]:
     analysis = current.as_tested()
     (_, scored, decision), classes = analysis.judged(on_test=True), analysis.trained_study.classes
-    summary, sure = (analysis.final or analysis.result).summary, replace(uncertainty(scored, decision), cheapest=None)
+    summary = analysis.final.summary if analysis.final else development_summary(analysis)
+    sure = replace(uncertainty(scored, decision), cheapest=None)
     figures = [(each.label, each.value, each.interval) for each in headline(decision, sure)]
     figures += [
         (FIGURES[key][0], formats.figure(value), formats.interval(summary.intervals[key]))

@@ -7,6 +7,8 @@ import numpy as np
 
 from workbench.core import formats
 from workbench.core.analysis import Analysis
+from workbench.core.card.caveats import Review
+from workbench.core.card.checks import development_summary
 from workbench.core.decision import wording
 from workbench.core.decision.decide import Decision
 from workbench.core.decision.grids import Grid, headline
@@ -24,15 +26,18 @@ from workbench.core.document.content import (
 from workbench.core.evaluation.intervals import Interval
 from workbench.core.evaluation.metrics import METRICS
 
-_VOLUME, _MOST_CAVEATS = 1000, 4
+_VOLUME = 1000
+_NESTED = "ROC AUC and log loss are nested estimates, from rows that had no part in tuning or choosing the model."
 
 
-def summary_section(analysis: Analysis, caveats: Sequence[str]) -> Section:
+def summary_section(analysis: Analysis, review: Review) -> Section:
     study, (_, scored, decision) = analysis.trained_study, analysis.judged(on_test=True)
     classes, target = study.classes, study.development.target
     volume = decision.policy.volume or _VOLUME
     typical = replace(decision, rule=replace(decision.rule, policy=replace(decision.policy, volume=volume)))
-    sure, summary = uncertainty(scored, typical), (analysis.final or analysis.result).summary
+    sure = uncertainty(scored, typical)
+    summary = analysis.final.summary if analysis.final else development_summary(analysis)
+    is_nested = not analysis.final and summary is not analysis.result.summary
     tiles = [(each.label, each.value, each.interval) for each in headline(typical, sure) if each.key != "cost"]
     for key in ("roc_auc", "log_loss"):
         if (value := summary.values[key]) is not None:
@@ -45,7 +50,7 @@ def summary_section(analysis: Analysis, caveats: Sequence[str]) -> Section:
         means = f"From {features}, the model ({analysis.result.label}) estimates"
     rows = "test cases that played no part in building it" if analysis.final else "held-out development cases"
     reading = "Recall is the share of real cases caught; precision is the share of flags that are right."
-    more, supposed = len(caveats) - _MOST_CAVEATS, wording.supposition(scored, decision, classes)
+    more, supposed = len(review.caveats) - review.page_one, wording.supposition(scored, decision, classes)
     return section(
         "Summary",
         Paragraph(f"{means} {outcome}."),
@@ -57,10 +62,14 @@ def summary_section(analysis: Analysis, caveats: Sequence[str]) -> Section:
         Paragraph(supposed and f"{supposed} Only ROC AUC and log loss are as observed."),
         Subheading("How well it does"),
         Headlines(tuple(tiles)),
-        note(f"Measured on {len(scored):,} {rows}, with 95% intervals.", reading * decision.is_binary),
+        note(
+            f"Measured on {len(scored):,} {rows}, with 95% intervals.",
+            _NESTED if is_nested else "",
+            reading if decision.is_binary else "",
+        ),
         Subheading("Before you rely on it"),
-        Bullets(tuple(caveats[:_MOST_CAVEATS])),
-        note(f"{more} more under “Caveats”." * (more > 0)),
+        Bullets(review.caveats[: review.page_one]),
+        note(f"{more} more under “Caveats”." if more else ""),
     )
 
 

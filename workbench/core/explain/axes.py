@@ -1,6 +1,5 @@
 """A feature laid along an axis, in the data's own units."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,6 +10,7 @@ from workbench.core.data.packing import spread
 from workbench.core.data.summary import level_counts
 from workbench.core.data.table import Column, ColumnType
 from workbench.core.models.inputs import RARE
+from workbench.core.subgroups.rarity import Holdings, rare_levels
 
 _MOST_LEVELS = 12
 _TAIL = 0.005  # of the values are left off each end, so that one wild value cannot squash the rest
@@ -22,10 +22,15 @@ class FeatureAxis:
     levels: Ints | None = None  # the codes that stand at 0, 1, 2...
 
     @classmethod
-    def of(cls, column: Column, hidden: Collection[str] = ()) -> FeatureAxis:
+    def of(cls, column: Column, least: int = 1, entities: Ints | None = None) -> FeatureAxis:
+        """Levels, and ends of the range, that fewer than `least` rows or entities hold are left off."""
         if not column.type.has_levels:
             scale: Scale = "date" if column.type is ColumnType.DATE else "linear"
-            return cls(Axis(column.name, scale, usual_range(column.values)))
+            inner = Holdings.of(column.values, entities, least).inner if least > 1 else None
+            return cls(
+                Axis(column.name, scale, usual_range(np.clip(column.values, *inner) if inner else column.values))
+            )
+        hidden = rare_levels(column, least, entities)
         counts = level_counts(column) * [level not in hidden for level in column.levels]
         levels = np.sort(np.argsort(-counts, kind="stable")[: min(_MOST_LEVELS, int(np.count_nonzero(counts)) or 1)])
         names = tuple(RARE if column.levels[code] in hidden else column.levels[code] for code in levels)

@@ -7,6 +7,7 @@ import numpy as np
 from workbench.core.arrays import Floats
 from workbench.core.charts.chart import Axis, Chart, Line, Points
 from workbench.core.charts.palette import class_color
+from workbench.core.decision.policy import Rule
 from workbench.core.explain.axes import FeatureAxis
 from workbench.core.explain.cases import varied
 from workbench.core.progress import Progress
@@ -15,8 +16,11 @@ from workbench.core.study.study import Study
 _CASES, _STEPS = 150, 30
 
 
-def effect_chart(study: Study, chosen: str, feature: str, progress: Progress) -> Chart:
-    """With two classes, a curve for every model; with more, one for each class under the chosen model."""
+def effect_chart(study: Study, chosen: str, feature: str, progress: Progress, rule: Rule | None = None) -> Chart:
+    """With two classes, a curve for every model; with more, one for each class under the chosen model.
+
+    The probabilities are at the prevalence that the rule supposes.
+    """
     development, classes = study.development, study.classes
     column = development.table[feature]
     along = FeatureAxis.of(column)
@@ -27,7 +31,10 @@ def effect_chart(study: Study, chosen: str, feature: str, progress: Progress) ->
     grid = varied(cases, {feature: along.values_at(places)})
 
     def means(name: str) -> Floats:
-        return study[name].probabilities(grid, progress).reshape(len(places), len(cases), -1).mean(axis=1)
+        probabilities = study[name].probabilities(grid, progress)
+        return (
+            (rule.restate(probabilities) if rule else probabilities).reshape(len(places), len(cases), -1).mean(axis=1)
+        )
 
     if len(classes) == 2:
         models = sorted(study.models, key=lambda each: each.name == chosen)

@@ -17,7 +17,6 @@ from workbench.core.models.predictor import Predictor, score_blocks
 from workbench.core.progress import Progress
 from workbench.core.study import units
 from workbench.core.study.pipeline import encode
-from workbench.core.study.sealing import entities_of
 from workbench.core.study.study import Study
 
 ASSOCIATIONS = "These are associations that the models found, not causes: changing a value need not change the outcome."
@@ -51,8 +50,11 @@ def importance(study: Study, name: str, progress: Progress) -> Importance:
         rows += fold.held_out.tolist()
         if len(rows) >= wanted / 2:
             break
-    entities = entities_of(development.table)
-    clusters = None if entities is None else np.unique(entities[rows], return_inverse=True)[1]
+    entities = development.units
+    clusters = None
+    if entities is not None:
+        own = np.where(entities[rows] < 0, -1 - np.arange(len(rows)), entities[rows])
+        clusters = np.unique(own, return_inverse=True)[1]
     means = dict(zip(tried, map(mean_of, np.hstack(parts)), strict=True))
     ranked = sorted(means.items(), key=lambda item: -item[1].value)
     rises = {column: (each.value, normal(each.value, each.variance(clusters))) for column, each in ranked}

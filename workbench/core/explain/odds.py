@@ -17,7 +17,6 @@ from workbench.core.models.model import Training
 from workbench.core.models.numerics import log_softmax
 from workbench.core.progress import Progress
 from workbench.core.study import units
-from workbench.core.study.sealing import entities_of
 from workbench.core.study.study import Study
 
 _INFLATED = 5.0  # a variance inflation factor from which a ratio is unstable
@@ -54,7 +53,7 @@ def odds_ratios(study: Study, index: int, unpenalised: bool, progress: Progress)
         model = units.fit(Logistic, training, result.settings | plain)
     assert isinstance(model, Logistic)
     weights = model.weights[:, index] - (0 if model.one_versus_rest else model.weights[:, 0])
-    covariance, entities = model.covariance, entities_of(development.table)
+    covariance, entities = model.covariance, development.units
     if covariance is not None:
         if entities is not None:
             covariance = _by_entity(

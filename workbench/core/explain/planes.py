@@ -22,7 +22,6 @@ from workbench.core.study.development import Development
 from workbench.core.study.plan import Plan
 from workbench.core.study.study import BASELINE, Result, Study
 from workbench.core.study.training import train
-from workbench.core.subgroups.grouping import rare_levels
 
 COARSE, FINE = 24, 96  # cells along each axis
 _SHOWN, _REFITTED, _AVERAGED = 300, 1500, 4000
@@ -74,7 +73,7 @@ def planes(
     )
     pair = _canonical_pair(development, whole) if section.features is None else [whole[n] for n in section.features]
     entities = study[BASELINE].scored.take(rows).entities
-    x, y = (FeatureAxis.of(column, rare_levels(column, least, entities)) for column in pair)
+    x, y = (FeatureAxis.of(column, least, entities) for column in pair)
     places = np.column_stack([x.place(pair[0]), y.place(pair[1])])
     shown = whole.take(slice(_SHOWN))
     held = typical_case(development) if section.row is None else case_at(development, section.row)

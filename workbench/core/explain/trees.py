@@ -1,32 +1,33 @@
 """A decision tree in words and as a diagram."""
 
 from collections.abc import Collection, Mapping
+from functools import cached_property
 from itertools import count, pairwise
 
 import numpy as np
 
 from workbench.core import formats
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.charts.chart import Axis, Box, Chart, Link, Mark
 from workbench.core.charts.palette import class_color
 from workbench.core.data.table import Table
-from workbench.core.models.inputs import RARE, NumberInput
+from workbench.core.explain.cuts import round_cuts
+from workbench.core.models.inputs import RARE, CategoryInput, NumberInput
 from workbench.core.models.tree import Tree
+from workbench.core.study.development import Development
 from workbench.core.study.study import Result
+from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings, holders
 
 DEPTH = 3  # of questions in one diagram
 _MOST_RULES = 200
 
 
 class TreeStory:
-    """Nodes of fewer than `least` cases are not shown, and `hidden` levels are not named."""
-
-    def __init__(self, result: Result, hidden: Mapping[str, Collection[str]] | None = None, least: int = 1) -> None:
+    def __init__(self, result: Result) -> None:
         predictor = result.predictor
         assert predictor and isinstance(predictor.model, Tree)
         self.tree, self._encoder, self._classes = predictor.model, predictor.encoder, predictor.classes
         self._impurity = "Gini" if result.settings["criterion"] == "gini" else "entropy"
-        self._hidden, self._least = hidden or {}, least
         self.sizes = self.tree.counts.sum(axis=1)
         self.parents = np.full(len(self.sizes), -1)
         self.parents[self.tree.children[self.tree.splits]] = np.flatnonzero(self.tree.splits)[:, None]
@@ -38,13 +39,20 @@ class TreeStory:
         term, is_above = self._encoder.terms[self.tree.term[parent]], self.tree.children[parent, 1] == node
         source = term.input
         if isinstance(source, NumberInput):
-            cut = float(f"{source.restore(self.tree.threshold[parent]):.6g}")
-            return f"{source.label} {'>' if is_above else '≤'} {formats.measurement(cut)}"
+            return f"{source.label} {'>' if is_above else '≤'} {self._cut(source, parent)}"
         is_pair = len(source.labels) == 2
-        level = source.labels[int(is_above) if is_pair else term.level or 0]
-        level = RARE if level in self._hidden.get(source.column, ()) else level
+        level = self._level(source, int(is_above) if is_pair else term.level or 0)
         name = source.column if source.reading == "gap" else source.label
         return f"{name} is {'' if is_above or is_pair else 'not '}{level}"
+
+    def _cut(self, number: NumberInput, node: int) -> str:
+        return formats.measurement(float(f"{number.restore(self.tree.threshold[node]):.6g}"))
+
+    def _level(self, category: CategoryInput, code: int) -> str:
+        return category.labels[code]
+
+    def _opens(self, node: int) -> bool:
+        return bool(self.tree.splits[node])
 
     def outcome(self, node: int) -> str:
         index = self._featured(node)
@@ -78,7 +86,7 @@ class TreeStory:
 
         def place(node: int, depth: int) -> float:
             children = self.tree.children[node].tolist()
-            is_open = depth < DEPTH and self.tree.splits[node] and self.sizes[children].min() >= self._least
+            is_open = depth < DEPTH and self._opens(node)
             row = sum(place(child, depth + 1) for child in children) / 2 if is_open else -next(rows)
             places[node] = depth, row
             return row
@@ -117,3 +125,40 @@ class TreeStory:
         """With two classes, against their usual rates: or a rare class would never colour a box."""
         counts = self.tree.counts[node] / (self.tree.counts[0] if len(self._classes) == 2 else 1)
         return counts / counts.sum()
+
+
+class PublicTreeStory(TreeStory):
+    """With no node or level of only a few rows or entities, and with round cuts that are no one's value."""
+
+    def __init__(self, result: Result, development: Development, hidden: Mapping[str, Collection[str]]) -> None:
+        super().__init__(result)
+        self._development, self._hidden = development, hidden
+
+    def _cut(self, number: NumberInput, node: int) -> str:
+        held = Holdings.of(self._development.table[number.column].values, None)
+        cut = float(round_cuts(self.tree.threshold[[node]], number, held)[0])
+        return f"{cut:z{',' if abs(cut) >= 10_000 else ''}.15g}".replace("-", "−")
+
+    def _level(self, category: CategoryInput, code: int) -> str:
+        return RARE if category.labels[code] in self._hidden.get(category.column, ()) else category.labels[code]
+
+    def _opens(self, node: int) -> bool:
+        children, units = self.tree.children[node], self._development.units
+        if not self.tree.splits[node] or self.sizes[children].min() < LEAST_NAMED:
+            return False
+        return units is None or all(
+            holders(self._under(child).astype(int), units, 2)[1] >= LEAST_NAMED for child in children
+        )
+
+    @cached_property
+    def _leaves(self) -> Ints:
+        design = self._encoder.encode(self._development.table)
+        return np.concatenate([self.tree.leaves(block) for block in design.blocks()])
+
+    def _under(self, node: int) -> Bools:
+        """The development rows that pass through a node."""
+        is_under, nodes = np.zeros(len(self.sizes), bool), np.array([node])
+        while len(nodes):
+            is_under[nodes] = True
+            nodes = self.tree.children[nodes[self.tree.splits[nodes]]].ravel()
+        return is_under[self._leaves]

@@ -1,16 +1,23 @@
 """What is handed on of an analysis without its data."""
 
-from collections.abc import Callable
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+import numpy as np
+
+from workbench.core import formats
 from workbench.core.analysis import Analysis
 from workbench.core.apply.reference import Reference
 from workbench.core.apply.scorer import Scorer
 from workbench.core.card.card import ModelCard
-from workbench.core.data.table import ColumnSpec, Role
-from workbench.core.models.inputs import RARE
-from workbench.core.study.sealing import entities_of
-from workbench.core.subgroups.grouping import LEAST_NAMED, rare_levels
+from workbench.core.card.withholding import Rarities, only, withheld
+from workbench.core.data.table import Column, Table
+from workbench.core.models.inputs import CategoryInput, NumberInput
+from workbench.core.models.predictor import Predictor
+from workbench.core.project.stripping import stripped
+from workbench.core.subgroups.rarity import LEAST_NAMED
+
+_COMPARED_ROWS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,34 +29,68 @@ class Handover:
 
 
 def hand_over(analysis: Analysis, scorer: Scorer, reference: Reference, card: ModelCard) -> Handover:
-    table = analysis.trained_study.development.table
-
-    def common(spec: ColumnSpec) -> set[str]:
-        rare = rare_levels(table[spec.name], LEAST_NAMED, entities_of(table))
-        return set(spec.levels) - (set() if spec.role is Role.TARGET else rare)
-
-    specs = tuple(replace(spec, levels=tuple(sorted(common(spec)))) for spec in reference.specs)
-    return Handover(_naming_only(scorer, common), replace(reference, specs=specs), card)
-
-
-def _naming_only(scorer: Scorer, common: Callable[[ColumnSpec], set[str]]) -> Scorer:
-    """With the same probabilities, and no name of a rare level that the model can do without."""
-    if not scorer.predictor:
-        return scorer
-    encoder = scorer.predictor.encoder
-    needed = {each.column: each.levels for each in encoder.categories}
-    kept = {spec.name: common(spec).union(needed.get(spec.name, ())) for spec in scorer.specs}
-    categories = tuple(
-        replace(each, pooled=_among(each.pooled, kept[each.column]) or (RARE,))
-        if each.pooled and each.reading == "level"
-        else each
-        for each in encoder.categories
+    """With nothing that few rows or entities hold, and the same probabilities as far as that allows."""
+    rarities, shown = Rarities(analysis), Scorer.of(withheld(analysis))
+    named = rarities.named_values()
+    public = replace(
+        scorer,
+        target=replace(shown.target, members=tuple(only(each, named.__contains__) for each in shown.target.members)),
+        specs=tuple(map(rarities.spec, scorer.specs)),
+        predictor=shown.predictor and stripped(shown.predictor, rarities),
+        existing=shown.existing,
+        rule=shown.rule,
     )
-    specs = tuple(replace(spec, levels=_among(spec.levels, kept[spec.name])) for spec in scorer.specs)
-    return replace(
-        scorer, specs=specs, predictor=replace(scorer.predictor, encoder=replace(encoder, categories=categories))
-    )
+    reference = replace(reference, specs=tuple(map(rarities.spec, reference.specs)))
+    return Handover(public, reference, card, tuple(_changes(scorer, public, rarities.table)))
 
 
-def _among(levels: tuple[str, ...], kept: set[str]) -> tuple[str, ...]:
-    return tuple(level for level in levels if level in kept)
+def _changes(whole: Scorer, public: Scorer, table: Table) -> Iterator[str]:
+    few = f"that fewer than {LEAST_NAMED} cases hold"
+    if whole.predictor and public.predictor:
+        yield from _changed_rows(whole.predictor, public.predictor, table)
+    unmarked = [
+        old.name for old, new in zip(whole.specs, public.specs, strict=True) if old.missing_marks != new.missing_marks
+    ]
+    if unmarked:
+        yield f"A mark for “missing” {few} is withheld from {_listed(unmarked)}. Empty such cells before scoring."
+    if whole.target.classes != public.target.classes:
+        classes = _listed(public.target.classes)
+        yield f"Values of “{whole.target.column}” {few} are withheld, so the classes are {classes}."
+    if whole.rule.threshold != public.rule.threshold:
+        yield (
+            f"The threshold was a score {few}, and is now {formats.measurement(public.rule.threshold or 0)}. "
+            "It flags the same rows of this table."
+        )
+
+
+def _changed_rows(whole: Predictor, public: Predictor, table: Table) -> Iterator[str]:
+    changed = np.zeros(len(table), bool)
+    columns = []
+    for olds, news in zip(whole.encoder.kinds, public.encoder.kinds, strict=True):
+        for old, new in zip(olds, news, strict=True):
+            if old != new:
+                column = table[old.column]
+                rows = ~np.isclose(_filled(old, column), _filled(new, column), rtol=1e-9, atol=1e-9)
+                changed |= rows
+                if rows.any():
+                    columns.append(old.column)
+    compared = table.take(np.argsort(~changed, kind="stable")[:_COMPARED_ROWS])
+    shifts = np.abs(whole.probabilities(compared) - public.probabilities(compared)).max(axis=1)
+    if shifts.max() > 1e-6:
+        source = f" of {_listed(list(dict.fromkeys(columns)))}" if columns else ""
+        count = int((shifts > 1e-6).sum())
+        rows_text = formats.counted(count, "row") + (" or more" if changed.sum() > _COMPARED_ROWS else "")
+        yield (
+            f"Values{source} that fewer than {LEAST_NAMED} cases hold are withheld or rounded. That changes the "
+            f"probability of {rows_text} of this table, by up to {shifts.max():.2g}."
+        )
+
+
+def _filled(source: NumberInput | CategoryInput, column: Column) -> np.ndarray:
+    if isinstance(source, CategoryInput):
+        return source.encode(column)
+    return np.nan_to_num(source.encode(column), nan=float(source.standardise(source.median)))
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(f"“{name}”" for name in names)

@@ -8,14 +8,14 @@ import numpy as np
 from workbench.core import formats
 from workbench.core.arrays import Ints
 from workbench.core.decision.assign import decisions
-from workbench.core.decision.capacity import line_up
+from workbench.core.decision.capacity import lined_up
 from workbench.core.decision.decide import Decision, judge
 from workbench.core.decision.grids import mean_label
 from workbench.core.decision.uncertainty import uncertainty
 from workbench.core.evaluation.counts import RATES, Counts, cell_covariance
 from workbench.core.evaluation.intervals import Interval, difference, mean_of, normal
 from workbench.core.evaluation.metrics import METRICS
-from workbench.core.evaluation.periods import Per, Queue
+from workbench.core.evaluation.periods import Queue
 from workbench.core.evaluation.scored import Scored
 from workbench.core.subgroups.grouping import Grouping
 
@@ -97,7 +97,7 @@ class Audit:
             {"roc_auc": METRICS["roc_auc"].measure(part), "calibration_gap": _calibration_gap(part)}
             for part in self._parts
         ]
-        self._lines: dict[Per, Ints] = {}
+        self._lines: dict[Queue, Ints] = {}
 
     def report(self, decision: Decision) -> GroupReport:
         """Figures are as observed, whatever prevalence or volume the policy supposes."""
@@ -116,8 +116,8 @@ class Audit:
     def glance(self, decision: Decision) -> GroupReport:
         """For two classes, `report` without a pass over the rows: intervals that need one are left out."""
         queue, reach = self._queue(decision)
-        ends = np.minimum(reach, queue.above(decision.rule.threshold))
-        line, offsets = self._line(decision), np.arange(2 * len(self._parts))[:, None] * len(self._scored)
+        ends = np.minimum(reach, queue.above(decision.rule.model_threshold))
+        line, offsets = self._line(queue), np.arange(2 * len(self._parts))[:, None] * len(self._scored)
         flagged = (np.searchsorted(line, offsets + ends) - np.searchsorted(line, offsets + queue.starts)).sum(axis=1)
         figures = []
         for part, (fp, tp) in zip(self._parts, flagged.reshape(-1, 2).tolist(), strict=True):
@@ -130,19 +130,18 @@ class Audit:
 
     def _queue(self, decision: Decision) -> tuple[Queue, Ints]:
         if decision.policy.capacity:
-            return line_up(self._scored, decision.policy.capacity)
+            return lined_up(self._scored, decision.rule)
         queue = self._scored.queue("cases")
         return queue, queue.edges[1:]
 
-    def _line(self, decision: Decision) -> Ints:
+    def _line(self, queue: Queue) -> Ints:
         """The queue's positions by group and outcome, so that counting a stretch of it takes two searches."""
-        per = decision.policy.capacity.per if decision.policy.capacity else "cases"
-        if per not in self._lines:
-            rows = self._scored.queue(per).rows
+        if queue not in self._lines:
+            rows = queue.rows
             cells = (2 * self._grouping.codes[rows] + self._scored.outcome[rows]).astype(np.int16)
             positions = np.argsort(cells, kind="stable")
-            self._lines[per] = cells[positions].astype(int) * len(self._scored) + positions
-        return self._lines[per]
+            self._lines[queue] = cells[positions].astype(int) * len(self._scored) + positions
+        return self._lines[queue]
 
     def _assemble(self, decision: Decision, figures: list[Figures]) -> GroupReport:
         if self._focus is None:

@@ -10,6 +10,7 @@ from workbench.core.data.names import names_a_person
 from workbench.core.data.table import Column
 
 LEAST_NAMED = 10  # in whatever leaves the analyst's desk, nothing that fewer rows or entities hold is named
+_MOST_KINDS = 4  # a column such as "student" with so few levels holds kinds of people, not their ids
 
 
 def holders(codes: Ints, entities: Ints | None, count: int = 0) -> Ints:
@@ -24,7 +25,7 @@ def rare_levels(column: Column, least: int, entities: Ints | None) -> set[str]:
     """The levels that fewer than `least` rows have, or entities where there are any. A person's id always is one."""
     if not column.type.has_levels or least <= 1:
         return set()
-    if names_a_person(column.name):
+    if names_a_person(column.name) and len(column.levels) > _MOST_KINDS:
         return set(column.levels)
     sizes = holders(column.values.astype(int) + 1, entities, len(column.levels) + 1)[1:]
     return {column.levels[code] for code in np.flatnonzero(sizes < least)}

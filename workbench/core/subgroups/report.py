@@ -9,6 +9,7 @@ from workbench.core.charts.chart import Axis, Chart, Mark, Points, Rule
 from workbench.core.decision.grids import Grid
 from workbench.core.evaluation.summary import with_intervals
 from workbench.core.subgroups.audit import LEAST_OF_A_CLASS, LEAST_ROWS, MEASURES, Group, GroupReport
+from workbench.core.subgroups.gaps import widest_gaps
 
 SMALL_NOTE = (
     f"A group marked “small” has fewer than {LEAST_ROWS} cases, or fewer than {LEAST_OF_A_CLASS} on one side of the "
@@ -66,8 +67,12 @@ def gap_sentences(report: GroupReport, key: str = "") -> list[str]:
             more = f"; and in {len(clear) - len(named)} more" if len(clear) > len(named) else ""
             sentences.append(f"It is clearly {direction} in {'; '.join(named)}{more}.")
     if len(sentences) == 1:
-        return [*sentences, "No other group differs from it by more than chance could explain."]
-    return sentences + ["One comparison in twenty looks clear by chance alone."] * (len(known) >= 5)
+        sentences.append("No other group differs from it by more than chance could explain.")
+    elif len(known) >= 5:
+        sentences.append("One comparison in twenty looks clear by chance alone.")
+    if widest := widest_gaps([report])[0]:
+        sentences.append(f"The largest clear gap between any two groups: {widest}.")
+    return sentences
 
 
 def group_chart(report: GroupReport, key: str = "") -> Chart:

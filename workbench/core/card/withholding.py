@@ -1,0 +1,247 @@
+"""An analysis as outsiders may see it: with no class, score or spelling that only a few people hold."""
+
+import math
+import re
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from workbench.core.analysis import Analysis
+from workbench.core.arrays import Floats
+from workbench.core.data.building import cells_of
+from workbench.core.data.levels import level_key
+from workbench.core.data.missing import is_mark
+from workbench.core.data.table import ColumnSpec, Table
+from workbench.core.decision.policy import EVEN_ODDS, Policy, Rule
+from workbench.core.decision.scenarios import is_from_earlier_run
+from workbench.core.evaluation.scored import Scored
+from workbench.core.models.catalogue import CATALOGUE
+from workbench.core.study.fingerprint import fingerprint
+from workbench.core.study.sealing import entities_of
+from workbench.core.study.study import Result
+from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings, holders, rare_levels, round_between
+
+WITHHELD = "WITHHELD"  # in a command, where a rare value stood
+_USUAL_CODE = re.compile(r"-?(9*[789]|7+|8+)([.,](9+|0+|25))?|-\d|0")
+
+
+@dataclass(frozen=True, eq=False)
+class Rarities:
+    """Tells what too few of an analysis's rows hold."""
+
+    analysis: Analysis
+
+    @cached_property
+    def table(self) -> Table:
+        """Every row, unless the columns have changed since training."""
+        study = self.analysis.trained_study
+        return self.analysis.table if study.source == fingerprint(self.analysis.table) else study.development.table
+
+    def common_levels(self, name: str) -> set[str]:
+        column = self.table[name]
+        if not column.type.has_levels:
+            return set()
+        return set(column.levels) - rare_levels(column, LEAST_NAMED, entities_of(self.table))
+
+    def holdings(self, name: str) -> Holdings:
+        return Holdings.of(self.table[name].values, entities_of(self.table))
+
+    def may_name_mark(self, mark: str) -> bool:
+        """A usual way to write "no value" says nothing of anyone. Any other must be common in some column."""
+        return is_mark(mark) or bool(_USUAL_CODE.fullmatch(mark.strip())) or level_key(mark) in self._common_marks
+
+    @cached_property
+    def _common_marks(self) -> set[str]:
+        table, common = self.analysis.table, set()
+        for column in table.columns:
+            if (marks := set(map(level_key, column.spec.missing_marks))) and column.missing.any():
+                rows, entities = np.flatnonzero(column.missing), entities_of(table)
+                texts, codes = np.unique(cells_of(column).strings(rows), return_inverse=True)
+                sizes = holders(codes, None if entities is None else entities[rows])
+                common |= marks & set(map(level_key, texts[sizes >= LEAST_NAMED].tolist()))
+        return common
+
+    def named_values(self) -> set[str]:
+        """Of the target. The two sides of a yes-or-no question are named, however rare one is."""
+        target = self.analysis.trained_study.development.target
+        sides = [members[0] for members in target.members if target.positive and len(members) == 1]
+        return self.common_levels(target.column).union(sides)
+
+    def spec(self, spec: ColumnSpec, stand_in: str = "") -> ColumnSpec:
+        """Rare levels are left out. So are rare marks and spellings, unless there is a stand-in for them."""
+        is_target = spec.name == self.analysis.trained_study.development.target.column
+        named = self.named_values() if is_target else self.common_levels(spec.name) if spec.levels else set()
+        return replace(
+            spec,
+            reason="",
+            levels=only(spec.levels, named.__contains__),
+            kept_apart=only(spec.kept_apart, named.__contains__, stand_in),
+            missing_marks=only(spec.missing_marks, self.may_name_mark, stand_in),
+        )
+
+
+def only(texts: Collection[str], may_name: Callable[[str], bool], stand_in: str = "") -> tuple[str, ...]:
+    return tuple(text if may_name(text) else stand_in for text in texts if stand_in or may_name(text))
+
+
+def withheld(analysis: Analysis) -> Analysis:
+    """With the same counts and ranks. Rare classes are renamed, and rare existing scores rounded."""
+    analysis = _without_rare_classes(_without_earlier_rules(analysis))
+    for result in analysis.trained_study.candidates:
+        if result.existing:
+            analysis = _without_rare_scores(analysis, result)
+    return analysis
+
+
+def for_command(analysis: Analysis) -> Analysis:
+    """Fit only to be written as a command, in which a stand-in takes the place of each rare value."""
+    rarities, study = Rarities(analysis), analysis.trained_study
+    development, named = study.development, rarities.named_values()
+    table, keys = development.table, set(map(level_key, named))
+
+    def values(typed: tuple[str, ...]) -> tuple[str, ...]:
+        return only(
+            typed, lambda value: level_key(value) in keys or level_key(value).removesuffix(".0") in keys, WITHHELD
+        )
+
+    if reading := table.reading:
+        asked = replace(
+            reading.asked, missing_marks=only(reading.asked.missing_marks, rarities.may_name_mark, WITHHELD)
+        )
+        proposed = tuple(
+            replace(spec, missing_marks=only(spec.missing_marks, rarities.may_name_mark, WITHHELD))
+            for spec in reading.proposed
+        )
+        columns = tuple(replace(column, spec=rarities.spec(column.spec, WITHHELD)) for column in table.columns)
+        table = replace(table, columns=columns, reading=replace(reading, asked=asked, proposed=proposed))
+    target = replace(development.target, members=tuple(map(values, development.target.members)))
+    merged, dropped = tuple(map(values, study.plan.merged_classes)), values(study.plan.dropped_classes)
+    plan = replace(study.plan, merged_classes=merged, dropped_classes=dropped)
+    return replace(
+        analysis, study=replace(study, plan=plan, development=replace(development, table=table, target=target))
+    )
+
+
+def _without_earlier_rules(analysis: Analysis) -> Analysis:
+    """A scenario keeps its rule in words. Of an earlier run's score, it cannot be told whether they are rare."""
+    scenarios = tuple(
+        replace(each, pinned=replace(each.pinned, terms="Its rule is in the full project."))
+        if each.pinned and each.model not in CATALOGUE and is_from_earlier_run(each, analysis.series)
+        else each
+        for each in analysis.scenarios
+    )
+    return analysis if scenarios == analysis.scenarios else replace(analysis, scenarios=scenarios)
+
+
+def _without_rare_classes(analysis: Analysis) -> Analysis:
+    study = analysis.trained_study
+    target, named = study.development.target, Rarities(analysis).named_values()
+    classes = list(target.classes)
+    for place, members in enumerate(target.members):
+        if not named.issuperset(members):
+            shown = only(members, named.__contains__)
+            classes[place] = " or ".join([*shown, "a rare value"]) if shown else f"rare class {place + 1}"
+    if target.positive and target.classes[0] == f"not {target.positive}":
+        classes[0] = f"not {classes[1]}"
+    renamed = {old: new for old, new in zip(target.classes, classes, strict=True) if old != new}
+    if not renamed:
+        return analysis
+
+    def reworded(text: str) -> str:
+        return re.sub("“([^”]*)”", lambda found: f"“{renamed.get(found[1], found[1])}”", text)
+
+    notices = tuple(replace(each, message=reworded(each.message)) for each in study.development.notices)
+    development = replace(study.development, target=replace(target, classes=tuple(classes)), notices=notices)
+    results = tuple(
+        replace(each, predictor=each.predictor and replace(each.predictor, classes=tuple(classes)))
+        for each in study.results
+    )
+    failures = {name: reworded(why) for name, why in study.failures.items()}
+    scenarios = tuple(
+        replace(each, pinned=each.pinned and replace(each.pinned, terms=reworded(each.pinned.terms)))
+        for each in analysis.scenarios
+    )
+    study = replace(study, development=development, results=results, failures=failures)
+    return replace(analysis, study=study, scenarios=scenarios)
+
+
+def _without_rare_scores(analysis: Analysis, result: Result) -> Analysis:
+    study, final, existing = analysis.trained_study, analysis.final, result.existing
+    assert existing
+    rounding = _Rounding.of(analysis, result)
+    own = replace(result, scored=rounding.scored(result.scored))
+    own = replace(own, existing=replace(existing, lowest=rounding.threshold(existing.lowest)))
+    if final and final.model == result.name:
+        final = replace(final, scored=rounding.scored(final.scored), rule=rounding.rule(final.rule))
+    scenarios = tuple(
+        replace(each, policy=rounding.policy(each.policy), pinned=None)  # so that its rule is worded afresh
+        if (each.model or analysis.model) == result.name and not is_from_earlier_run(each, analysis.series)
+        else each
+        for each in analysis.scenarios
+    )
+    looks = tuple(
+        replace(each, threshold=rounding.threshold(each.threshold))
+        if each.model == result.name and each.threshold is not None
+        else each
+        for each in analysis.looks
+    )
+    study = replace(study, results=tuple(own if each is result else each for each in study.results))
+    policy = rounding.policy(analysis.policy) if analysis.model == result.name else analysis.policy
+    return replace(analysis, study=study, final=final, policy=policy, scenarios=scenarios, looks=looks)
+
+
+@dataclass(frozen=True, eq=False)
+class _Rounding:
+    """Moves each rare score down to a round number, past no other score and no threshold: no decision changes."""
+
+    held: Holdings
+    steps: Floats  # every score and threshold in order, and one more at each end
+    is_probability: bool
+
+    @classmethod
+    def of(cls, analysis: Analysis, result: Result) -> _Rounding:
+        assert result.existing
+        tables = [Rarities(analysis).table]
+        if analysis.final and analysis.is_stale and tables[0] is not analysis.table:
+            tables.append(analysis.final.table)
+        scores = np.concatenate([table[result.existing.column].values for table in tables])
+        entities = [each for table in tables if (each := entities_of(table)) is not None]
+        held = Holdings.of(scores, np.concatenate(entities) if entities else None)
+        policies = [analysis.policy, *(each.policy for each in analysis.scenarios)]
+        given = [each.threshold for each in policies] + [each.threshold for each in analysis.looks]
+        fixed = [EVEN_ODDS, *(each for each in given if each is not None)]
+        fixed += [each.costs.threshold for each in policies if each.costs]
+        if analysis.model == result.name and analysis.decision.rule.model_threshold is not None:
+            fixed.append(analysis.decision.rule.model_threshold)
+        reach = float(np.ptp(held.values)) / 10 or 1.0
+        steps = np.unique([*fixed, held.values[0] - reach, held.values[-1] + reach])
+        return cls(held, np.union1d(held.values, steps), result.existing.is_probability)
+
+    def scores(self, scores: Floats) -> Floats:
+        below = self.steps[np.maximum(np.searchsorted(self.steps, scores) - 1, 0)]
+        if self.is_probability:  # a short way, so that its calibration reads the same
+            below = np.maximum(below, np.maximum(scores - 0.002, 0))
+        return np.where(self.held.is_rare(scores) & (below < scores), round_between(below, scores), scores)
+
+    def threshold(self, value: float) -> float:
+        if self.held.is_rare(value) and value not in self.held.values:  # a hair beside a score
+            above = self.steps[np.searchsorted(self.steps, value, "right")]
+            if self.held.is_rare(above) and math.isclose(above, value, rel_tol=1e-12):
+                return self.threshold(float(above))
+            return float(round_between(value, self.scores(above)))
+        return float(self.scores(np.array([value]))[0])
+
+    def scored(self, rows: Scored) -> Scored:
+        score = self.scores(rows.score)
+        return replace(rows, probabilities=np.column_stack([1 - score, score]))
+
+    def policy(self, policy: Policy) -> Policy:
+        return policy if policy.threshold is None else replace(policy, threshold=self.threshold(policy.threshold))
+
+    def rule(self, rule: Rule) -> Rule:
+        policy, own = self.policy(rule.policy), rule.model_threshold
+        if own is None or not self.held.is_rare(own):
+            return replace(rule, policy=policy)
+        return replace(rule, policy=policy, threshold=rule.restated(self.threshold(own)))
