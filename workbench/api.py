@@ -34,14 +34,16 @@ def run(data: str | Path | Frame, target: str, **options: Any) -> Project:
 
 
 def load(path: str | Path) -> Project:
-    return load_project(path)
+    project = load_project(path)
+    project.warn()
+    return project
 
 
 def _words(name: str, value: Any) -> list[str]:
     option = f"--{name.replace('_', '-')}"
     value = value.tolist() if hasattr(value, "tolist") else value  # from NumPy or pandas
     if value is None or (isinstance(value, bool) and name != "positive"):
-        return [option] * bool(value)
+        return [option] if value else []
     if isinstance(value, Mapping):
         value = [f"{key}={each}" for key, each in value.items()]
     if not isinstance(value, list | tuple):

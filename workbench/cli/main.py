@@ -84,7 +84,8 @@ def _ways_out(error: InputError) -> str:
         for remedy in error.remedies
         if remedy.action in _REMEDY_OPTIONS
     ]
-    return f" For example: {' or '.join(options)}" if options else ""
+    settings = ", ".join(f"--{setting.replace('_', '-')}" for setting in error.settings)
+    return (f" ({settings})" if settings else "") + (f" For example: {' or '.join(options)}" if options else "")
 
 
 def _refuse(message: str) -> int:

@@ -1,10 +1,12 @@
 """Check a later file for drift and lost performance."""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from itertools import chain
 from pathlib import Path
 
+from workbench.cli.overwriting import add_overwrite_argument
 from workbench.cli.reading import add_dialect_arguments, options_from_arguments
 from workbench.cli.summary import grid_lines
 from workbench.core.apply.report import (
@@ -14,8 +16,9 @@ from workbench.core.apply.report import (
     monitoring_json,
     performance_grids,
 )
+from workbench.core.destinations import REPORT, check_destination
 from workbench.core.document.formats import to_html
-from workbench.core.files import refuse_overwriting, write_file
+from workbench.core.files import write_file
 from workbench.core.project.project import load_project
 
 ALARM = 3
@@ -27,17 +30,22 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="later rows, with or without their outcomes")
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument("--report", type=Path, metavar="FILE", help="also write an HTML report")
+    add_overwrite_argument(parser)
     add_dialect_arguments(parser)
 
 
 def main(arguments: Namespace) -> int:
+    project = load_project(arguments.project)
     if arguments.report:
-        refuse_overwriting(arguments.report, arguments.project, arguments.file)
-    monitoring = load_project(arguments.project).monitoring(arguments.file, options_from_arguments(arguments))
+        inputs = arguments.project, arguments.file
+        check_destination(arguments.report, REPORT, inputs, project.checksum, arguments.overwrite)
+    monitoring = project.monitoring(arguments.file, options_from_arguments(arguments))
     if arguments.report:
         write_file(arguments.report, to_html(monitoring_document(monitoring)).encode())
     if arguments.json:
         print(json.dumps(monitoring_json(monitoring), indent=2, allow_nan=False))
+        for caution in project.cautions:
+            print(f"Warning: {caution}", file=sys.stderr)
     else:
         verdict, reason = monitoring.finding
         grids = drift_grid(monitoring), *performance_grids(monitoring).values()

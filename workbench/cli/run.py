@@ -3,22 +3,21 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from workbench.cli.card_options import add_card_arguments, text_from_arguments
+from workbench.cli.overwriting import add_overwrite_argument
 from workbench.cli.plan import add_plan_arguments, plan_from_arguments, with_roles
 from workbench.cli.policy import add_policy_arguments, policy_from_arguments
 from workbench.cli.reading import add_reading_arguments, read_from_arguments
 from workbench.cli.summary import summary_lines
 from workbench.core import formats
 from workbench.core.analysis import Analysis
-from workbench.core.card.options import card_format
 from workbench.core.data.table import Role, Table
 from workbench.core.decision.capacity import require_dates
+from workbench.core.destinations import CARD, PROJECT, check_destination, require_distinct
 from workbench.core.errors import InputError
-from workbench.core.files import refuse_overwriting, require_folder
 from workbench.core.lists import read_list
 from workbench.core.progress import Progress
 from workbench.core.report import run_json
@@ -26,7 +25,8 @@ from workbench.core.study.classes import define_target
 from workbench.core.study.estimate import exact_seconds
 from workbench.core.study.sealing import dates_of
 from workbench.core.study.training import training
-lazy from workbench.core.project.project import Project, load_project
+lazy from workbench.core.project.earlier import Holdings, read_holdings, with_looks_of
+lazy from workbench.core.project.project import Project, check_project_destination
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -51,6 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--allow-training-rows", action="store_true", help="even if the model itself holds training rows"
     )
+    add_overwrite_argument(group)
     group.add_argument("--json", action="store_true", help="print JSON")
     group.add_argument("--scheduler", default="", metavar="ADDRESS", help="train on the Dask cluster at this address")
 
@@ -64,13 +65,17 @@ def main(arguments: Namespace) -> int:
     for notice in (*analysis.notices, *analysis.decision.messages):
         if notice.severity == "warning" or not arguments.json:
             print(f"{'Warning' if notice.severity == 'warning' else 'Note'}: {notice.message}", file=sys.stderr)
-    write_outputs(analysis, arguments)
+    for note in write_outputs(analysis, arguments):
+        print(f"Note: {note}", file=sys.stderr)
     return 0
 
 
 def analyse(arguments: Namespace, table: Table | None = None) -> Analysis:
     """Of the file in the arguments, unless a table is given."""
     analysis = _checked(arguments, table)
+    if arguments.save:
+        planned = Holdings.planned(analysis, arguments.without_data, read_holdings(arguments.save))
+        check_project_destination(arguments.save, planned, (), arguments.overwrite)
     if arguments.exact and (seconds := exact_seconds(analysis.development(), analysis.plan)) > 30:
         print(f"With no shortcuts, training takes roughly {formats.duration(seconds)}.", file=sys.stderr)
     for study in training(analysis.table, analysis.plan, Progress(), scheduler=arguments.scheduler):
@@ -79,32 +84,21 @@ def analyse(arguments: Namespace, table: Table | None = None) -> Analysis:
     analysis = analysis.with_study(study)
     if arguments.select:
         analysis = replace(analysis, chosen=study[arguments.select].name)
-    if arguments.save and arguments.save.is_file():
-        analysis = _with_earlier_looks(analysis, arguments.save, arguments.final_test)
-    return analysis.tested() if arguments.final_test else analysis
+    analysis = analysis.tested() if arguments.final_test else analysis
+    return with_looks_of(read_holdings(arguments.save), analysis) if arguments.save else analysis
 
 
-def _with_earlier_looks(analysis: Analysis, saved: Path, is_tested: bool) -> Analysis:
-    """Saving over a project of the same data does not make its test rows unseen. The very same test is no new look."""
-    with suppress(InputError):
-        if (earlier := load_project(saved).analysis) and earlier.table.checksum == analysis.table.checksum:
-            is_same = is_tested and earlier.table.schema == analysis.table.schema
-            repeated = is_same and (analysis.model, analysis.plan, analysis.policy)
-            looks = tuple(look for look in earlier.looks if (look.model, look.plan, look.policy) != repeated)
-            return replace(analysis, looks=looks)
-    return analysis
-
-
-def write_outputs(analysis: Analysis, arguments: Namespace) -> None:
+def write_outputs(analysis: Analysis, arguments: Namespace) -> list[str]:
+    """To destinations that `analyse` has checked. Gives what the user should know of them."""
     if not (arguments.card or arguments.save):
-        return
+        return []
     project = Project(analysis)
     if arguments.card:
-        project.write_card(*arguments.card)
+        project.write_card(*arguments.card, overwrite=True)
     if arguments.save:
-        (project.without_data(arguments.allow_training_rows) if arguments.without_data else project).save(
-            arguments.save
-        )
+        project = project.without_data(arguments.allow_training_rows) if arguments.without_data else project
+        project.save(arguments.save, overwrite=True)
+    return list(getattr(project.handover, "changes", ()))
 
 
 def _checked(arguments: Namespace, table: Table | None) -> Analysis:
@@ -117,13 +111,10 @@ def _checked(arguments: Namespace, table: Table | None) -> Analysis:
         raise InputError(f"--select “{arguments.select}” is not among those compared: {', '.join(choices)}.")
     if arguments.without_data and not arguments.save:
         raise InputError("--without-data says how to save. Name the project with --save.")
-    if arguments.save and arguments.save.resolve() in [path.resolve() for path in arguments.card]:
-        raise InputError("--card and --save name the same file. Give each its own.")
-    for path in arguments.card:
-        card_format(path)
-    for path in filter(None, (*arguments.card, arguments.save)):
-        refuse_overwriting(path, Path(arguments.file))
-        require_folder(path)
+    require_distinct([arguments.save, *dict.fromkeys(arguments.card)])
+    for path, kind in [*((path, CARD) for path in arguments.card), (arguments.save, PROJECT)]:
+        if path:
+            check_destination(path, kind, [Path(arguments.file)], overwrite=arguments.overwrite)
     table = with_roles(read_from_arguments(arguments, table), arguments)
     policy = policy_from_arguments(arguments, define_target(table.having(Role.TARGET)[0], plan).classes)
     if policy.capacity:

@@ -6,12 +6,17 @@ import re
 from collections.abc import Iterable, Sequence
 
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-_NUMBER = re.compile(r"[-+]?[\d.,]*([eE][-+]?\d+)?%?")
+_HARMLESS = re.compile(
+    r"[-+]?[\d.,]*([eE][-+]?\d+)?%?"
+    r"|-[$£€¥]? ?\d{1,3}([ \xa0\u202f'’.,]?\d{3})*([.,]\d+)?[ \xa0\u202f]?[$£€¥%]?"  # an amount
+    r"|[-+/ ]+"  # a grade such as ++ or +/-
+)
 
 
 def inert(text: str) -> str:
-    """A leading apostrophe disarms a formula. A signed number needs none."""
-    return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(text.strip()) else text
+    """A leading apostrophe disarms a formula. A signed number needs none, and nor do signs alone."""
+    is_formula = text.lstrip(" ").startswith(_FORMULA_STARTS) and not _HARMLESS.fullmatch(text.strip())
+    return f"'{text}" if is_formula else text
 
 
 def delimited(rows: Iterable[Sequence[object]], separator: str = ",") -> str:

@@ -31,13 +31,19 @@ def remember_file(path: Path) -> None:
 
 
 def ask(
-    parent: QWidget, question: str, detail: str, answers: Mapping[QMessageBox.StandardButton, Callable[[], object]]
+    parent: QWidget,
+    question: str,
+    detail: str,
+    answers: Mapping[QMessageBox.StandardButton, Callable[[], object]],
+    default: QMessageBox.StandardButton | None = None,
 ) -> None:
     """Returns at once. The action of the button that is pressed follows later."""
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Classifier Workbench", f"{question}\n\n{detail}", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     for button in answers:
         box.addButton(button).setIcon(QIcon())
+    if default:
+        box.setDefaultButton(default)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.finished.connect(lambda answer: answers.get(QMessageBox.StandardButton(answer), lambda: None)())
     box.open()

@@ -5,16 +5,20 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QMessageBox, QWidget
 
-from workbench.core.files import refuse_overwriting, write_file
+from workbench.core.destinations import CARD, PNG, REPORT, SVG, TABLE, Kind, WouldReplace, check_destination
+from workbench.core.files import write_file
 from workbench.core.progress import Progress
 from workbench.core.spreadsheet import delimited
 from workbench.gui import dialogs
 from workbench.gui.jobs import Work
 from workbench.gui.state import State
+lazy from workbench.core.project.project import Project
 
 type Rows = Iterable[Sequence[object]]
+_KINDS = {"csv": TABLE, "png": PNG, "svg": SVG, "html": REPORT}
+_Answer = QMessageBox.StandardButton
 
 
 def copy_rows(rows: Rows) -> None:
@@ -33,12 +37,38 @@ def save(widget: QWidget, name: str, suffix: str, content: Callable[[], bytes]) 
     while parent := window.parentWidget():  # from a dialog up to the main window
         window = parent.window()
     if path := dialogs.ask_save(widget, f"Save as {kind}", f"{name[:80]}.{suffix}", f"{kind} (*.{suffix})"):
-        write(window.state, path, lambda _: write_file(path, content()))
+        write(window.state, path, lambda _: write_file(path, content()), _KINDS[suffix])
 
 
-def write(state: State, path: Path, work: Work) -> None:
-    def guarded(progress: Progress) -> None:
-        refuse_overwriting(path, state.source_file)
-        work(progress)
+def write(state: State, path: Path, work: Work, kind: Kind = CARD) -> None:
+    source, training = state.source_file, ""
+    if state.handover or state.analysis:
+        training = (state.handover or Project(state.analysis)).checksum
 
-    state.jobs.run(path, guarded, lambda _: state.tell(f"Saved {path.name}."), title=f"Saving {path.name}")
+    def start() -> None:
+        state.jobs.run(path, work, lambda _: state.tell(f"Saved {path.name}."), title=f"Saving {path.name}")
+
+    if_allowed(state, [lambda: check_destination(path, kind, [source], training)], start)
+
+
+def if_allowed(state: State, checks: Sequence[Callable[[], object]], then: Callable[[], object]) -> None:
+    """Checks each destination off the window's thread, and asks before anything that matters is replaced."""
+
+    def losses(_: Progress) -> list[str]:
+        found = []
+        for check in checks:
+            try:
+                check()
+            except WouldReplace as error:
+                found.append(error.loss)
+        return found
+
+    def go_on(found: list[str]) -> None:
+        if not found:
+            then()
+            return
+        window: Any = state.parent()
+        answers = {_Answer.Yes: then, _Answer.Cancel: lambda: None}
+        dialogs.ask(window, "Replace it for good?", " ".join(found), answers, default=_Answer.Cancel)
+
+    state.jobs.run(then, losses, go_on)

@@ -1,6 +1,7 @@
 """The File menu: opening, saving, recent files and recovery."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -9,17 +10,17 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from workbench.core.data.options import AUTOMATIC, ReadOptions
 from workbench.core.data.samples import Sample
-from workbench.core.errors import InputError
-from workbench.core.files import refuse_overwriting
 from workbench.core.progress import Progress
-from workbench.gui import dialogs
+from workbench.gui import dialogs, exports
 from workbench.gui.jobs import CANCELLED
 from workbench.gui.menus import Key, add_action
 from workbench.gui.recovery import Recovery, remove_copy
 from workbench.gui.state import State
 from workbench.gui.widgets import Banner, literal
+lazy from workbench.core.analysis import Analysis
 lazy from workbench.core.project.archive import is_project
-lazy from workbench.core.project.project import HOLDS_ROWS, Project
+lazy from workbench.core.project.earlier import Holdings, read_holdings
+lazy from workbench.core.project.project import HOLDS_ROWS, Project, check_project_destination
 lazy from workbench.gui.opening import opened
 
 TABLES = "*.csv *.tsv *.txt *.data *.gz *.zip *.xlsx *.xlsm *.xls *.xlsb *.ods *.parquet"
@@ -77,6 +78,8 @@ class Files:
             self.path = what if is_saved and isinstance(what, Path) else None
             state.begin(project, None if is_saved else source)
             state.go("apply" if project.handover else "models" if state.is_trained else "data")
+            if cautions := project.cautions:
+                self._banner.say(" ".join(cautions), "warning")
             if then:
                 then()
             elif isinstance(what, Path):
@@ -125,14 +128,23 @@ class Files:
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
-        if path := self._ask_where("Save the project", ""):
-            self._write(path, then)
+        if not (path := self._ask_where("Save the project", "")):
+            return
+        project, source, is_own = Project(self._state.analysis), self._state.source_file, path == self.path
+        checks = [lambda: check_project_destination(path, project.holdings, [source], is_own)]
+        exports.if_allowed(self._state, checks, partial(self._write, path, then))
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
         state, analysis = self._state, self._state.analysis
 
-        def finish(_: None) -> None:
-            self.path, state.saved = path, analysis
+        def work(progress: Progress) -> Project:
+            project = Project(analysis).succeeding(path)
+            project.save(path, progress, overwrite=True)
+            return project
+
+        def finish(saved: Project) -> None:
+            self.path, state.saved = path, saved.analysis
+            self._count_looks(analysis, saved.analysis)
             dialogs.remember_file(path)
             state.tell(f"Saved {path.name}.")
             if not state.is_unsaved:
@@ -141,37 +153,55 @@ class Files:
             if then:
                 then()
 
-        state.jobs.run("save", partial(Project(analysis).save, path), finish, title=f"Saving {path.name}")
+        state.jobs.run("save", work, finish, title=f"Saving {path.name}")
+
+    def _count_looks(self, before: Analysis | None, after: Analysis | None) -> None:
+        """The looks at the test set that the replaced project had recorded count from now on."""
+        now = self._state.analysis
+        if now and before and after and after is not before:
+            self._state.set(
+                after if now is before else replace(now, looks=after.looks + now.looks[len(before.looks) :])
+            )
 
     def save_without_data(self) -> None:
-        project = Project(self._state.analysis)
+        state, analysis = self._state, self._state.analysis
+        assert analysis
 
-        def write() -> None:
-            if path := self._ask_where("Save without the data", " model", self.path):
-                self._state.jobs.run(
-                    path,
-                    lambda progress: project.without_data(True, progress).save(path, progress),
-                    lambda _: self._state.tell(f"Saved {path.name}, which can score files and show the card."),
-                    title=f"Saving {path.name}",
-                )
+        def write(path: Path) -> None:
+            def work(progress: Progress) -> tuple[Project, Project]:
+                whole = Project(analysis).succeeding(path)
+                handed = whole.without_data(True, progress)
+                handed.save(path, progress, overwrite=True)
+                return whole, handed
 
-        if project.scorer.holds_rows:
-            answers = {_Answer.Yes: write, _Answer.Cancel: lambda: None}
-            dialogs.ask(self._window, "Hand on training rows?", HOLDS_ROWS.format(project.scorer.label), answers)
+            def finish(saved: tuple[Project, Project]) -> None:
+                self._count_looks(analysis, saved[0].analysis)
+                state.tell(f"Saved {path.name}, which can score files and show the card.")
+                self._banner.say(" ".join(getattr(saved[1].handover, "changes", ())))
+
+            state.jobs.run(path, work, finish, title=f"Saving {path.name}")
+
+        def choose() -> None:
+            inputs = state.source_file, self.path
+            if path := self._ask_where("Save without the data", " model"):
+
+                def check() -> None:
+                    check_project_destination(
+                        path, Holdings.planned(analysis, True, read_holdings(path)), inputs, False
+                    )
+
+                exports.if_allowed(state, [check], partial(write, path))
+
+        if (scorer := Project(analysis).scorer).holds_rows:
+            answers = {_Answer.Yes: choose, _Answer.Cancel: lambda: None}
+            dialogs.ask(self._window, "Hand on training rows?", HOLDS_ROWS.format(scorer.label), answers)
         else:
-            write()
+            choose()
 
-    def _ask_where(self, title: str, ending: str, *kept: Path | None) -> Path | None:
+    def _ask_where(self, title: str, ending: str) -> Path | None:
         assert self._state.analysis
         name = (self.path or Path(self._state.analysis.table.name)).stem
-        path = dialogs.ask_save(self._window, title, f"{name}{ending}.cwb", _PROJECTS)
-        try:
-            if path:
-                refuse_overwriting(path, self._state.source_file, *kept)
-        except InputError as error:
-            self._state.refused.emit(str(error))
-            return None
-        return path
+        return dialogs.ask_save(self._window, title, f"{name}{ending}.cwb", _PROJECTS)
 
     def _list_recent(self) -> None:
         self._recent.clear()
@@ -187,5 +217,5 @@ class Files:
         self._handing.setEnabled(state.is_trained and not state.is_stale)
         self._closing.setEnabled(bool(state.analysis or state.handover))
         name = self.path.name if self.path else state.analysis.table.name if state.analysis else ""
-        self._window.setWindowTitle(f"{name.replace('[*]', '')}[*] – " * bool(name) + "Classifier Workbench")
+        self._window.setWindowTitle((f"{name.replace('[*]', '')}[*] – " if name else "") + "Classifier Workbench")
         self._window.setWindowModified(state.is_unsaved)

@@ -67,7 +67,7 @@ class Recovery(QObject):
         project = Project(self._state.analysis)
 
         def work(progress: Progress) -> None:
-            self._claimed(lambda path: project.save(path, progress, private=True))
+            self._claimed(lambda path: project.save(path, progress, private=True, overwrite=True))
 
         if self._state.is_unsaved:
             self._state.jobs.run(

@@ -1,17 +1,19 @@
 """A model with its rule, and all that is needed to read new rows for it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from workbench.core.analysis import Analysis
-from workbench.core.arrays import Floats
-from workbench.core.data.changes import find_changes
+from workbench.core.apply.carryover import Habits
+from workbench.core.apply.codes import candidate_codes, codes_beyond
+from workbench.core.apply.understanding import is_open_ended, unreadable
+from workbench.core.arrays import Bools, Floats
 from workbench.core.data.chunks import Chunk
 from workbench.core.data.dates import write_dates
-from workbench.core.data.table import ColumnSpec, Table
+from workbench.core.data.table import Column, ColumnSpec, ColumnType, Table
 from workbench.core.decision.assign import Assignment, apply_rule
 from workbench.core.decision.policy import Rule
 from workbench.core.errors import InputError
@@ -23,6 +25,11 @@ from workbench.core.study.existing import ExistingScore
 
 type Added = dict[str, Sequence[Any]]  # the columns that scoring adds to some rows
 NOT_FINAL = "This project has had no final test, so its model and rule are not yet measured on unseen rows."
+STALE = (
+    "The project’s columns or settings have changed since training. The model is the one trained before the change; "
+    "train again to use it."
+)
+CHANGED = "The model or the rule has changed since the final test. The tested ones are used until you test again."
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,18 +42,50 @@ class Scorer:
     rule: Rule
     time: str | None  # the column that a capacity's periods come from
     is_final: bool
+    checksum: str = ""  # of the training file
+    habits: Habits = field(default_factory=Habits)
+    codes: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by column, the numbers that mean "no value"
+    open_ended: tuple[str, ...] = ()  # the columns in which new levels are usual
+    target_kind: str = ""  # if it came from a DataFrame
+    is_stale: bool = False
+    is_changed: bool = False  # since the final test
 
     @classmethod
     def of(cls, analysis: Analysis) -> Scorer:
         """Exactly what the final test measured, if there was one."""
-        analysis = analysis.as_tested()
+        is_changed, analysis = analysis.changed_since_test, analysis.as_tested()
         development, result = analysis.trained_study.development, analysis.result
         rule = analysis.final.rule if analysis.final else analysis.decision.rule
         time = development.split.time if rule.policy.capacity and rule.policy.capacity.per != "cases" else None
         used = result.predictor.encoder.columns if result.predictor else [result.existing and result.existing.column]
         specs = tuple(column.spec for column in development.table.columns if column.name in {*used, time})
-        is_final = analysis.final is not None
-        return cls(result.label, development.target, specs, result.predictor, result.existing, rule, time, is_final)
+        table, target = development.table, development.target
+        tables, reading = [table, analysis.final.table] if analysis.final else [table], table.reading
+        candidates = candidate_codes(table.schema)
+        ranges = {spec.name: _range([each[spec.name] for each in tables]) for spec in specs}
+        kinds = dict(zip((spec.name for spec in table.schema), reading.kinds if reading else (), strict=False))
+        return cls(
+            result.label,
+            target,
+            specs,
+            result.predictor,
+            result.existing,
+            rule,
+            time,
+            is_final=analysis.final is not None,
+            checksum=table.checksum,
+            habits=Habits.of(reading),
+            codes={name: codes_beyond(candidates, *ends) for name, ends in ranges.items() if ends},
+            open_ended=tuple(spec.name for spec in specs if is_open_ended(table[spec.name])),
+            target_kind=kinds.get(target.column, ""),
+            is_stale=analysis.is_stale,
+            is_changed=is_changed,
+        )
+
+    @property
+    def cautions(self) -> list[str]:
+        """What whoever uses the model must be told."""
+        return cautions(self.predictor, self.is_stale, self.is_changed)
 
     @property
     def is_probability(self) -> bool:
@@ -56,10 +95,24 @@ class Scorer:
     def holds_rows(self) -> bool:
         return self.predictor is not None and self.predictor.model.holds_rows
 
-    def probabilities(self, table: Table, progress: Progress | None = None) -> Floats:
+    def require_columns(self, table: Table) -> None:
         if absent := [f"“{spec.name}”" for spec in self.specs if spec.name not in table]:
-            named = ", ".join(absent[:10]) + f" and {len(absent) - 10:,} more" * (len(absent) > 10)
+            named = ", ".join(absent[:10]) + (f" and {len(absent) - 10:,} more" if len(absent) > 10 else "")
             raise InputError(f"The model needs {named}, which the new data lacks. Add or rename the columns.")
+
+    def not_understood(self, table: Table) -> dict[str, Bools]:
+        """By column, the rows with a level that training did not have, or with no number or date."""
+        found = {spec.name: unreadable(table[spec.name]) for spec in self.specs if not spec.type.has_levels}
+        known = {spec.name: set(spec.levels) for spec in self.specs}
+        for each in self.predictor.encoder.categories if self.predictor else ():
+            if each.reading == "level" and each.column not in self.open_ended:
+                column = table[each.column]
+                is_new = np.array([level not in known[each.column] for level in column.levels] + [False])
+                found[each.column] = is_new[column.values] & each.unfamiliar(column)
+        return found
+
+    def probabilities(self, table: Table, progress: Progress | None = None) -> Floats:
+        self.require_columns(table)
         if self.predictor:
             return self.predictor.probabilities(table, progress)
         assert self.existing
@@ -119,10 +172,7 @@ class Scorer:
         for name, rows in (self.predictor.unfamiliar(table) if self.predictor else {}).items():
             found.append((rows, f"{name} {'has a new level' if table[name].type.has_levels else 'is out of range'}"))
         for column in table.columns:
-            changes = () if column.type.has_levels else find_changes(column)
-            is_unreadable = np.zeros(len(table), bool)
-            for change in changes:
-                is_unreadable[change.rows] = change.kind == "unreadable"
+            is_unreadable = unreadable(column)
             found.append((is_unreadable, f"{column.name} is unreadable"))
             if self.predictor and column.name in self.predictor.encoder.never_missing:
                 found.append(
@@ -134,3 +184,19 @@ class Scorer:
         for rows, text in found:
             warnings[rows] += f"; {text}"
         return [text[2:] for text in warnings.tolist()]
+
+
+def cautions(predictor: Predictor | None, is_stale: bool, is_changed: bool) -> list[str]:
+    fault = [predictor.fault] if predictor and predictor.fault else []
+    return fault + [text for text, holds in ((STALE, is_stale), (CHANGED, is_changed)) if holds]
+
+
+def _range(parts: Sequence[Column]) -> tuple[float, float] | None:
+    """Of numbers, or of two levels such as 0 and 1."""
+    if parts[0].type.is_numeric:
+        values = np.concatenate([part.values for part in parts])
+    elif parts[0].type is ColumnType.BINARY and all(level.removeprefix("-").isdecimal() for level in parts[0].levels):
+        values = np.array(list(map(float, parts[0].levels)))
+    else:
+        return None
+    return float(np.fmin.reduce(values)), float(np.fmax.reduce(values))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 
@@ -53,11 +53,28 @@ def read_chunks(
 ) -> Iterator[Chunk]:
     progress = progress or Progress()
     source, layout = locate_table(open_source(Path(path), options, progress, math.inf), options)
-    reader = _Reader(lambda told: _text_chunks(source, layout, options, told), options, layout.separator, progress)
-    return reader.chunks(specs)
+    return typed_chunks(
+        partial(text_chunks, source, layout, options), specs, options, layout.separator, False, progress
+    )
+
+
+def typed_chunks(
+    passes: Passes,
+    specs: Sequence[ColumnSpec],
+    options: ReadOptions,
+    separator: str,
+    is_alike: bool,
+    progress: Progress,
+) -> Iterator[Chunk]:
+    """`is_alike` if the text is separated as the file was that the specs come from."""
+    return _Reader(passes, options, separator, is_alike, progress).chunks(specs)
 
 
 def frame_chunks(frame: Frame, specs: Sequence[ColumnSpec]) -> Iterator[Chunk]:
+    return typed_chunks(frame_passes(frame), specs, AUTOMATIC, ",", False, Progress())
+
+
+def frame_passes(frame: Frame) -> Passes:
     require_frame(frame)
 
     def passes(_: Progress) -> Iterator[Chunk]:
@@ -66,10 +83,10 @@ def frame_chunks(frame: Frame, specs: Sequence[ColumnSpec]) -> Iterator[Chunk]:
             cells = tuple(series_cells(part.iloc[:, place]) for place in range(part.shape[1]))
             yield Chunk(frame_header(frame), cells, np.arange(start, start + len(part)) + 1)
 
-    return _Reader(passes, AUTOMATIC, ",", Progress()).chunks(specs)
+    return passes
 
 
-def _text_chunks(source: Source, layout: Layout, options: ReadOptions, progress: Progress) -> Iterator[Chunk]:
+def text_chunks(source: Source, layout: Layout, options: ReadOptions, progress: Progress) -> Iterator[Chunk]:
     batches, has_rows = read_batches(source, layout, options, progress), False
     while group := list(islice(batches, BLOCKS_A_CHUNK)):
         builders = [CellsBuilder(sum(len(batch.rows) for batch in group)) for _ in layout.header]
@@ -86,8 +103,11 @@ def _text_chunks(source: Source, layout: Layout, options: ReadOptions, progress:
 class _Reader:
     """Keeps each column's decimal mark and date order the same from chunk to chunk."""
 
-    def __init__(self, passes: Passes, options: ReadOptions, separator: str, progress: Progress) -> None:
+    def __init__(
+        self, passes: Passes, options: ReadOptions, separator: str, is_alike: bool, progress: Progress
+    ) -> None:
         self.passes, self.options, self.separator, self.progress = passes, options, separator, progress
+        self.is_alike, self.has_new_decimal = is_alike, False
         self.settled: dict[str, ColumnSpec] = {}
         self.assumed: list[str] = []
 
@@ -97,6 +117,10 @@ class _Reader:
             saved = [spec for spec in specs if spec.name in places]
             columns = [self._column(spec, places[spec.name], Parser(chunk.cells[places[spec.name]])) for spec in saved]
             proven = proven_decimals(columns)
+            self.has_new_decimal |= any(
+                spec.decimal and proven_decimals([column]) - {spec.decimal}
+                for column, spec in zip(columns, saved, strict=True)
+            )
             settled = tuple(self._settle(column, spec, proven) for column, spec in zip(columns, saved, strict=True))
             yield replace(chunk, table=Table(settled), assumed=tuple(self.assumed))
 
@@ -114,13 +138,20 @@ class _Reader:
 
     def _settle(self, column: Column, saved: ColumnSpec, proven: set[str]) -> Column:
         """What the whole file leaves open is read as in the training file, if that can explain it."""
-        column = settle_decimal(column, proven, self.separator)
+        guess = settle_decimal(column, proven, self.separator)
+        keeps_decimal = (
+            bool(column.spec.unsettled and column.type.is_numeric and saved.decimal)
+            and not self.has_new_decimal
+            and (self.is_alike or _holds(column, saved.decimal))
+        )
+        if not keeps_decimal or (not guess.spec.unsettled and guess.spec.decimal == saved.decimal):
+            column = guess
         if choices := column.spec.unsettled:
             cells = cells_of(column)
             if column.type is ColumnType.DATE:
                 explains = saved.date_order in choices
             else:
-                explains = bool(saved.decimal) and np.strings.find(cells.texts, saved.decimal.encode()).max() >= 0
+                explains = keeps_decimal or (bool(saved.decimal) and _holds(column, saved.decimal))
             question = ask(column)
             if not explains:
                 raise InputError(f"{question.text} Say which with {question.options}.")
@@ -135,6 +166,10 @@ class _Reader:
                 saved, decimal=column.spec.decimal, date_order=column.spec.date_order, unsettled=()
             )
         return column
+
+
+def _holds(column: Column, mark: str) -> bool:
+    return bool(np.strings.find(cells_of(column).texts, mark.encode()).max() >= 0)
 
 
 def _is_proven(spec: ColumnSpec) -> bool:

@@ -30,7 +30,8 @@ def table_from_frame(frame: Frame, name: str = "") -> Table:
     limits.check_size(*frame.shape)
     header = frame_header(frame)
     columns = [_column(name, frame.iloc[:, place]) for place, name in enumerate(distinct_names(header))]
-    table = finished_table(columns, header, Reading(ReadOptions(), ReadOptions(), ()))
+    kinds = tuple(series_kind(frame.iloc[:, place]) for place in range(len(header)))
+    table = finished_table(columns, header, Reading(ReadOptions(), ReadOptions(), (), kinds=kinds))
     digest = hashlib.sha256(hash_pandas_object(frame, index=False).to_numpy().tobytes())
     return replace(table, name=name, checksum=digest.hexdigest())
 
@@ -44,6 +45,14 @@ def require_frame(frame: Frame) -> None:
 
 def frame_header(frame: Frame) -> tuple[str, ...]:
     return tuple(map(str, frame.columns))
+
+
+def series_kind(series: Series) -> str:
+    """Such as "integer", "boolean" or "string"."""
+    from pandas.api.types import infer_dtype
+
+    kind = infer_dtype(series.cat.categories if series.dtype.name == "category" else series)
+    return "floating" if kind == "mixed-integer-float" else kind
 
 
 def series_numbers(series: Series) -> np.ndarray:

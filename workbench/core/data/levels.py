@@ -13,6 +13,7 @@ from workbench.core.data.cells import Cells
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))[.,](?:00?|0{4,})|(-?\d)\.000")
 _GUARDED = re.compile(r"""="(.*)"|'(\d+)""")  # how spreadsheets are told to keep leading zeros
+_DISARMED = re.compile(r"'(?= ?[=+@-].*(?<!')$)")  # and to take a formula for text, as in a scored file
 _NUMBERS = re.compile(r"((?:^-)?\d{1,15}(?:\.\d+)?)")
 
 
@@ -24,6 +25,7 @@ def tidy_spaces(text: str) -> str:
 def tidy(text: str) -> str:
     """As `tidy_spaces`, and with 1.0 as 1."""
     text = tidy_spaces(text)
+    text = text[1:].lstrip() if text.startswith("'") and _DISARMED.match(text) else text
     match = _WHOLE.fullmatch(text) or _GUARDED.fullmatch(text)
     return match[1] or match[2] or "" if match else text
 

@@ -10,6 +10,8 @@ from workbench.core.data.levels import level_key, tidy_spaces
 from workbench.core.data.table import Column, ColumnSpec
 from workbench.core.errors import InputError
 
+SET_ASIDE = " (input)"  # ends the name of a column that gave way to one that scoring added
+
 
 def with_namesakes(columns: Sequence[Column], header: Sequence[str]) -> list[Column]:
     """Notes where the file repeats a name, so that another file may do the same."""
@@ -20,8 +22,12 @@ def with_namesakes(columns: Sequence[Column], header: Sequence[str]) -> list[Col
     ]
 
 
-def find_columns(specs: Sequence[ColumnSpec], header: Sequence[str], cells: Sequence[Cells]) -> dict[str, int]:
-    """Where each column is: under its own name or, failing that, in other case or spacing."""
+def absent_columns(specs: Sequence[ColumnSpec], header: Sequence[str]) -> list[str]:
+    return [name for name, places in _candidates(specs, header).items() if not places]
+
+
+def _candidates(specs: Sequence[ColumnSpec], header: Sequence[str]) -> dict[str, list[int]]:
+    """Where each column may be: under its own name or, failing that, in other case or spacing."""
     names, wanted = distinct_names(header), {spec.name for spec in specs}
     exact: dict[str, list[int]] = {name: [place] for place, name in enumerate(names)}
     loose: dict[str, list[int]] = {}
@@ -30,9 +36,16 @@ def find_columns(specs: Sequence[ColumnSpec], header: Sequence[str], cells: Sequ
             loose.setdefault(_key(written or name), []).append(place)
             if written and written != name:
                 exact[written].append(place)
-    places = {}
+    return {
+        name: loose.get(_key(name + SET_ASIDE)) or exact.get(name) or loose.get(_key(name)) or []
+        for name in (spec.name for spec in specs)
+    }
+
+
+def find_columns(specs: Sequence[ColumnSpec], header: Sequence[str], cells: Sequence[Cells]) -> dict[str, int]:
+    places, candidates = {}, _candidates(specs, header)
     for spec in specs:
-        first, *others = exact.get(spec.name) or loose.get(_key(spec.name)) or [-1]
+        first, *others = candidates[spec.name] or [-1]
         if not spec.has_namesake and (rivals := [at for at in others if cells[at].strings() != cells[first].strings()]):
             raise InputError(
                 f"Columns {first + 1} and {rivals[0] + 1} could both be “{spec.name}”, and they differ. Rename or "

@@ -45,6 +45,7 @@ class Source:
     path: Path | None = None  # where the text is a plain file
     filled_from: Callable[[int], Source] | None = None  # the sheet with its merged cells filled down, from a line on
     merged: tuple[MergedCell, ...] = ()  # those that have been
+    breaks: Callable[[], Iterator[str]] | None = None  # how each line of a text ended
 
 
 def require_file(path: Path) -> None:
@@ -137,7 +138,11 @@ def _text_source(opener: Callable[[], IO[bytes]], options: ReadOptions, progress
         with _unpacking(), opener() as file:
             yield from _decode(file, encoding)
 
-    return Source(pieces, size, lines, encoding)
+    def breaks() -> Iterator[str]:
+        with _unpacking(), opener() as file, io.TextIOWrapper(file, encoding, "replace", newline="") as text:
+            yield from (line[len(line.rstrip("\r\n")) :] for line in text)
+
+    return Source(pieces, size, lines, encoding, breaks=breaks)
 
 
 def _telling_part(piece: bytes) -> bytes:

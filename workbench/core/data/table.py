@@ -80,6 +80,7 @@ class Reading:
     sheets: tuple[str, ...] = ()
     notices: tuple[Notice, ...] = ()  # about the file as a whole
     merged: tuple[MergedCell, ...] = ()
+    kinds: tuple[str, ...] = ()  # of a DataFrame's columns, in pandas' words
 
 
 @dataclass(frozen=True, eq=False)

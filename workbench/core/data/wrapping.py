@@ -37,7 +37,7 @@ def unwrapped(source: Source) -> Source:
         for rows in texts(source.pieces()):  # a line that held the spreadsheet's own separator was cut there
             yield "".join(f"{outer.join(row)}\n" for row in rows).encode()
 
-    return replace(source, pieces=pieces, encoding=source.encoding or "utf-8", path=None, filled_from=None)
+    return replace(source, pieces=pieces, encoding=source.encoding or "utf-8", path=None, filled_from=None, breaks=None)
 
 
 def _without_padding(cells: list[str]) -> Row:

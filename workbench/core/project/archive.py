@@ -74,7 +74,13 @@ class _Newer(Exception):
     pass
 
 
-def _content[T](archive: zipfile.ZipFile, kind: type[T], path: Path, progress: Progress) -> T:
+def read_content(path: Path) -> Any:
+    """The content as plain JSON values, without its arrays."""
+    with zipfile.ZipFile(path) as archive:
+        return _document(archive, path)["content"]
+
+
+def _document(archive: zipfile.ZipFile, path: Path) -> Any:
     unpacked = sum(member.file_size for member in archive.infolist())
     if unpacked > path.stat().st_size + _MAX_DOCUMENT_BYTES:
         raise ValueError("it unpacks to more than the limit")
@@ -83,6 +89,11 @@ def _content[T](archive: zipfile.ZipFile, kind: type[T], path: Path, progress: P
         raise ValueError("it has another format")
     if document["version"] > VERSION:
         raise _Newer(str(document["written_by"])[:20])
+    return document
+
+
+def _content[T](archive: zipfile.ZipFile, kind: type[T], path: Path, progress: Progress) -> T:
+    document = _document(archive, path)
 
     @cache
     def array(name: str) -> np.ndarray:

@@ -1,5 +1,7 @@
 """A project: a whole analysis, or what is handed on of it without the data."""
 
+import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -8,21 +10,34 @@ from typing import Any
 import numpy as np
 
 from workbench.core.analysis import Analysis
+from workbench.core.apply.codes import candidate_codes, codes_beyond
 from workbench.core.apply.monitoring import Monitoring, monitor, monitored_specs
+from workbench.core.apply.new_rows import NewRows
 from workbench.core.apply.reference import Reference
 from workbench.core.apply.report import monitoring_json
-from workbench.core.apply.scorer import Scorer
+from workbench.core.apply.scorer import Scorer, cautions
 from workbench.core.apply.scoring import score_frame
 from workbench.core.card.card import ModelCard, gather_evidence, model_card
 from workbench.core.card.export import write_card
-from workbench.core.data.chunks import frame_chunks, joined, read_chunks
+from workbench.core.data.chunks import joined
 from workbench.core.data.frames import Frame
 from workbench.core.data.options import AUTOMATIC, ReadOptions
 from workbench.core.data.table import Column, ColumnSpec, Table
+from workbench.core.destinations import CARD, PROJECT, check_destination
 from workbench.core.errors import InputError
 from workbench.core.models.predictor import Predictor
 from workbench.core.progress import Progress
 from workbench.core.project.archive import read_archive, tagged, write_archive
+from workbench.core.project.earlier import (
+    Holdings,
+    Seen,
+    checksum_on_card,
+    forgotten,
+    looks_on_card,
+    read_holdings,
+    refuse_losing,
+    with_looks_of,
+)
 from workbench.core.project.handover import Handover, hand_over
 from workbench.core.report import run_json
 from workbench.core.study.fingerprint import fingerprint
@@ -37,6 +52,9 @@ class Project:
 
     analysis: Analysis | None = None
     handover: Handover | None = None
+    # Without the data, these let a later save over this project count its looks at the test set.
+    seen: tuple[Seen, ...] = ()
+    source: str = ""
 
     @property
     def _whole(self) -> Analysis:
@@ -52,6 +70,30 @@ class Project:
         return self.handover.reference if self.handover else Reference.of(self._whole, self.scorer)
 
     @property
+    def checksum(self) -> str:
+        """The training file's SHA-256."""
+        return self.handover.scorer.checksum if self.handover else self._whole.table.checksum
+
+    @property
+    def cautions(self) -> list[str]:
+        """What whoever opens or uses the project must be told."""
+        if self.handover:
+            return self.scorer.cautions
+        analysis = self._whole
+        predictor = analysis.as_tested().result.predictor if analysis.model else None
+        return cautions(predictor, analysis.is_stale, analysis.changed_since_test)
+
+    def warn(self) -> None:
+        for caution in self.cautions:
+            warnings.warn(caution, stacklevel=3)
+
+    @property
+    def holdings(self) -> Holdings:
+        if self.handover:
+            return Holdings.without_data(self.checksum, self.source, self.scorer.is_final, self.seen)
+        return Holdings.of(self._whole)
+
+    @property
     def figures(self) -> dict[str, Any]:
         """What `workbench run --json` prints."""
         return self.handover.card.figures if self.handover else run_json(self._whole)
@@ -61,28 +103,31 @@ class Project:
             return self.handover.card
         return model_card(self._whole, gather_evidence(self._whole, progress or Progress()))
 
-    def write_card(self, *paths: str | Path) -> None:
+    def write_card(self, *paths: str | Path, overwrite: bool = False) -> None:
         """Each in the format that its ending names."""
+        for path in paths:
+            check_destination(Path(path), CARD, (), self.checksum, overwrite)
         card = self.card()
         for path in paths:
             write_card(card, Path(path))
 
     def predict(self, frame: Frame, reasons: bool = False) -> Frame:
         """The columns that `workbench score` adds, with the DataFrame's own index."""
+        self.warn()
         return score_frame(self.scorer, frame, reasons)
 
     def monitoring(
         self, rows: str | Path | Frame, options: ReadOptions = AUTOMATIC, progress: Progress | None = None
     ) -> Monitoring:
         specs, progress = monitored_specs(self.scorer, self.reference), progress or Progress()
-        if isinstance(rows, str | Path):
-            table = joined(read_chunks(rows, specs, options, progress), Path(rows).name)
-        else:
-            table = joined(frame_chunks(rows, specs), "")
-        return monitor(self.scorer, self.reference, table, progress)
+        new = NewRows(rows, self.scorer, specs, options, progress)
+        table = joined(new.chunks(), Path(rows).name if isinstance(rows, str | Path) else "")
+        found = monitor(self.scorer, self.reference, table, progress)
+        return replace(found, notes=(*self.cautions, *new.notes, *found.notes))
 
     def monitor(self, rows: str | Path | Frame) -> dict[str, Any]:
         """What `workbench monitor --json` prints, for a file or a DataFrame."""
+        self.warn()
         return monitoring_json(self.monitoring(rows))
 
     def without_data(self, allow_training_rows: bool = False, progress: Progress | None = None) -> Project:
@@ -92,10 +137,28 @@ class Project:
             )
         if self.handover:
             return self
-        return Project(handover=hand_over(self._whole, self.scorer, self.reference, self.card(progress)))
+        handover, held = hand_over(self._whole, self.scorer, self.reference, self.card(progress)), self.holdings
+        return Project(handover=handover, seen=held.seen, source=held.source)
 
-    def save(self, path: str | Path, progress: Progress | None = None, private: bool = False) -> None:
-        write_archive(Path(path), _packed(self), progress or Progress(), private)
+    def save(
+        self, path: str | Path, progress: Progress | None = None, private: bool = False, overwrite: bool = False
+    ) -> None:
+        check_project_destination(Path(path), self.holdings, (), overwrite)
+        write_archive(Path(path), _packed(self.succeeding(Path(path))), progress or Progress(), private)
+
+    def succeeding(self, path: Path) -> Project:
+        """With the looks at the test set that a project of the same data at `path` has recorded."""
+        if (earlier := read_holdings(path)) is None:
+            return self
+        if self.analysis:
+            return Project(with_looks_of(earlier, self.analysis))
+        return replace(self, seen=(*(earlier.seen[place] for place in forgotten(earlier, self.holdings)), *self.seen))
+
+
+def check_project_destination(path: Path, new: Holdings, inputs: Iterable[Path | None], overwrite: bool) -> None:
+    check_destination(path, PROJECT, inputs, new.checksum, overwrite)
+    if not overwrite and path.is_file() and path.stat().st_size:
+        refuse_losing(read_holdings(path), new, path.name)
 
 
 def load_project(path: str | Path, progress: Progress | None = None) -> Project:
@@ -108,7 +171,7 @@ def _packed(project: Project) -> Project:
 
     if handover := project.handover:
         scorer = replace(handover.scorer, predictor=named(handover.scorer.predictor))
-        return Project(handover=replace(handover, scorer=scorer))
+        return replace(project, handover=replace(handover, scorer=scorer))
     analysis = project._whole
     if (study := analysis.study) is None:
         return project
@@ -124,7 +187,7 @@ def _unpacked(project: Project) -> Project:
     if project.handover:
         scorer = project.scorer
         scorer.probabilities(Table(tuple(_blank(spec) for spec in scorer.specs)))
-        return project
+        return project if scorer.checksum else _completed(project.handover)
     analysis = project._whole
     table, study, final = analysis.table, analysis.study, analysis.final
     for column in table.columns:
@@ -142,6 +205,18 @@ def _unpacked(project: Project) -> Project:
         if result.scored.probabilities.shape != shape or result.probabilities(row).shape != (1, shape[1]):
             raise ValueError("a model does not fit the rows")
     return Project(replace(analysis, study=study, final=final))
+
+
+def _completed(handover: Handover) -> Project:
+    """What the first release did not store in a project without the data, from its card and its model."""
+    scorer = replace(handover.scorer, checksum=checksum_on_card(handover.card))
+    if scorer.predictor:
+        encoder, candidates = scorer.predictor.encoder, candidate_codes(scorer.specs)
+        codes = {each.column: codes_beyond(candidates, each.low, each.high) for each in encoder.numbers}
+        scorer = replace(
+            scorer, codes=codes, open_ended=tuple(each.column for each in encoder.categories if each.pooled)
+        )
+    return Project(handover=replace(handover, scorer=scorer), seen=looks_on_card(handover.card.figures))
 
 
 def _blank(spec: ColumnSpec) -> Column:

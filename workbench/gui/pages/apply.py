@@ -13,8 +13,8 @@ from workbench.core.apply.scoring import Tally, score_file
 from workbench.core.apply.sheets import SHEET_FORMATS
 from workbench.core.data.options import AUTOMATIC, ReadOptions
 from workbench.core.decision import wording
+from workbench.core.destinations import SCORED, check_destination
 from workbench.core.document.formats import to_html
-from workbench.core.files import refuse_overwriting
 from workbench.core.progress import Progress
 from workbench.core.project.project import Project
 from workbench.gui import dialogs, exports, theme
@@ -44,9 +44,6 @@ from workbench.gui.widgets import (
 from workbench.gui.widgets.notices import Tone
 
 _VIEWS = [("score", "Score", "Give each row a probability and a decision."), ("monitor", "Monitor", "Check for drift.")]
-_CHANGED = (
-    "The model or the rule has changed since the final test. This page uses the tested ones until you test again."
-)
 _TONES: dict[str, Tone] = {"holding": "good", "recalibrate": "warning", "retrain": "bad"}
 
 
@@ -99,16 +96,23 @@ class ApplyPage(Page):
 
     def refresh(self) -> None:
         analysis = self.state.analysis
-        basis = analysis and (analysis.study, analysis.final, analysis.model, analysis.policy, analysis.subgroups)
+        basis = analysis and (
+            analysis.study,
+            analysis.final,
+            analysis.model,
+            analysis.policy,
+            analysis.subgroups,
+            analysis.is_stale,
+        )
         if self.differs("project", basis, self.state.handover, self.path, self._options):
             self._project = self.state.handover or Project(analysis)
             self._clear()
         project, scorer = self._project, self._project.scorer
         rule = wording.rule_sentence(scorer.rule, scorer.target.classes, scorer.is_probability)
-        self._model.setText(f"{scorer.label}{', exactly as in the final test' * scorer.is_final}. {rule}")
-        to_card = [("Go to Card", partial(self.state.go, "card"))] * bool(analysis)
-        caution = _CHANGED if analysis and analysis.changed_since_test else NOT_FINAL * (not scorer.is_final)
-        self.unfinished.say(caution, "warning", to_card)
+        self._model.setText(f"{scorer.label}{', exactly as in the final test' if scorer.is_final else ''}. {rule}")
+        step = "models" if scorer.is_stale else "card"
+        ways_on = [(f"Go to {step.capitalize()}", partial(self.state.go, step))] if analysis else []
+        self.unfinished.say(" ".join(scorer.cautions + ([] if scorer.is_final else [NOT_FINAL])), "warning", ways_on)
         self._file.setText(self.path.name if self.path else "No file yet")
         self.reading.show_options(self._options)
         self.score.setEnabled(bool(self.path))
@@ -142,12 +146,10 @@ class ApplyPage(Page):
         options, with_reasons = self._options, self.reasons.isChecked()
 
         def work(progress: Progress) -> Tally:
-            for path in filter(None, (output, contacts)):
-                refuse_overwriting(path, training)
-            return score_file(scorer, source, output, options, progress, with_reasons, contacts)
+            return score_file(scorer, source, output, options, progress, with_reasons, contacts, overwrite=True)
 
         def finish(tally: Tally) -> None:
-            sentences = [each for each in tally.sentences(scorer) if each != NOT_FINAL]
+            sentences = [each for each in tally.sentences(scorer) if each not in (NOT_FINAL, *scorer.cautions)]
             self.scored.say(
                 " ".join([*sentences, f"Saved as {output.name}."]), "warning" if len(sentences) > 1 else "good"
             )
@@ -160,13 +162,19 @@ class ApplyPage(Page):
             self._rows.show()
             self._spare.hide()
 
-        self.state.jobs.run(
-            "score", work, finish, title=f"Scoring {source.name}", failed=partial(self.scored.say, tone="bad")
-        )
+        def fail(message: str) -> None:
+            self.scored.say(message, "bad")
+            self._rows.hide()
+            self._spare.show()
+
+        paths = filter(None, (output, contacts))
+        checks = [partial(check_destination, path, SCORED, (source, training), scorer.checksum) for path in paths]
+        start = partial(self.state.jobs.run, "score", work, finish, title=f"Scoring {source.name}", failed=fail)
+        exports.if_allowed(self.state, checks, start)
 
     def _show_monitoring(self, monitoring: Monitoring) -> None:
         self.monitoring, (verdict, reason) = monitoring, monitoring.finding
-        notes = [each for each in monitoring.notes if each != NOT_FINAL]
+        notes = [each for each in monitoring.notes if each not in (NOT_FINAL, *monitoring.scorer.cautions)]
         text = " ".join([f"{verdict.capitalize()}.", reason, decided_sentence(monitoring), *notes])
         tone: Tone = "warning" if verdict == "holding" and monitoring.drifted else _TONES[verdict]
         self.finding.say(text, tone, [("Export the report…", partial(self._export, monitoring))])
