@@ -25,7 +25,10 @@ ALARM = 3
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.epilog = f"The exit status is {ALARM} on drift or lost performance, 2 on bad input, and otherwise 0."
+    parser.epilog = (
+        f"The exit status is {ALARM} on lost performance or on drift that moves the score, 2 on bad input, and "
+        "otherwise 0."
+    )
     parser.add_argument("project", type=Path, metavar="PROJECT")
     parser.add_argument("file", type=Path, metavar="FILE", help="later rows, with or without their outcomes")
     parser.add_argument("--json", action="store_true", help="print JSON")

@@ -98,7 +98,7 @@ def write_outputs(analysis: Analysis, arguments: Namespace) -> list[str]:
     if arguments.save:
         project = project.without_data(arguments.allow_training_rows) if arguments.without_data else project
         project.save(arguments.save, overwrite=True)
-    return list(getattr(project.handover, "changes", ()))
+    return list(project.handover.changes) if project.handover else []
 
 
 def _checked(arguments: Namespace, table: Table | None) -> Analysis:

@@ -177,7 +177,8 @@ class Files:
             def finish(saved: tuple[Project, Project]) -> None:
                 self._count_looks(analysis, saved[0].analysis)
                 state.tell(f"Saved {path.name}, which can score files and show the card.")
-                self._banner.say(" ".join(getattr(saved[1].handover, "changes", ())))
+                if (handover := saved[1].handover) and handover.changes:
+                    self._banner.say(" ".join(handover.changes))
 
             state.jobs.run(path, work, finish, title=f"Saving {path.name}")
 

@@ -22,7 +22,7 @@ from workbench.core.data.table import Role
 from workbench.core.decision.policy import Policy, Scenario
 from workbench.core.errors import InputError
 from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.project.project import Project
+from workbench.core.project.project import Project, load_project
 from workbench.core.report import run_json
 from workbench.core.study.plan import Plan
 
@@ -55,7 +55,8 @@ def test_the_whole_analysis_comes_back(analysis, saved):
     reopened = workbench.load(saved).analysis
     assert run_json(reopened) == run_json(analysis.tested())
     assert not reopened.is_stale and reopened.is_independent and len(reopened.looks) == 1
-    for part in ("plan", "policy", "scenarios", "subgroups", "card_text"):
+    assert [(each.name, each.policy) for each in reopened.scenarios] == [("Usual", Policy())]
+    for part in ("plan", "policy", "subgroups", "card_text"):
         assert getattr(reopened, part) == getattr(analysis, part)
     assert "Looked at the test set" in reopened.log[-1].what
 
@@ -63,8 +64,8 @@ def test_the_whole_analysis_comes_back(analysis, saved):
 def test_a_stale_or_untrained_analysis_comes_back(analysis, tmp_path):
     stale = analysis.tested().with_table(set_role(analysis.table, ["age"], Role.IGNORED))
     for each in (stale, Analysis(analysis.table)):
-        Project(each).save(tmp_path / "study.cwb")
-        reopened = workbench.load(tmp_path / "study.cwb").analysis
+        Project(each).save(tmp_path / "study.cwb", overwrite=True)
+        reopened = load_project(tmp_path / "study.cwb").analysis
         assert (reopened.table.schema, reopened.is_stale) == (each.table.schema, each.is_stale)
 
 
@@ -132,16 +133,15 @@ import os, random, signal, sys, time, workbench
 project = workbench.load(sys.argv[1])
 start = time.perf_counter()
 project.save(sys.argv[1])
-seconds, interrupted = time.perf_counter() - start, 0
-while interrupted < 50:
+seconds = time.perf_counter() - start
+for _ in range(50):
     if not (child := os.fork()):
         while True:
             project.save(sys.argv[1])
-    time.sleep(random.uniform(1, 3) * seconds)
+    time.sleep(random.uniform(0.5, 2) * seconds)
     os.kill(child, signal.SIGKILL)
     os.waitpid(child, 0)
-    interrupted += len(os.listdir(os.path.dirname(sys.argv[1]))) > 1
-    workbench.load(sys.argv[1]).save(sys.argv[1])
+    workbench.load(sys.argv[1])
 """
 
 

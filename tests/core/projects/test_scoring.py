@@ -33,7 +33,9 @@ def score(project, tmp_path):
 
 def test_another_order_case_and_dialect_score_the_same(project, score):
     shuffled = NEW[NEW.columns[::-1]].assign(ward=NEW.ward.str.upper(), note="kept").rename(columns={"age": "Age"})
-    found = pd.read_csv(score(shuffled, dialect={"sep": ";", "decimal": ",", "na_rep": "?", "encoding": "utf-16"}))
+    found = pd.read_csv(
+        score(shuffled, dialect={"sep": ";", "decimal": ",", "na_rep": "?", "encoding": "utf-16"}), sep=";", decimal=","
+    )
     assert list(found) == [*shuffled, "probability", "decision", "warning"]
     np.testing.assert_allclose(found.probability, project.predict(NEW).probability)
     assert (found.decision == np.where(found.probability >= 0.3, "yes", "no")).all()

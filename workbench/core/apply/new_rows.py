@@ -33,7 +33,8 @@ class NewRows:
         progress: Progress | None = None,
     ) -> None:
         """`specs` are the columns to read, if there are more than the model's."""
-        self._scorer, self._specs, self._progress = scorer, specs or scorer.specs, progress or Progress()
+        self._scorer, self._progress = scorer, progress or Progress()
+        self._specs = specs or [*scorer.specs, *filter(None, [scorer.entity])]
         self._assumed: tuple[str, ...] = ()
         self._read_as: dict[str, dict[str, str]] = {}
         self.file: Located | None = None
@@ -46,21 +47,20 @@ class NewRows:
     @property
     def notes(self) -> tuple[str, ...]:
         """On what was assumed in the rows so far."""
-        read_as = [
-            f"In “{name}”, {', '.join(f'“{text}” was read as {meaning}' for text, meaning in [*each.items()][:_LISTED])}."
-            for name, each in self._read_as.items()
-        ]
+        read_as = [f"In “{name}”, {', '.join(list(each.values())[:_LISTED])}." for name, each in self._read_as.items()]
         if len(read_as) > _LISTED:
-            read_as[_LISTED:] = [f"Other spellings or missing codes were read in {len(read_as) - _LISTED} more."]
+            read_as[_LISTED:] = [
+                f"Other spellings or missing codes were read in {len(read_as) - _LISTED} more columns."
+            ]
         return (*(self.file.notes if self.file else ()), *self._assumed, *read_as)
 
-    def chunks(self) -> Iterator[Chunk]:
+    def chunks(self, allows_drift: bool = False) -> Iterator[Chunk]:
         """After the last, a column of which most cells were not understood is refused."""
         file, scorer = self.file, self._scorer
         options, separator = (file.options, file.layout.separator) if file else (AUTOMATIC, ",")
         is_like_training = bool(file and file.source.encoding) and separator == scorer.habits.found.separator
         specs = [replace(spec, decimal=spec.decimal or scorer.habits.found.decimal or "") for spec in self._specs]
-        known, understanding = {spec.name: spec.levels for spec in specs}, Understanding()
+        known, understanding = {spec.name: spec.levels for spec in specs}, Understanding(allows_drift)
 
         def passes(progress: Progress) -> Iterator[Chunk]:
             return map(_without_unscored, self._passes(progress))
@@ -78,8 +78,9 @@ class NewRows:
     def _as_in_training(self, column: Column, known: Sequence[str]) -> Column:
         column, codes = without_codes(column, self._scorer.codes.get(column.name, ()))
         column, spellings = respelled(column, known) if column.type.is_categorical else (column, {})
-        if read_as := dict.fromkeys(codes, "missing") | {text: f"“{level}”" for text, level in spellings.items()}:
-            self._read_as.setdefault(column.name, {}).update(read_as)
+        meanings = dict.fromkeys(codes, "missing") | {text: f"“{level}”" for text, level in spellings.items()}
+        for text, meaning in meanings.items():
+            self._read_as.setdefault(column.name, {})[text] = f"“{text}” was read as {meaning}"
         return column
 
 

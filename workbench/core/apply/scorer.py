@@ -1,7 +1,7 @@
 """A model with its rule, and all that is needed to read new rows for it."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -9,14 +9,15 @@ import numpy as np
 from workbench.core.analysis import Analysis
 from workbench.core.apply.carryover import Habits
 from workbench.core.apply.codes import candidate_codes, codes_beyond
-from workbench.core.apply.understanding import is_open_ended, unreadable
-from workbench.core.arrays import Bools, Floats
+from workbench.core.apply.understanding import is_open_ended, strange_levels, unreadable
+from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.chunks import Chunk
 from workbench.core.data.dates import write_dates
 from workbench.core.data.table import Column, ColumnSpec, ColumnType, Table
 from workbench.core.decision.assign import Assignment, apply_rule
 from workbench.core.decision.policy import Rule
 from workbench.core.errors import InputError
+from workbench.core.evaluation.ties import Keys, cell_keys, entity_keys, tie_keys
 from workbench.core.explain.reasons import main_reasons
 from workbench.core.models.predictor import Predictor
 from workbench.core.progress import Progress
@@ -25,6 +26,7 @@ from workbench.core.study.existing import ExistingScore
 
 type Added = dict[str, Sequence[Any]]  # the columns that scoring adds to some rows
 NOT_FINAL = "This project has had no final test, so its model and rule are not yet measured on unseen rows."
+NO_ROWS = "The new data has no row to score."
 STALE = (
     "The project’s columns or settings have changed since training. The model is the one trained before the change; "
     "train again to use it."
@@ -49,6 +51,7 @@ class Scorer:
     target_kind: str = ""  # if it came from a DataFrame
     is_stale: bool = False
     is_changed: bool = False  # since the final test
+    entity: ColumnSpec | None = None  # under a capacity, whose rows share one slot; a new file may lack it
 
     @classmethod
     def of(cls, analysis: Analysis) -> Scorer:
@@ -64,6 +67,7 @@ class Scorer:
         candidates = candidate_codes(table.schema)
         ranges = {spec.name: _range([each[spec.name] for each in tables]) for spec in specs}
         kinds = dict(zip((spec.name for spec in table.schema), reading.kinds if reading else (), strict=False))
+        entity = development.split.entity if rule.policy.capacity and not rule.policy.is_legacy else None
         return cls(
             result.label,
             target,
@@ -80,6 +84,7 @@ class Scorer:
             target_kind=kinds.get(target.column, ""),
             is_stale=analysis.is_stale,
             is_changed=is_changed,
+            entity=replace(table[entity].spec, levels=()) if entity else None,
         )
 
     @property
@@ -103,12 +108,11 @@ class Scorer:
     def not_understood(self, table: Table) -> dict[str, Bools]:
         """By column, the rows with a level that training did not have, or with no number or date."""
         found = {spec.name: unreadable(table[spec.name]) for spec in self.specs if not spec.type.has_levels}
-        known = {spec.name: set(spec.levels) for spec in self.specs}
+        known = {spec.name: spec.levels for spec in self.specs}
         for each in self.predictor.encoder.categories if self.predictor else ():
             if each.reading == "level" and each.column not in self.open_ended:
                 column = table[each.column]
-                is_new = np.array([level not in known[each.column] for level in column.levels] + [False])
-                found[each.column] = is_new[column.values] & each.unfamiliar(column)
+                found[each.column] = strange_levels(column, known[each.column]) & each.unfamiliar(column)
         return found
 
     def probabilities(self, table: Table, progress: Progress | None = None) -> Floats:
@@ -122,12 +126,16 @@ class Scorer:
         return table[self.time].values if self.time else None
 
     def scored(
-        self, chunks: Callable[[], Iterator[Chunk]], with_reasons: bool, progress: Progress
+        self, chunks: Callable[[], Iterator[Chunk]], with_reasons: bool, progress: Progress, notes: list[str]
     ) -> Iterator[tuple[Chunk, Added]]:
-        """A capacity needs every score before any decision, so the rows are then gone through twice."""
+        """A capacity needs every score before any decision, so the rows are then gone through twice.
+
+        How its slots were given is added to `notes`.
+        """
         if with_reasons and not self.predictor:
             raise InputError("An existing score gives no reasons. Leave them out.")
         start, whole = 0, self._lined_up(chunks(), progress) if self.rule.policy.capacity else None
+        notes += whole[1].notes if whole else ()
         for chunk in chunks():
             rows, start = slice(start, start + len(chunk.lines)), start + len(chunk.lines)
             if not len(chunk.lines):
@@ -145,15 +153,27 @@ class Scorer:
             yield chunk, added
 
     def _lined_up(self, chunks: Iterator[Chunk], progress: Progress) -> tuple[Floats, Assignment]:
-        parts = [
-            (self.probabilities(each.table, progress), self.dates(each.table)) for each in chunks if len(each.lines)
-        ]
-        probabilities = np.vstack([part for part, _ in parts])
-        dates = np.concatenate([days for _, days in parts]) if self.time else None
-        return probabilities, apply_rule(self.rule, probabilities, dates)
+        parts = [self._in_line(chunk, progress) for chunk in chunks if len(chunk.lines)]
+        if not parts:
+            raise InputError(NO_ROWS)
+        probabilities, dates, entities, keys = (
+            None if each[0] is None else np.concatenate(each) for each in zip(*parts, strict=True)
+        )
+        assignment = apply_rule(self.rule, probabilities, dates, entities, keys)
+        if self.entity and entities is None:
+            note = f"The new data has no “{self.entity.name}”, so each row takes a slot of its own."
+            assignment = replace(assignment, notes=(*assignment.notes, note))
+        return probabilities, assignment
+
+    def _in_line(self, chunk: Chunk, progress: Progress) -> tuple[Floats, Floats | None, Ints | None, Keys]:
+        table = chunk.table
+        entities = entity_keys(table[self.entity.name]) if self.entity and self.entity.name in table else None
+        typed = [self.target.column, *(column.name for column in table.columns)]
+        keys = tie_keys(table) + cell_keys(chunk.names, chunk.cells, without=typed)
+        return self.probabilities(table, progress), self.dates(table), entities, keys
 
     def _added(self, probabilities: Floats, assignment: Assignment) -> Added:
-        classes = self.target.classes
+        classes, probabilities = self.target.classes, self.rule.restate(probabilities)
         names = (
             {1: "probability"} if len(classes) == 2 else {k: f"probability_{name}" for k, name in enumerate(classes)}
         )

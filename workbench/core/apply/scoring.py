@@ -14,7 +14,7 @@ lazy import pandas as pd
 from workbench.core import formats
 from workbench.core.apply.as_written import Texts, dialect_of
 from workbench.core.apply.new_rows import NOT_SCORED, NewRows
-from workbench.core.apply.scorer import NOT_FINAL, Scorer
+from workbench.core.apply.scorer import NO_ROWS, NOT_FINAL, Scorer
 from workbench.core.apply.sheets import Columns, Write, sheet_writer
 from workbench.core.apply.target_type import typed_classes
 from workbench.core.data.chunks import Chunk
@@ -95,10 +95,10 @@ def score_file(
     check_outputs(scorer, output, contacts, [source], overwrite)
     rows = NewRows(source, scorer, options=options, progress=progress)
     assert rows.file
-    texts = Texts(rows.file)
+    texts, notes = Texts(rows.file), list[str]()
     write: Write | None = None
     with ExitStack() as files:
-        for chunk, added in scorer.scored(rows.chunks, with_reasons, progress):
+        for chunk, added in scorer.scored(rows.chunks, with_reasons, progress, notes):
             tally.misshapen += [row.line for row in chunk.skipped if row.is_fault]
             tally.passed_over += [row.line for row in chunk.skipped if not row.is_fault]
             if not added:
@@ -117,12 +117,12 @@ def score_file(
                 flagged = [decision == scorer.target.positive for decision in added["decision"]]
                 listed += compress(zip(*columns, strict=True), flagged)
         if write is None:
-            raise InputError("The file has no row to score.")
+            raise InputError(NO_ROWS)
         if contacts:
             order = [tally.header.index(name) for name in ("period", "rank") if name in tally.header]
             listed.sort(key=lambda row: [row[place] for place in order])
             files.enter_context(sheet_writer(contacts, dialect))(tally.header, list(zip(*listed, strict=True)))
-    tally.assumed = rows.notes
+    tally.assumed = (*rows.notes, *notes)
     return tally
 
 
@@ -152,13 +152,13 @@ def _apart(names: Sequence[str], added: Collection[str]) -> list[str]:
 def score_frame(scorer: Scorer, frame: Frame, with_reasons: bool = False) -> Frame:
     """The columns that scoring adds, with the frame's index. `attrs["notes"]` says what was assumed in reading it."""
     require_frame(frame)
-    rows, target = NewRows(frame, scorer), scorer.target
-    parts = [
-        pd.DataFrame(added, chunk.lines - 1) for chunk, added in scorer.scored(rows.chunks, with_reasons, Progress())
-    ]
+    rows, target, notes = NewRows(frame, scorer), scorer.target, list[str]()
+    chunks = scorer.scored(rows.chunks, with_reasons, Progress(), notes)
+    if not (parts := [pd.DataFrame(added, chunk.lines - 1) for chunk, added in chunks if added]):
+        raise InputError(NO_ROWS)
     scored, kind = pd.concat(parts).reindex(range(len(frame))).set_axis(frame.index), scorer.target_kind
     if list(frame.columns).count(target.column) == 1 and frame[target.column].notna().any():
         kind = series_kind(frame[target.column])
     scored["decision"] = scored["decision"].map(typed_classes(target.classes, kind))
-    scored.attrs["notes"] = list(rows.notes)
+    scored.attrs["notes"] = [*scorer.cautions, *rows.notes, *notes]
     return scored

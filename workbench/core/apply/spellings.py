@@ -19,6 +19,11 @@ _PAIRS = [
         ("positive pos +", "negative neg -"),
     )
 ]
+_CALENDAR = (
+    "january february march april may june july august september october november december "
+    "monday tuesday wednesday thursday friday saturday sunday"
+)
+_SHORT_NAMES = {name[:size]: name[:3] for name in _CALENDAR.split() for size in range(3, len(name) + 1)}
 _BETWEEN_WORDS = re.compile(r"(?<=[^\W\d_])[\s_.'’-]+(?=[^\W\d_])|(?<=\W) | (?=\W)")
 _PLAIN = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "–": "-", "—": "-", "−": "-"})
 _STRAYS = 0.1  # more cells than this in some other short code mean that the column follows another scheme
@@ -30,7 +35,7 @@ def equivalents(known: Sequence[str], counts: Mapping[str, int]) -> dict[str, st
     new = [text for text, count in counts.items() if count and text not in levels]
     if not new:
         return {}
-    found = _by_key(new, known, _loose)
+    found = _by_key(new, known, calendar_name if all(map(calendar_name, known)) else _loose)
     rest = {text: counts[text] for text in new if text not in found}
     is_any_known = bool(found) or any(counts.get(level) for level in known)
     return found | (_by_meaning(rest, known) or ({} if is_any_known else _by_initial(list(rest), known)))
@@ -45,6 +50,11 @@ def respelled(column: Column, known: Sequence[str]) -> tuple[Column, dict[str, s
     places = {level: place for place, level in enumerate(levels)}
     codes = np.array([places[found.get(level, level)] for level in column.levels] + [-1], np.int32)
     return replace(column, spec=replace(column.spec, levels=levels), values=codes[column.values], levels=levels), found
+
+
+def calendar_name(text: str) -> str:
+    """The first three letters if it names a month or a weekday, and otherwise empty."""
+    return _SHORT_NAMES.get(text.casefold().removesuffix("."), "")
 
 
 def _loose(text: str) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from workbench.core.apply.spellings import calendar_name
 from workbench.core.arrays import Bools
 from workbench.core.data.changes import find_changes
 from workbench.core.data.table import Column, ColumnType
@@ -23,6 +24,13 @@ def unreadable(column: Column) -> Bools:
     return rows
 
 
+def strange_levels(column: Column, known: Sequence[str]) -> Bools:
+    """The rows with a level that training did not have. A month that it did not reach is new, but understood."""
+    levels, is_calendar = set(known), all(map(calendar_name, known))
+    is_strange = [level not in levels and not (is_calendar and calendar_name(level)) for level in column.levels]
+    return np.array([*is_strange, False])[column.values]
+
+
 def is_open_ended(column: Column) -> bool:
     """Whether a training column has so many rare levels that most of a later file's may well be new."""
     if not column.type.has_levels or len(column.levels) <= _FEW_ROWS:
@@ -35,6 +43,8 @@ def is_open_ended(column: Column) -> bool:
 class Understanding:
     """Counts over a whole file, so that the verdict does not depend on where it is cut into chunks."""
 
+    allows_drift: bool = False  # new levels may be most, so long as the old ones are still there beside them
+    gone: dict[str, tuple[int, set[str]]] = field(default_factory=dict)  # how many levels are known; those not met yet
     filled: Counter[str] = field(default_factory=Counter)
     odd: Counter[str] = field(default_factory=Counter)
     faults: dict[str, str] = field(default_factory=dict)
@@ -42,14 +52,21 @@ class Understanding:
     def add(self, column: Column, odd: Bools, known: Sequence[str]) -> None:
         self.filled[column.name] += int(np.count_nonzero(odd | ~column.missing))
         self.odd[column.name] += int(np.count_nonzero(odd))
+        if self.allows_drift and column.type.has_levels:
+            met = (column.levels[code] for code in np.unique(column.values[~column.missing]).tolist())
+            self.gone.setdefault(column.name, (len(known), set(known)))[1].difference_update(met)
         if odd.any() and column.name not in self.faults:
             self.faults[column.name] = _fault(column, odd, known)
+
+    def _has_drifted(self, name: str) -> bool:
+        known, gone = self.gone.get(name, (0, set()))
+        return 2 * len(gone) < known
 
     def require_most(self) -> None:
         refused = [
             f"In “{name}”, {odd:,} of {self.filled[name]:,} filled cells are {self.faults[name]}."
             for name, odd in self.odd.items()
-            if odd >= _LEAST and 2 * odd > self.filled[name]
+            if odd >= _LEAST and 2 * odd > self.filled[name] and not self._has_drifted(name)
         ]
         if refused:
             more = [f"The same holds for {len(refused) - 5:,} more."] if len(refused) > 5 else []

@@ -1,11 +1,9 @@
 """Reads another file with saved column specs, a bounded number of rows at a time."""
 
-import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import cached_property
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 
@@ -15,14 +13,14 @@ from workbench.core.data.cells import Cells, CellsBuilder
 from workbench.core.data.findings import ask
 from workbench.core.data.frames import Frame, frame_header, require_frame, series_cells
 from workbench.core.data.inference import find_marks, with_format
-from workbench.core.data.layout import Layout, distinct_names, locate_table
+from workbench.core.data.layout import Layout, distinct_names
 from workbench.core.data.levels import level_key
 from workbench.core.data.matching import find_columns
 from workbench.core.data.missing import marks_among_levels
-from workbench.core.data.options import AUTOMATIC, ReadOptions, SkippedRow
+from workbench.core.data.options import ReadOptions, SkippedRow
 from workbench.core.data.reading import proven_decimals, settle_decimal
 from workbench.core.data.rows import read_batches
-from workbench.core.data.sources import Source, open_source
+from workbench.core.data.sources import Source
 from workbench.core.data.table import Column, ColumnSpec, ColumnType, Table
 from workbench.core.errors import InputError
 from workbench.core.progress import Progress
@@ -48,16 +46,6 @@ class Chunk:
 type Passes = Callable[[Progress], Iterator[Chunk]]
 
 
-def read_chunks(
-    path: str | Path, specs: Sequence[ColumnSpec], options: ReadOptions = AUTOMATIC, progress: Progress | None = None
-) -> Iterator[Chunk]:
-    progress = progress or Progress()
-    source, layout = locate_table(open_source(Path(path), options, progress, math.inf), options)
-    return typed_chunks(
-        partial(text_chunks, source, layout, options), specs, options, layout.separator, False, progress
-    )
-
-
 def typed_chunks(
     passes: Passes,
     specs: Sequence[ColumnSpec],
@@ -68,10 +56,6 @@ def typed_chunks(
 ) -> Iterator[Chunk]:
     """`is_alike` if the text is separated as the file was that the specs come from."""
     return _Reader(passes, options, separator, is_alike, progress).chunks(specs)
-
-
-def frame_chunks(frame: Frame, specs: Sequence[ColumnSpec]) -> Iterator[Chunk]:
-    return typed_chunks(frame_passes(frame), specs, AUTOMATIC, ",", False, Progress())
 
 
 def frame_passes(frame: Frame) -> Passes:

@@ -10,6 +10,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+lazy import pyarrow
+lazy from pyarrow import csv as arrow_csv
+lazy from pyarrow import parquet
 
 from workbench.core.data import limits
 from workbench.core.data.numbers import with_points
@@ -104,14 +107,6 @@ def _cell_text(cell: object) -> str:
 
 
 def parquet_source(path: Path, max_bytes: float) -> Source:
-    try:
-        import pyarrow
-        from pyarrow import csv as arrow_csv
-        from pyarrow import parquet
-    except ImportError:
-        raise InputError(
-            "Parquet files need an extra: pip install 'classifier-workbench[parquet]'. Or save the table as CSV."
-        ) from None
     unreadable = InputError("The Parquet file is damaged or has nested columns. Save it as a flat table.")
     try:
         metadata = parquet.read_metadata(path)

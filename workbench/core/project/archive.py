@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from workbench.core.decision.legacy import as_saved
 from workbench.core.errors import InputError
 from workbench.core.files import replacing
 from workbench.core.models.catalogue import family
@@ -84,7 +85,7 @@ def _document(archive: zipfile.ZipFile, path: Path) -> Any:
     unpacked = sum(member.file_size for member in archive.infolist())
     if unpacked > path.stat().st_size + _MAX_DOCUMENT_BYTES:
         raise ValueError("it unpacks to more than the limit")
-    document = json.loads(archive.read(_DOCUMENT))
+    document = json.loads(archive.read(_DOCUMENT), object_hook=as_saved)
     if document["format"] != FORMAT:
         raise ValueError("it has another format")
     if document["version"] > VERSION:

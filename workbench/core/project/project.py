@@ -15,7 +15,7 @@ from workbench.core.apply.monitoring import Monitoring, monitor, monitored_specs
 from workbench.core.apply.new_rows import NewRows
 from workbench.core.apply.reference import Reference
 from workbench.core.apply.report import monitoring_json
-from workbench.core.apply.scorer import Scorer, cautions
+from workbench.core.apply.scorer import CHANGED, Scorer, cautions
 from workbench.core.apply.scoring import score_frame
 from workbench.core.card.card import ModelCard, gather_evidence, model_card
 from workbench.core.card.export import write_card
@@ -23,6 +23,7 @@ from workbench.core.data.chunks import joined
 from workbench.core.data.frames import Frame
 from workbench.core.data.options import AUTOMATIC, ReadOptions
 from workbench.core.data.table import Column, ColumnSpec, Table
+from workbench.core.decision.scenarios import with_figures
 from workbench.core.destinations import CARD, PROJECT, check_destination
 from workbench.core.errors import InputError
 from workbench.core.models.predictor import Predictor
@@ -85,7 +86,8 @@ class Project:
 
     def warn(self) -> None:
         for caution in self.cautions:
-            warnings.warn(caution, stacklevel=3)
+            if caution != CHANGED:  # using what was tested is no fault
+                warnings.warn(caution, stacklevel=3)
 
     @property
     def holdings(self) -> Holdings:
@@ -121,7 +123,7 @@ class Project:
     ) -> Monitoring:
         specs, progress = monitored_specs(self.scorer, self.reference), progress or Progress()
         new = NewRows(rows, self.scorer, specs, options, progress)
-        table = joined(new.chunks(), Path(rows).name if isinstance(rows, str | Path) else "")
+        table = joined(new.chunks(allows_drift=True), Path(rows).name if isinstance(rows, str | Path) else "")
         found = monitor(self.scorer, self.reference, table, progress)
         return replace(found, notes=(*self.cautions, *new.notes, *found.notes))
 
@@ -204,7 +206,11 @@ def _unpacked(project: Project) -> Project:
     for result in study.candidates:
         if result.scored.probabilities.shape != shape or result.probabilities(row).shape != (1, shape[1]):
             raise ValueError("a model does not fit the rows")
-    return Project(replace(analysis, study=study, final=final))
+    analysis = replace(analysis, study=study, final=final)
+    if analysis.scenarios and analysis.model:
+        scenarios = with_figures(analysis.scenarios, analysis.series, analysis.model, study.classes)
+        analysis = replace(analysis, scenarios=scenarios)
+    return Project(analysis)
 
 
 def _completed(handover: Handover) -> Project:

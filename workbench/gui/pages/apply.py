@@ -7,7 +7,14 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.core.apply.drift import drift_chart
 from workbench.core.apply.monitoring import Monitoring
-from workbench.core.apply.report import DRIFT_HELP, decided_sentence, drift_grid, monitoring_document, performance_grids
+from workbench.core.apply.report import (
+    DRIFT_HELP,
+    decided_sentence,
+    drift_grid,
+    finding_tone,
+    monitoring_document,
+    performance_grids,
+)
 from workbench.core.apply.scorer import NOT_FINAL
 from workbench.core.apply.scoring import Tally, score_file
 from workbench.core.apply.sheets import SHEET_FORMATS
@@ -41,10 +48,8 @@ from workbench.gui.widgets import (
     panel,
     row,
 )
-from workbench.gui.widgets.notices import Tone
 
 _VIEWS = [("score", "Score", "Give each row a probability and a decision."), ("monitor", "Monitor", "Check for drift.")]
-_TONES: dict[str, Tone] = {"holding": "good", "recalibrate": "warning", "retrain": "bad"}
 
 
 class ApplyPage(Page):
@@ -74,7 +79,7 @@ class ApplyPage(Page):
         self.finding, self.drift, self.chart = Banner(), TableView("Drift"), ChartView("Distribution", height=340)
         self.drift.row_selected.connect(self._show_drift)
         self._performance = column(gap=theme.WIDE)
-        drift = Card((self.drift, 1), title="Drift, the worst first", help=DRIFT_HELP)
+        drift = Card((self.drift, 1), title="Drift, by its effect on the score", help=DRIFT_HELP)
         self._results = panel(
             column(row((drift, 3), (self.chart, 2), gap=theme.WIDE), self._performance, gap=theme.WIDE)
         )
@@ -176,8 +181,7 @@ class ApplyPage(Page):
         self.monitoring, (verdict, reason) = monitoring, monitoring.finding
         notes = [each for each in monitoring.notes if each not in (NOT_FINAL, *monitoring.scorer.cautions)]
         text = " ".join([f"{verdict.capitalize()}.", reason, decided_sentence(monitoring), *notes])
-        tone: Tone = "warning" if verdict == "holding" and monitoring.drifted else _TONES[verdict]
-        self.finding.say(text, tone, [("Export the report…", partial(self._export, monitoring))])
+        self.finding.say(text, finding_tone(monitoring), [("Export the report…", partial(self._export, monitoring))])
         self.drift.show_grid(drift_grid(monitoring))
         self.drift.select(0)
         self._show_drift(0)
