@@ -22,21 +22,8 @@ from workbench.core.subgroups.audit import Audit
 from workbench.core.subgroups.gaps import widest_gaps
 from workbench.core.subgroups.grouping import group_rows
 
-TICKS = set(
-    [
-        "Objective",
-        "Split",
-        "Preparation",
-        "Features",
-        "Better",
-        "Test",
-        "Results",
-        "Calibration",
-        "Uncertainty",
-        "Subgroups",
-        "Monitoring",
-    ]
-)
+TICKS = {"Objective", "Split", "Preparation", "Features", "Better", "Test", "Results", "Calibration"}
+TICKS |= {"Uncertainty", "Subgroups", "Monitoring"}
 GRAVE = {
     "Split": ("near_copies", "copies_on_both_sides", "entity_on_both_sides", "date_ignored"),
     "Features": ("filled_only_for_one_class", "suspiciously_strong", "giveaway_in_use", "near_perfect"),

@@ -32,9 +32,8 @@ def effect_chart(study: Study, chosen: str, feature: str, progress: Progress, ru
 
     def means(name: str) -> Floats:
         probabilities = study[name].probabilities(grid, progress)
-        return (
-            (rule.restate(probabilities) if rule else probabilities).reshape(len(places), len(cases), -1).mean(axis=1)
-        )
+        restated = rule.restate(probabilities) if rule else probabilities
+        return restated.reshape(len(places), len(cases), -1).mean(axis=1)
 
     if len(classes) == 2:
         models = sorted(study.models, key=lambda each: each.name == chosen)
