@@ -12,11 +12,11 @@ from workbench.core.lists import read_list
 from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.models.settings import Value
 from workbench.core.reproduce import ROLE_OPTIONS
-from workbench.core.study.plan import DEFAULT_MODELS, Calibration, Comparison, Plan
+from workbench.core.study.plan import DEFAULT_MODELS, Calibration, Comparison, Plan, Splitting
 
 _ROLE_HELP = {
     Role.TARGET: "the column to predict",
-    Role.ENTITY: "rows with the same value stay on one side of every split",
+    Role.ENTITY: "rows with the same value stay on one side of every split, unless it is by time",
     Role.TIME: "learn only from the past; also the periods of a capacity",
     Role.PARTITION: "rows marked “test” are the test set, and all others are development",
     Role.SCORE: "an existing score to judge beside the models; may be repeated",
@@ -31,11 +31,21 @@ def add_plan_arguments(parser: ArgumentParser) -> None:
             option, action="append", default=[], required=role is Role.TARGET, metavar="COL", help=_ROLE_HELP[role]
         )
     for option, metavar, purpose in (
-        ("--positive", "VALUE", "the positive class, by default the rarer; repeat it to merge values into one"),
+        (
+            "--positive",
+            "VALUE",
+            "the positive class, by default yes, true or 1, or else the rarer; repeat it to merge values into one",
+        ),
         ("--merge-classes", "A,B", "treat these classes as one; may be repeated"),
         ("--drop-classes", "A,B", "leave out the rows of these classes"),
     ):
         group.add_argument(option, action="append", default=[], metavar=metavar, help=purpose)
+    group.add_argument(
+        "--split",
+        choices=get_args(Splitting.__value__),
+        default=default.split,
+        help="random: even though there is an event date",
+    )
     group.add_argument("--drop-duplicates", action="store_true", help="keep one of each set of identical rows")
     group.add_argument("--test-size", type=float, default=default.test_size, metavar="SHARE", help="0.2; 0 for none")
     group.add_argument(
@@ -83,6 +93,7 @@ def plan_from_arguments(arguments: Namespace) -> Plan:
         metric=arguments.metric,
         calibration=arguments.calibration,
         exact=arguments.exact,
+        split=arguments.split,
     )
     if idle := [name for name in plan.settings if name not in plan.models]:
         raise InputError(f"--set names {idle[0]}, which is not trained. Add it to --models.")

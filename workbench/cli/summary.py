@@ -14,7 +14,8 @@ from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.scored import Scored
 from workbench.core.models.catalogue import label_of
 from workbench.core.report import audits
-from workbench.core.study.study import OPTIMISM, Study
+from workbench.core.study.returning import cohort_grid
+from workbench.core.study.study import Study
 from workbench.core.subgroups.report import group_grid
 
 _WIDTH = 100
@@ -42,8 +43,8 @@ def summary_lines(analysis: Analysis) -> Iterator[str]:
             ]
         )
         yield from _decision(analysis, final.scored, final.decision, on_test=True)
-    else:
-        yield from ("", *_prose(OPTIMISM))
+    if study.nested or not final:
+        yield from ("", *_prose(study.optimism))
 
 
 def _leaderboard(study: Study, chosen: str) -> Iterator[str]:
@@ -52,7 +53,7 @@ def _leaderboard(study: Study, chosen: str) -> Iterator[str]:
         figures = (formats.figure(result.summary.values[key]) for key in METRICS)
         name = result.name + " *" * (result.name == chosen)
         rows.append((name, *figures, study.standing(result.name), result.chosen_settings))
-    yield from ("", *_table(rows), f"  * selected. The winner has the best {METRICS[study.plan.metric].phrase}.")
+    yield from ("", *_table(rows), *_prose(f"* selected. {study.selection}"))
     for shortcut in study.shortcuts:
         yield from _prose(shortcut)
     for name, why in study.failures.items():
@@ -73,6 +74,8 @@ def _decision(analysis: Analysis, scored: Scored, decision: Decision, on_test: b
     ):
         yield from _prose(sentence)
     if on_test or not analysis.final:
+        if cohorts := analysis.cohorts(on_test):
+            yield from grid_lines(cohort_grid(cohorts, analysis.trained_study.development.split.entity or "", classes))
         for report in audits(analysis, on_test):
             yield from grid_lines(group_grid(report))
 

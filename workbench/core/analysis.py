@@ -8,7 +8,7 @@ from workbench.core.data.editing import set_missing_marks, set_role
 from workbench.core.data.table import Role, Table
 from workbench.core.decision.decide import Decision, decide
 from workbench.core.decision.editing import with_capacity
-from workbench.core.decision.policy import Policy, Scenario
+from workbench.core.decision.policy import EVEN_ODDS, Policy, Scenario
 from workbench.core.errors import InputError
 from workbench.core.evaluation.plots import Series
 from workbench.core.evaluation.scored import Scored
@@ -17,7 +17,9 @@ from workbench.core.progress import Progress
 from workbench.core.study.development import Development, develop
 from workbench.core.study.final import FinalTest, final_test
 from workbench.core.study.fingerprint import fingerprint
+from workbench.core.study.near_perfect import near_perfect_notices
 from workbench.core.study.plan import Plan
+from workbench.core.study.returning import Cohort, cohort_notices, find_cohorts
 from workbench.core.study.study import BASELINE, Result, Study
 from workbench.core.study.training import train
 
@@ -93,7 +95,7 @@ class Analysis:
     def cutoff(self) -> float:
         """The probability from which any model's cases are drawn as flagged."""
         cutoff = self.decision.cutoff if self.scored.is_probability else None
-        return Policy().threshold if cutoff is None else cutoff
+        return EVEN_ODDS if cutoff is None else cutoff
 
     @property
     def is_stale(self) -> bool:
@@ -102,7 +104,26 @@ class Analysis:
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        return self.table.notices + (self.study.notices if self.study else ())
+        return self.table.notices + self.study_notices
+
+    @property
+    def study_notices(self) -> tuple[Notice, ...]:
+        """About the chosen model, the comparison and its rows. Unlike reading's, they quote no cell."""
+        study = self.study
+        if study is None or self.model is None or study.pending:
+            return study.notices if study else ()
+        development, cohorts = study.development, self.cohorts(on_test=False)
+        return (
+            *near_perfect_notices(development, self.result),
+            *cohort_notices(cohorts, development.split.entity),
+            *study.notices,
+        )
+
+    def cohorts(self, on_test: bool, least: int = 1) -> tuple[Cohort, ...]:
+        """New and returning entities' figures, where the split is by time. None if one has under `least` rows."""
+        final = self.final if on_test else None
+        cohorts = find_cohorts(self.trained_study.development, final.scored if final else self.scored, bool(final))
+        return cohorts if all(each.rows >= least for each in cohorts) else ()
 
     @property
     def changed_since_test(self) -> bool:
@@ -160,9 +181,7 @@ class Analysis:
         new = replace(self, chosen=None if name == self.trained_study.leader else name)
         if name == self.model or (self.scored.is_probability and new.scored.is_probability):
             return new
-        scores = new.scored.ranking.scores
-        threshold = Policy().threshold if new.scored.is_probability else float(scores[len(scores) // 2])
-        return replace(new, policy=replace(self.policy, threshold=threshold))
+        return replace(new, policy=replace(self.policy, threshold=Policy().threshold))
 
     def trained(self, progress: Progress | None = None, scheduler: str = "") -> Analysis:
         return self.with_study(train(self.table, self.plan, progress, self.study, scheduler))
@@ -187,10 +206,15 @@ class Analysis:
         plan, column, values = self.plan, remedy.column or "", remedy.values
         match remedy.action:
             case "set_role":
-                return self.with_table(set_role(self.table, [column], Role(values[0])))
+                return self.with_table(set_role(self.table, [column, *values[1:]], Role(values[0])))
             case "add_missing_mark":
                 marks = self.table[column].spec.missing_marks + values
                 return self.with_table(set_missing_marks(self.table, column, marks))
+            case "remove_missing_mark":
+                marks = tuple(mark for mark in self.table[column].spec.missing_marks if mark not in values)
+                return self.with_table(set_missing_marks(self.table, column, marks))
+            case "set_split":
+                plan = replace(plan, split="random" if values[0] == "random" else "auto")
             case "drop_duplicates":
                 plan = replace(plan, drop_duplicates=True)
             case "drop_class":

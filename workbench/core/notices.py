@@ -5,7 +5,15 @@ from typing import Literal
 
 type Severity = Literal["info", "warning"]
 type Action = Literal[
-    "set_role", "add_missing_mark", "drop_duplicates", "drop_class", "merge_classes", "set_test_size", "flex_logistic"
+    "set_role",  # the role, then any further columns
+    "add_missing_mark",
+    "remove_missing_mark",
+    "drop_duplicates",
+    "drop_class",
+    "merge_classes",
+    "set_test_size",
+    "set_split",
+    "flex_logistic",
 ]
 
 

@@ -27,6 +27,7 @@ def run_json(analysis: Analysis, least: int = 1) -> dict[str, Any]:
         test = {"rows": len(final.rows)} | final.summary.as_json()
         test |= decision_json(final.scored, final.decision, study.classes)
         test["subgroups"] = list(map(subgroup_json, audits(analysis, True, least)))
+        test["entities"] = _cohorts(analysis, True, least)
         test |= {"looks": len(analysis.looks), "independent": is_independent}
     return {
         "rows": sum(split.development) + sum(split.test),
@@ -38,8 +39,11 @@ def run_json(analysis: Analysis, least: int = 1) -> dict[str, Any]:
         "models": models | {name: {"error": why} for name, why in study.failures.items()},
         "baseline": _result(study[BASELINE], study),
         "selected": analysis.model,
+        "selection": study.selection,
+        "nested": study.nested.as_json() if study.nested else None,
         "policy": decision_json(analysis.scored, analysis.decision, study.classes),
         "subgroups": list(map(subgroup_json, audits(analysis, False, least))),
+        "entities": _cohorts(analysis, False, least),
         "test": test,
         "notices": [notice_json(notice) for notice in (*analysis.notices, *analysis.decision.messages)],
     }
@@ -65,6 +69,10 @@ def proxies_of(development: Development, names: Sequence[str]) -> str:
 
 def notice_json(notice: Notice) -> dict[str, object]:
     return {"code": notice.code, "column": notice.column, "message": notice.message, "severity": notice.severity}
+
+
+def _cohorts(analysis: Analysis, on_test: bool, least: int) -> dict[str, object] | None:
+    return {each.name: each.as_json() for each in analysis.cohorts(on_test, least)} or None
 
 
 def _result(result: Result, study: Study) -> dict[str, object]:

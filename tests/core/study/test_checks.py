@@ -23,8 +23,10 @@ FAULTS = {
     "gives_target_away": FRAME.assign(refund=IS_POSITIVE * 50 + NOISE),
     "suspiciously_strong": FRAME.assign(follow_up=IS_POSITIVE * 3.4 + NOISE),
     "duplicates": pd.concat([FRAME, FRAME[:60]]),
-    "sentinel": FRAME.assign(age=FRAME.age.mask(NOISE > 2, 99999999)),
-    "date_ignored": FRAME.assign(day=pd.date_range("2024-01-01", periods=600)),
+    "sentinel": FRAME.assign(gain=np.where(NOISE > 2, 999, np.where(NOISE > 1, 200 * NOISE, 0).round())),
+    "date_ignored": FRAME.assign(day=pd.date_range("2024-01-01", periods=600).where(NOISE < 0.5)),
+    "split_by_time": FRAME.assign(day=pd.date_range("2024-01-01", periods=600)),
+    "filled_only_for_one_class": FRAME.assign(refund=NOISE.clip(0) * IS_POSITIVE),
     "few_cases": FRAME[~IS_POSITIVE | (IS_POSITIVE.cumsum() <= 55)],
 }
 

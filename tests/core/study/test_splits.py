@@ -34,10 +34,11 @@ def sides(table, plan):
 @given(st.integers(0, 999), st.booleans(), st.booleans(), st.sampled_from(["folds", "validation"]))
 def test_no_row_entity_or_later_day_is_on_both_sides(seed, by_entity, by_time, comparison):
     frame = stays(seed)
-    roles = ({"entity": "who"} if by_entity else {"ignored": "who"}) | ({"time": "day"} if by_time else {})
-    for learned, judged in sides(table_of(frame, **roles), Plan(seed=seed, comparison=comparison)):
+    roles = {"entity" if by_entity else "ignored": "who"}
+    plan = Plan(seed=seed, comparison=comparison, split="auto" if by_time else "random")
+    for learned, judged in sides(table_of(frame, **roles), plan):
         assert len(learned) and len(judged) and not set(learned) & set(judged)
-        assert not (by_entity and set(frame.who[learned]) & set(frame.who[judged]))
+        assert by_time or not (by_entity and set(frame.who[learned]) & set(frame.who[judged]))
         assert not by_time or frame.day[learned].max() < frame.day[judged].min()
 
 

@@ -10,6 +10,7 @@ from workbench.core.data.building import Parser, cells_of
 from workbench.core.data.cells import Cells
 from workbench.core.data.changes import Change, find_changes
 from workbench.core.data.dates import write_dates
+from workbench.core.data.missing import missing_codes
 from workbench.core.data.numbers import currencies
 from workbench.core.data.options import DATE_ORDERS, DECIMALS, name_of
 from workbench.core.data.packing import spread
@@ -19,6 +20,7 @@ from workbench.core.formats import counted
 from workbench.core.notices import Notice, Remedy
 
 _EXAMPLES = 3
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 _DAY_NUMBER = re.compile(r"\d{4,6}(\.\d+)?")
 
 
@@ -69,7 +71,7 @@ def with_notices(table: Table) -> Table:
     for column in table.columns:
         if column.role is not Role.IGNORED:
             notices += column.notices
-        if column.spec.reason and not column.spec.confirmed:
+        if column.spec.reason and not column.spec.confirmed and column.role is not Role.TIME:  # the split says that
             code, verb = ("entity", "groups the rows") if column.role is Role.ENTITY else ("set_aside", "is set aside")
             notices.append(Notice(code, f"“{column.name}” {verb}. {column.spec.reason}", column.name))
     return replace(table, notices=tuple(notices))
@@ -79,7 +81,8 @@ def _change_notices(column: Column) -> Iterator[Notice]:
     changes, name = find_changes(column), column.name
     marks, unreadable, merged = ([c for c in changes if c.kind == kind] for kind in ("mark", "unreadable", "merged"))
     if marks:
-        yield Notice("missing_marks", f"In “{name}”, {_tally(marks)} read as missing: {_listed(marks)}.", name)
+        message = f"In “{name}”, {_tally(marks)} read as missing: {_listed(marks)}."
+        yield Notice("missing_marks", message, name, remedies=tuple(_undoing_codes(column)))
     if unreadable:
         kind = "dates" if column.type is ColumnType.DATE else "numbers"
         message = (
@@ -89,6 +92,11 @@ def _change_notices(column: Column) -> Iterator[Notice]:
         yield Notice("unreadable_cells", message, name, "warning")
     if merged:
         yield Notice("merged_levels", f"In “{name}”, {_tally(merged)} spelled another way: {_listed(merged)}.", name)
+
+
+def _undoing_codes(column: Column) -> Iterator[Remedy]:
+    if column.type is not ColumnType.DATE and (codes := tuple(filter(_NUMBER.fullmatch, column.spec.missing_marks))):
+        yield Remedy(f"Keep {' and '.join(codes)} as written", "remove_missing_mark", column.name, codes)
 
 
 def _tally(changes: Sequence[Change]) -> str:
@@ -125,9 +133,10 @@ def _date_notices(column: Column) -> Iterator[Notice]:
 
 
 def sentinel_notices(column: Column, noun: str = "row") -> Iterator[Notice]:
-    """A run of nines far from the other values, or a crowd at -1 below values that are never negative."""
+    """Numbers that may be codes, but stand too near the other values to be read as missing unasked."""
     known = column.values[~column.missing] if column.type.is_numeric else np.empty(0)
-    for extreme in {known.max(), known.min()} if len(known) else ():
+    certain = missing_codes(known) if len(known) else []  # still there only because the analyst kept them
+    for extreme in {known.max(), known.min()}.difference(certain) if len(known) else ():
         text = f"{extreme:.15g}"
         if not re.fullmatch(r"-1|-9|-?9{2,}(\.9+)?", text):
             continue

@@ -11,13 +11,13 @@ from workbench.core.data import names
 from workbench.core.data.building import Parser
 from workbench.core.data.cells import Cells
 from workbench.core.data.dates import could_lack_years, date_form, null_dates, possible_orders, written_as_dates
+from workbench.core.data.entities import is_entity
 from workbench.core.data.header import is_figure
 from workbench.core.data.levels import level_key
-from workbench.core.data.missing import certain_sentinel, is_mark, marks_among_levels
+from workbench.core.data.missing import is_mark, is_missing_code, marks_among_levels, missing_codes
 from workbench.core.data.numbers import find_decimal, is_number, number_form
 from workbench.core.data.options import ReadOptions
 from workbench.core.data.packing import as_matrix, places_of, slices, spread
-from workbench.core.data.roles import is_entity
 from workbench.core.data.shapes import ZERO, shape_of
 from workbench.core.data.table import ColumnSpec, ColumnType
 
@@ -118,8 +118,9 @@ def _as_number(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> Column
     as_codes = replace(spec, missing_marks=number.missing_marks)
     if _are_codes(parser) or names.names_a_diagnosis(spec.name):
         return _as_levels(as_codes, parser)
-    if (sentinel := certain_sentinel(parser.numbers(number.decimal))) is not None:
-        number = _with_marks(number, (f"{sentinel:g}",))
+    if any(is_missing_code(end(parser.numbers(number.decimal))) for end in (np.fmin.reduce, np.fmax.reduce)):
+        codes = missing_codes(parser.row_numbers(number.decimal, number.missing_marks))
+        number = _with_marks(number, tuple(f"{code:.15g}" for code in codes))
     values = parser.numbers(number.decimal, number.missing_marks)
     as_codes = replace(spec, missing_marks=number.missing_marks)
     low, high = np.fmin.reduce(values), np.fmax.reduce(values)
@@ -144,7 +145,7 @@ def measurement_spec(name: str, values: np.ndarray) -> ColumnSpec | None:
     low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
     if names.names_a_diagnosis(name) or _are_day_numbers(name, low, high):
         return None
-    if certain_sentinel(values) or np.isinf([low, high]).any():
+    if missing_codes(values) or np.isinf([low, high]).any():
         return None
     if values.dtype == float:
         return ColumnSpec(name, ColumnType.NUMBER, decimal=".") if _has_fractions(values) else None

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable
+from itertools import takewhile
 from string import ascii_lowercase
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.arrays import Floats, Ints
 from workbench.core.data.levels import level_key
 
 _ERRORS = {"#n/a", "#na", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"}
@@ -19,7 +20,8 @@ _AMONG_NUMBERS |= {"inf", "-inf", "+inf", "infinity", "-infinity", "∞", "-∞"
 _AMONG_NUMBERS |= {f".{letter}" for letter in ascii_lowercase + "_"}  # Stata and SAS
 _REGION_NAME = re.compile("country|region|continent|nation|market|territory|geo|iso", re.IGNORECASE)
 _REGIONS = {"EU", "EMEA", "APAC", "LATAM", "ASIA", "EUR", "ROW"}
-_CERTAIN_SENTINELS = (-999, -9999, -99999, -999999, -999.9, -999.25)
+_CODE = re.compile(r"-[1789]|-?(9+[6-9]|8{2,}|7{2,}|6{3,})(\.9+)?|-999\.25")
+_MOST_CODES = 4  # at one end, such as 996 to 999
 
 
 def is_mark(text: str) -> bool:
@@ -48,10 +50,45 @@ def _are_codes(name: str, values: set[str]) -> bool:
     return bool(_REGION_NAME.search(name) or values & _REGIONS) or are_countries
 
 
-def certain_sentinel(values: Floats) -> float | None:
-    """A number such as -999 that lies so far below all others that it can only mean "no value"."""
-    lowest = np.fmin.reduce(values)
-    if lowest not in _CERTAIN_SENTINELS:
-        return None
-    others = values[values > lowest]
-    return float(lowest) if len(others) and others.min() >= max(lowest / 10, -others.max()) else None
+def is_missing_code(value: float) -> bool:
+    """Whether the number is one that surveys and databases write for "no value", such as 998 or -1."""
+    return bool(_CODE.fullmatch(f"{value:.15g}"))
+
+
+def missing_codes(values: Floats) -> list[float]:
+    """Such numbers, where they lie so far outside the column's other values that they cannot be among them."""
+    if not any(is_missing_code(end(values)) for end in (np.fmin.reduce, np.fmax.reduce)):
+        return []
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    lows = len(list(takewhile(is_missing_code, distinct[distinct < 0][:_MOST_CODES])))
+    highs = len(list(takewhile(is_missing_code, distinct[distinct > 0][::-1][:_MOST_CODES])))
+    # An age of 99 may stand next to the code 999, so ever fewer of the outermost are tried.
+    for high in range(highs, -1, -1):
+        stop = len(distinct) - high
+        if not high or (stop - lows > 1 and _are_far_above(distinct[lows:], counts[lows:], stop - lows)):
+            break
+    for low in range(lows, -1, -1):
+        if not low or (stop - low > 1 and _are_far_below(distinct[:stop], counts[:stop], low)):
+            break
+    return [*distinct[:low].tolist(), *distinct[stop:].tolist()]
+
+
+def _are_far_above(distinct: Floats, counts: Ints, first: int) -> bool:
+    rest, held = distinct[:first], counts[:first]
+    if held.sum() < 10 or (held[rest % 10 == 9].sum() > held.sum() / 2):  # prices end in 9 too
+        return False
+    ratio = distinct[first] / np.abs(rest).max()
+    median = rest[np.searchsorted(np.cumsum(held), held.sum() / 2)]
+    # Amounts with a long tail make leaps of their own, and are often capped at a run of nines.
+    has_long_tail = rest[-1] > 5 * abs(median)
+    return bool(ratio > (2 if not has_long_tail else 3 if counts[first:].sum() > 1 else 8))
+
+
+def _are_far_below(distinct: Floats, counts: Ints, first: int) -> bool:
+    code, rest, held = distinct[first - 1], distinct[first:], counts[first:]
+    if rest[0] < 0:
+        return bool(code <= -99 and rest[0] >= max(code / 10, -3 * rest[-1]))
+    if code < -1:
+        return bool(code <= -77 or (held.sum() >= 10 and counts[:first].sum() > 1))
+    # -1 is also a step on a short scale, or a class. As a code it is a crowd below a long one.
+    return bool(rest[-1] > 30 and counts[first - 1] > 2 * held[rest < 1].sum() + 4)

@@ -6,17 +6,13 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.data import names
+from workbench.core.data.entities import is_entity as is_entity
+from workbench.core.data.entities import with_identifiers
+from workbench.core.data.events import find_event_time
 from workbench.core.data.limits import MAX_CLASSES
 from workbench.core.data.table import Column, ColumnType, Role, Table
 
 MOST_NUMBERED_CLASSES = 30
-
-
-def is_entity(name: str, distinct: int, rows: int) -> bool:
-    """Whether repeated values are the same person or thing coming back, rather than a code that many share."""
-    if distinct >= rows or names.names_a_code(name):
-        return False
-    return distinct >= 10 if names.names_a_person(name) else names.names_a_key(name) and distinct >= max(20, rows / 20)
 
 
 def with_role(column: Column, role: Role, reason: str = "", confirmed: bool = False) -> Column:
@@ -30,17 +26,15 @@ def with_default_role(column: Column) -> Column:
 
 
 def with_default_roles(columns: Sequence[Column]) -> tuple[Column, ...]:
-    repeating = [
-        column
-        for column in columns
-        if column.type is ColumnType.IDENTIFIER and is_entity(column.name, len(column.levels), (~column.missing).sum())
-    ]
-    # A person's rows belong together above all; failing that, the widest grouping keeps the most apart.
-    entity = min(repeating, key=lambda each: (not names.names_a_person(each.name), len(each.levels)), default=None)
-    reason = "Its values repeat, so the rows that share one are kept on the same side of every split."
-    return tuple(
-        with_role(each, Role.ENTITY, reason) if each is entity else with_default_role(each) for each in columns
-    )
+    columns, entity = with_identifiers(columns)
+    chosen = []
+    if entity:
+        reason = "Its values repeat, so the rows that share one are taken for the same person or thing."
+        chosen.append(with_role(entity, Role.ENTITY, reason))
+    if time := find_event_time(columns, entity):
+        chosen.append(with_role(time, Role.TIME, "It says when each case happened."))
+    special = {each.name: each for each in chosen}
+    return tuple(special.get(each.name) or with_default_role(each) for each in columns)
 
 
 def _why_useless(column: Column) -> str:

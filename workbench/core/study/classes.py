@@ -14,6 +14,10 @@ from workbench.core.notices import Remedy
 from workbench.core.study.plan import Plan
 
 MIN_CLASS_ROWS = 5
+_YES = {"yes", "y", "true", "t", "1", "+1", "positive", "pos", "ja", "j", "oui", "si", "sí", "sì", "sim", "tak", "да"}
+_YES |= {"wahr", "vrai", "verdadero", "vero", "waar"}
+_NO = {"no", "n", "false", "f", "0", "-1", "negative", "neg", "nein", "nee", "nej", "non", "não", "nao", "nie", "нет"}
+_NO |= {"falsch", "faux", "falso", "onwaar"}
 
 
 @dataclass(frozen=True)
@@ -64,11 +68,18 @@ def define_target(column: Column, plan: Plan) -> Target:
 
 
 def _two_classes(column: str, groups: list[tuple[str, ...]], positive: list[str], counts: dict[str, int]) -> Target:
-    rarer = min(reversed(groups), key=lambda group: sum(counts[value] for value in group))
-    chosen = next(group for group in groups if positive[0] in group) if positive else rarer
+    chosen = next(group for group in groups if positive[0] in group) if positive else _proposed(groups, counts)
     rest = tuple(value for value in counts if value not in chosen)
     negative = _named(rest) if len(groups) == 2 else f"not {_named(chosen)}"
     return Target(column, (negative, _named(chosen)), (rest, chosen))
+
+
+def _proposed(groups: list[tuple[str, ...]], counts: dict[str, int]) -> tuple[str, ...]:
+    """The class that says yes where the other says no, and otherwise the rarer."""
+    for group, other in (groups, groups[::-1]):
+        if _YES.intersection(map(_loosely, group)) and _NO.intersection(map(_loosely, other)):
+            return group
+    return min(reversed(groups), key=lambda group: sum(counts[value] for value in group))
 
 
 def _named(group: tuple[str, ...]) -> str:

@@ -6,21 +6,23 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core import formats
 from workbench.core.arrays import Floats, Ints
-from workbench.core.data.table import Role, Table
+from workbench.core.data.events import find_event_time, moments, month_of
+from workbench.core.data.table import Column, ColumnType, Role, Table
 from workbench.core.errors import InputError
 from workbench.core.evaluation.scored import Scored
 from workbench.core.notices import Notice
 from workbench.core.progress import Progress
 from workbench.core.study.checks import check_rows
 from workbench.core.study.classes import Target, too_small
+from workbench.core.study.copies import copies_among
+from workbench.core.study.extremes import extreme_notices
 from workbench.core.study.giveaways import screen_features
+from workbench.core.study.near_copies import near_copy_notices
 from workbench.core.study.plan import Plan
-from workbench.core.study.sealing import Sealing, coverage, dates_of, entities_of, seal
+from workbench.core.study.sealing import Sealing, coverage, seal, time_order, units_of, unscored
+from workbench.core.study.split_notices import split_notices
 from workbench.core.study.splits import VALIDATION_SHARE, Fold, Splitter
-
-_MAX_FOLDED_ROWS = 200_000  # beyond these, one validation split judges as finely as anyone needs
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,19 @@ class Split:
     entity: str | None
     time: str | None
     partition: str | None
+    copies: int = 0  # development rows that have a copy
+    keeps_history: bool = False  # by time, an entity's earlier rows are learned from
 
     @property
     def description(self) -> str:
-        ways = [f"by time (“{self.time}”), learning only from the past"] * bool(self.time)
-        ways += [f"with no “{self.entity}” on two sides"] * bool(self.entity)
+        ways = [f"by time (“{self.time}”), learning only from the past"] if self.time else []
+        if self.keeps_history:
+            ways.append(f"which includes the earlier rows of a returning “{self.entity}”")
+        elif self.entity:
+            ways.append(f"with no “{self.entity}” on two sides")
         way = ", ".join(ways) or "at random, with the classes in proportion"
+        if self.copies:
+            way += ", and copies of a row stay together"
         if self.partition:
             return f"The test rows are those marked in “{self.partition}”; the others are split {way}."
         return f"Rows are split {way}."
@@ -56,7 +65,7 @@ class Development:
     split: Split
     coverage: float  # of the held-out rows
     notices: tuple[Notice, ...] = ()
-    copies: Ints | None = None  # the rows that share an entity or are copies share a code; none without copies
+    copies: Ints | None = None  # for each row that has copies, the first of them; otherwise -1
     seed: int = 0
 
     def __len__(self) -> int:
@@ -66,16 +75,26 @@ class Development:
     def classes(self) -> tuple[str, ...]:
         return self.target.classes
 
-    @property
+    @cached_property
     def units(self) -> Ints | None:
         """Codes of the rows that are not independent of each other: an entity's, and copies. -1 stands alone."""
-        return entities_of(self.table) if self.copies is None else self.copies
+        return units_of(self.table, self.copies)
 
     @cached_property
     def splitter(self) -> Splitter:
         """Divides these rows, or with `take` some of them, in the way that the folds were made."""
-        time = self.table[self.split.time].values if self.split.time else None
+        time = time_order(self.table, self.truth, self.copies) if self.split.time else None
         return Splitter(self.truth, self.units, time, self.seed)
+
+    @property
+    def needs_random_split(self) -> bool:
+        """Whether the table, read afresh, could be split by a date that this split did not go by."""
+        if self.split.time:
+            return False
+        if time := self.table.only(Role.TIME):
+            return time.spec.confirmed or not self.split.partition
+        unassigned = [each for each in self.table.columns if not each.spec.confirmed]
+        return not self.split.partition and find_event_time(unassigned, None) is not None
 
     @cached_property
     def feature_table(self) -> Table:
@@ -98,9 +117,8 @@ class Development:
 
     @cached_property
     def _outcomes(self) -> Scored:
-        marks = self.truth, entities_of(self.table), dates_of(self.table)
-        truth, entities, dates = (None if each is None else each[self.held_out] for each in marks)
-        return Scored(np.asarray(truth), np.empty(0), entities, dates, coverage=self.coverage)
+        units = None if self.copies is None or self.units is None else self.units[self.held_out]
+        return unscored(self.judged, self.truth[self.held_out], units, self.coverage)
 
     def scored(self, probabilities: Floats, is_probability: bool = True) -> Scored:
         """The held-out rows with these probabilities."""
@@ -114,16 +132,36 @@ def develop(table: Table, plan: Plan, progress: Progress | None = None) -> Devel
     progress.check()
     rows, target = sealing.development, sealing.target
     seen, splitter = table.take(rows), sealing.splitter.take(rows)
-    single = plan.comparison == "validation" or (
-        plan.comparison == "auto" and not plan.exact and len(rows) > _MAX_FOLDED_ROWS
-    )
+    single = plan.validates_once(len(rows))
     split = _summary(table, sealing, "validation" if single else "folds")
     folds = _sound([splitter.hold_out(VALIDATION_SHARE)] if single else splitter.folds(), splitter, target, split)
-    features, screened = screen_features(seen, splitter, progress)
+    features, screened = screen_features(seen, _candidates(seen, split), splitter, progress)
     checked = check_rows(seen, features, target, splitter.truth, bool(plan.test_size and not split.partition), progress)
     share = coverage(table, rows[np.concatenate([fold.held_out for fold in folds])])
-    notices = (*_split_notices(sealing, split), *screened, *checked)
-    return Development(seen, rows, target, splitter.truth, features, folds, split, share, notices, None, splitter.seed)
+    notices = (
+        *split_notices(table, plan, sealing),
+        *screened,
+        *near_copy_notices([seen[name] for name in features], splitter.truth, splitter.entities, progress),
+        *checked,
+        *extreme_notices(seen, rows, features),
+    )
+    copies = copies_among(sealing.copies, rows)
+    return Development(
+        seen, rows, target, splitter.truth, features, folds, split, share, notices, copies, splitter.seed
+    )
+
+
+def _candidates(table: Table, split: Split) -> list[Column]:
+    """The features. A date that was made the time by default still gives its weekday and month."""
+    features, time = list(table.having(Role.FEATURE)), table.only(Role.TIME)
+    if time is None:
+        return features
+    if not time.spec.confirmed and (time.type is ColumnType.DATE or not split.time):
+        return [each for each in table.columns if each is time or each in features]
+    month = month_of(time, table.columns)
+    if split.time and month and not month.spec.confirmed and np.ptp(moments(time, table.columns)[~time.missing]) < 18:
+        return [each for each in features if each is not month]  # in a single year, it only stands for the time
+    return features
 
 
 def _summary(table: Table, sealing: Sealing, comparison: Literal["folds", "validation"]) -> Split:
@@ -134,7 +172,11 @@ def _summary(table: Table, sealing: Sealing, comparison: Literal["folds", "valid
     entity, time, partition = (
         column.name if (column := table.only(role)) else None for role in (Role.ENTITY, Role.TIME, Role.PARTITION)
     )
-    return Split(comparison, development, test, sealing.left_out, entity, time, partition)
+    time = None if sealing.splitter.time is None else time
+    copies = 0 if sealing.copies is None else int((sealing.copies[sealing.development] >= 0).sum())
+    return Split(
+        comparison, development, test, sealing.left_out, entity, time, partition, copies, bool(entity and time)
+    )
 
 
 def _sound(folds: list[Fold], splitter: Splitter, target: Target, split: Split) -> tuple[Fold, ...]:
@@ -157,19 +199,3 @@ def _sound(folds: list[Fold], splitter: Splitter, target: Target, split: Split) 
         why = f"split {f'by {by}' if by else 'at random'}, {names} cannot be both learned and judged"
         raise too_small(target, lacking, list(split.development), why)
     return tuple(sound)
-
-
-def _split_notices(sealing: Sealing, split: Split) -> list[Notice]:
-    notices = [
-        Notice("rows_left_out", f"Left out: {formats.counted(count, 'row')} with {reason}.")
-        for reason, count in split.left_out.items()
-    ]
-    if split.partition and (entities := sealing.splitter.entities) is not None:
-        both = np.intersect1d(entities[sealing.development], entities[sealing.test])
-        if shared := int((both >= 0).sum()):
-            message = (
-                f"“{split.partition}” puts {formats.counted(shared, 'value')} of “{split.entity}” in both the "
-                "development and the test rows, so the final test will flatter the model on new ones."
-            )
-            notices.append(Notice("entity_on_both_sides", message, split.partition, "warning"))
-    return notices

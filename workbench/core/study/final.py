@@ -1,7 +1,9 @@
 """The final test: the only code that reads the test rows."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+
+import numpy as np
 
 from workbench.core.arrays import Ints
 from workbench.core.data.table import Table
@@ -11,7 +13,9 @@ from workbench.core.errors import InputError
 from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import Summary, summarise
 from workbench.core.progress import Progress
-from workbench.core.study.sealing import coverage, dates_of, entities_of, seal
+from workbench.core.study.copies import copies_among
+from workbench.core.study.sealing import copies_of, coverage, units_of, unscored, usable_rows
+from workbench.core.study.splits import Splitter
 from workbench.core.study.study import Study
 
 
@@ -33,17 +37,30 @@ def final_test(table: Table, study: Study, model: str, policy: Policy, progress:
     """`table` is the whole one that the study was trained from."""
     result = study[model]
     rule = decide(result.scored, policy).rule
-    sealing = seal(table, study.plan)
-    rows = sealing.test
+    development = study.development
+    truth = development.target.truth(table[development.target.column])
+    used, _ = usable_rows(table, study.plan, truth)
+    rows = _test_rows(table, study, truth, used)
     if not len(rows):
         raise InputError("There is no test set, because the test size is 0. Set one aside and train again.")
     test = table.take(rows)
-    scored = Scored(
-        sealing.splitter.truth[rows],
-        result.probabilities(test, progress),
-        entities_of(test),
-        dates_of(test),
-        result.scored.is_probability,
-        coverage(table, rows),
+    copies = copies_among(copies_of(table, truth, used), rows)
+    units = None if copies is None else units_of(test, copies)
+    scored = replace(
+        unscored(test, truth[rows], units, coverage(table, rows)),
+        probabilities=result.probabilities(test, progress),
+        is_probability=result.scored.is_probability,
     )
     return FinalTest(model, rule, test, rows, scored, summarise(scored))
+
+
+def _test_rows(table: Table, study: Study, truth: Ints, used: Ints) -> Ints:
+    """Those that the study did not develop on. Splitting afresh could differ from the version that trained it."""
+    development, split = study.development, study.development.split
+    rows = np.setdiff1d(used, development.rows, assume_unique=True)
+    if len(rows) > sum(split.test) and split.time and split.entity:
+        # Earlier versions left out the rows of an entity that lay on the wrong side of the cut.
+        entities, by_time = table[split.entity].values, Splitter(truth, None, table[split.time].values, 0)
+        rows = used[by_time.take(used).hold_out(study.plan.test_size).held_out]
+        rows = rows[(entities[rows] < 0) | ~np.isin(entities[rows], entities[development.rows])]
+    return rows

@@ -10,8 +10,10 @@ from workbench.core.models.settings import Value
 
 type Calibration = Literal["auto", "none", "sigmoid", "isotonic"]
 type Comparison = Literal["auto", "folds", "validation"]
+type Splitting = Literal["auto", "random"]
 
 DEFAULT_MODELS = ("logistic", "knn", "naive_bayes", "tree", "svm", "lda", "qda")
+_MAX_FOLDED_ROWS = 200_000  # beyond these, one validation split judges as finely as anyone needs
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,7 @@ class Plan:
     metric: str = "log_loss"
     calibration: Calibration = "auto"
     exact: bool = False  # take no shortcut, however long it takes
+    split: Splitting = "auto"  # random: even though there is a time column
 
     def __post_init__(self) -> None:
         if not 0 <= self.test_size <= 0.9:
@@ -39,6 +42,12 @@ class Plan:
         object.__setattr__(self, "models", tuple(dict.fromkeys(family(name).name for name in self.models)))
         checked = {name: checked_settings(name, given) for name, given in self.settings.items() if given}
         object.__setattr__(self, "settings", checked)
+
+    def validates_once(self, rows: int) -> bool:
+        """Whether so many development rows are compared on one validation split, and not in folds."""
+        if self.comparison == "auto":
+            return not self.exact and rows > _MAX_FOLDED_ROWS
+        return self.comparison == "validation"
 
     @property
     def for_splitting(self) -> Plan:

@@ -1,16 +1,22 @@
 """Which rows are used at all, and which of them are sealed away as the test set."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.data.events import moments
 from workbench.core.data.findings import require_settled
 from workbench.core.data.table import Column, ColumnType, Role, Table
 from workbench.core.errors import InputError
+from workbench.core.evaluation.scored import Scored
+from workbench.core.evaluation.ties import tie_keys
 from workbench.core.study.classes import Target, define_target
+from workbench.core.study.copies import find_copies, joined, row_digests, share_outcomes
 from workbench.core.study.plan import Plan
-from workbench.core.study.splits import Fold, Splitter
+from workbench.core.study.splits import VALIDATION_SHARE, Fold, Splitter
+
+_LEAST_TEST_CASES = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,10 +24,11 @@ class Sealing:
     """Rows are positions in the whole table."""
 
     target: Target
-    splitter: Splitter  # of the whole table
+    splitter: Splitter  # of the whole table; its entities include the copies
     development: Ints
     test: Ints
     left_out: dict[str, int]  # by reason
+    copies: Ints | None
 
 
 def seal(table: Table, plan: Plan) -> Sealing:
@@ -30,26 +37,64 @@ def seal(table: Table, plan: Plan) -> Sealing:
         raise InputError("No column is the target yet. Pick the column that holds the outcome to predict.")
     require_settled(table)
     target = define_target(column, plan)
-    splitter = Splitter(target.truth(column), entities_of(table), _time_order(table), plan.seed)
-    excluded = {"no target": column.missing, "a dropped class": splitter.truth < 0}
-    if splitter.time is not None:
-        excluded["no time"] = np.isnan(splitter.time)
+    truth = target.truth(column)
+    used, left_out = usable_rows(table, plan, truth)
+    if not len(used):
+        raise InputError("No row has both a target and a time. Use another time column, or none.")
+    time, partition = table.only(Role.TIME), table.only(Role.PARTITION)
+    copies = copies_of(table, truth, used)
+    splitter = Splitter(truth, units_of(table, copies), None, plan.seed)
+    if time and plan.split == "auto" and (time.spec.confirmed or not partition):
+        by_time = replace(splitter, time=time_order(table, truth, copies))
+        if time.spec.confirmed or _has_every_class(by_time.take(used), plan):
+            splitter = by_time
+    parts = _by_partition(partition.take(used)) if partition else splitter.take(used).hold_out(plan.test_size)
+    if not len(parts.training) or (plan.test_size and not len(parts.held_out)):
+        raise InputError(_unsplittable(table, splitter))
+    return Sealing(target, splitter, used[parts.training], used[parts.held_out], left_out, copies)
+
+
+def usable_rows(table: Table, plan: Plan, truth: Ints) -> tuple[Ints, dict[str, int]]:
+    """The rows that take part, and how many are left out for each reason."""
+    excluded = {"no target": table.having(Role.TARGET)[0].missing, "a dropped class": truth < 0}
+    if (time := table.only(Role.TIME)) and time.spec.confirmed:
+        excluded["no time"] = time.missing
     if plan.drop_duplicates:
         excluded["the same values as an earlier row"] = repeated_rows(table)
     usable, left_out = np.ones(len(table), bool), {}
     for reason, rows in excluded.items():
-        left_out[reason] = int((usable & rows).sum())
+        if count := int((usable & rows).sum()):
+            left_out[reason] = count
         usable &= ~rows
-    used = np.flatnonzero(usable)
-    if not len(used):
-        raise InputError("No row has both a target and a time. Use another time column, or none.")
-    partition = table.only(Role.PARTITION)
-    parts = _by_partition(partition.take(used)) if partition else splitter.take(used).hold_out(plan.test_size)
-    if not len(parts.training) or (plan.test_size and not len(parts.held_out)):
-        raise InputError(_unsplittable(table))
-    left_out["an entity on the other side of the split"] = len(used) - len(parts.training) - len(parts.held_out)
-    left_out = {reason: count for reason, count in left_out.items() if count}
-    return Sealing(target, splitter, used[parts.training], used[parts.held_out], left_out)
+    return np.flatnonzero(usable), left_out
+
+
+def copies_of(table: Table, truth: Ints, used: Ints) -> Ints | None:
+    """For each used row that has copies among them, the first of those rows; otherwise -1."""
+    features = table.having(Role.FEATURE)
+    if len(used) < len(table):
+        features = tuple(each.take(used) for each in features)
+    if (found := find_copies(features, truth[used])) is None:
+        return None
+    copies = np.full(len(table), -1)
+    copies[used] = np.where(found < 0, -1, used[found])
+    return copies
+
+
+def units_of(table: Table, copies: Ints | None) -> Ints | None:
+    """Codes of the rows that are not independent of each other: an entity's, and copies."""
+    return entities_of(table) if copies is None else joined(entities_of(table), copies)
+
+
+def time_order(table: Table, truth: Ints, copies: Ints | None) -> Floats:
+    """Undated rows come first, where they are only learned from. Copies stand with the earliest of them."""
+    order = _filled(moments(table.having(Role.TIME)[0], table.columns))
+    # Twins with an entity, or with outcomes of their own, are cases that come back.
+    if copies is not None and not table.only(Role.ENTITY) and share_outcomes(copies[truth >= 0], truth[truth >= 0]):
+        rows = np.flatnonzero(copies >= 0)
+        np.minimum.at(order, copies[rows], order[rows])
+        order[rows] = order[copies[rows]]
+    return order
 
 
 def entities_of(table: Table) -> Ints | None:
@@ -68,26 +113,47 @@ def coverage(table: Table, rows: Ints) -> float:
     dates = dates_of(table)
     if dates is None:
         return 1.0
+    dates = _filled(dates)
     own = dates[rows]
     return len(rows) / int(((dates >= own.min()) & (dates <= own.max())).sum())
 
 
+def unscored(table: Table, truth: Ints, units: Ints | None, share: float) -> Scored:
+    """The table's rows, ready for a model's probabilities."""
+    dates = dates_of(table)
+    time = None if dates is None else _filled(dates)
+    return Scored(truth, np.empty(0), entities_of(table), time, coverage=share, tie_keys=tie_keys(table), units=units)
+
+
 def repeated_rows(table: Table) -> Bools:
-    """The rows that equal an earlier one in every column that is in use, judged by a 64-bit digest."""
-    digests = np.zeros(len(table), np.uint64)
-    for column in table.columns:
-        if column.role not in (Role.IGNORED, Role.PARTITION):
-            digests ^= np.nan_to_num(column.values + 0.0, nan=np.inf).view(np.uint64)
-            digests ^= digests >> np.uint64(32)
-            digests *= np.uint64(0x9E3779B97F4A7C15)
+    """The rows that equal an earlier one in every column that is in use."""
+    columns = [each for each in table.columns if each.role not in (Role.IGNORED, Role.PARTITION)]
     repeated = np.ones(len(table), bool)
-    repeated[np.unique(digests, return_index=True)[1]] = False
+    repeated[np.unique(row_digests(columns, len(table)), return_index=True)[1]] = False
     return repeated
 
 
-def _time_order(table: Table) -> Floats | None:
-    column = table.only(Role.TIME)
-    return None if column is None else np.where(column.missing, np.nan, column.values)
+def _filled(time: Floats) -> Floats:
+    return np.where(np.isnan(time), np.nan_to_num(np.fmin.reduce(time)), time)
+
+
+def _has_every_class(splitter: Splitter, plan: Plan) -> bool:
+    """Whether every class can be learned, compared on and tested, with about as many test rows as were asked for."""
+    counts = np.bincount(splitter.truth)
+
+    def has_enough(rows: Ints, truth: Ints, share: float) -> bool:
+        needed = np.clip(counts * share // 2, 1, _LEAST_TEST_CASES)
+        return bool((np.bincount(truth[rows], minlength=len(counts)) >= needed).all())
+
+    parts = splitter.hold_out(plan.test_size)
+    if plan.test_size and not has_enough(parts.held_out, splitter.truth, plan.test_size):
+        return False
+    if len(parts.held_out) > len(splitter.truth) * max(0.5, 1.25 * plan.test_size):
+        return False
+    rest = splitter.take(parts.training)
+    folds = [rest.hold_out(VALIDATION_SHARE)] if plan.validates_once(len(rest.truth)) else rest.folds()
+    judged = [fold.held_out for fold in folds if has_enough(fold.training, rest.truth, 0.2)]
+    return bool(judged) and has_enough(np.concatenate(judged), rest.truth, 0.2)
 
 
 def _by_partition(column: Column) -> Fold:
@@ -100,8 +166,8 @@ def _by_partition(column: Column) -> Fold:
     return Fold(np.flatnonzero(~is_test), np.flatnonzero(is_test))
 
 
-def _unsplittable(table: Table) -> str:
-    if column := table.only(Role.TIME) or table.only(Role.ENTITY):
+def _unsplittable(table: Table, splitter: Splitter) -> str:
+    if column := table.only(Role.ENTITY if splitter.time is None else Role.TIME):
         return (
             f"“{column.name}” has too few different values to set a test set aside. "
             f"Use another {column.role} column or none, or change the test size."

@@ -19,7 +19,10 @@ class Fold:
 
 @dataclass(frozen=True, eq=False)
 class Splitter:
-    """Keeps the classes in proportion, an entity on one side, and the past before the future, as far as is given."""
+    """Keeps the past before the future or, with no time, an entity on one side and the classes in proportion.
+
+    By time, an entity's earlier rows are learned from, as they will be when the model is in use.
+    """
 
     truth: Ints
     entities: Ints | None  # codes; a row with -1 is an entity of its own
@@ -32,14 +35,14 @@ class Splitter:
 
     def hold_out(self, share: float) -> Fold:
         places = self.places()
-        return self._fold(places <= 1 - share, places > 1 - share)
+        return _fold(places <= 1 - share, places > 1 - share)
 
     def folds(self) -> list[Fold]:
         if self.time is None:
             parts = np.floor(self.places() * FOLDS)
-            return [self._fold(parts != part, parts == part) for part in range(FOLDS)]
+            return [_fold(parts != part, parts == part) for part in range(FOLDS)]
         parts = np.floor((self.places() - _HISTORY) / (1 - _HISTORY) * FOLDS)
-        return [self._fold(parts < part, parts == part) for part in range(FOLDS)]
+        return [_fold(parts < part, parts == part) for part in range(FOLDS)]
 
     def places(self) -> Floats:
         """Each row's place from 0 to 1. Any stretch of places is a fair part; rows that must stay together tie."""
@@ -70,16 +73,9 @@ class Splitter:
         _, first, units = np.unique(np.where(self.entities < 0, -1 - rows, self.entities), True, True)
         return np.argsort(np.argsort(first))[units]
 
-    def _fold(self, training: Bools, held_out: Bools) -> Fold:
-        if self.time is not None and self.entities is not None:
-            units = self._units()
-            withheld = np.bincount(units, held_out) > 0
-            if withheld[units][training].sum() > training.sum() / 2:
-                # Most entities span the cut, as in a panel, so two in three of those stay with the past.
-                spanning = withheld & (np.bincount(units, training) > 0)
-                withheld &= ~spanning | (np.random.default_rng(self.seed).permutation(len(withheld)) % 3 == 0)
-            training, held_out = training & ~withheld[units], held_out & withheld[units]
-        return Fold(np.flatnonzero(training), np.flatnonzero(held_out))
+
+def _fold(training: Bools, held_out: Bools) -> Fold:
+    return Fold(np.flatnonzero(training), np.flatnonzero(held_out))
 
 
 def _midpoints(sizes: Ints) -> Floats:

@@ -13,7 +13,10 @@ from workbench.gui.widgets import Cell, Heading
 ROLES = {
     Role.FEATURE: ("feature", "The models learn from it."),
     Role.TARGET: ("target", "The outcome to predict."),
-    Role.ENTITY: ("entity", "Rows with the same value, such as one patient’s, stay on one side of every split."),
+    Role.ENTITY: (
+        "entity",
+        "Rows with the same value, such as one patient’s, stay on one side, unless the split is by time.",
+    ),
     Role.TIME: ("time", "Models learn only from the past, and a capacity can be by day, week or month."),
     Role.PARTITION: ("partition", "Rows marked “test” are the test set."),
     Role.SCORE: ("existing score", "A score that is already in use, judged beside the models."),

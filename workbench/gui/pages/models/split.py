@@ -18,6 +18,10 @@ _COMPARISONS = [
     ("folds", "Five folds", "Every development row is judged once."),
     ("validation", "One split", "60% to learn from, 20% to compare on and 20% to test."),
 ]
+_SPLITS = [
+    ("auto", "Automatic", "By time where a column says when each case happened, and otherwise at random."),
+    ("random", "At random", "Even though a column says when each case happened."),
+]
 _ROLES = {Role.ENTITY: "Keep together", Role.TIME: "Order by time", Role.PARTITION: "My own split"}
 
 
@@ -26,6 +30,7 @@ class SplitView(QWidget):
         super().__init__()
         self._state, form = state, Form()
         self.fields: dict[str, Choice | NumberField] = {
+            "split": Choice("Split", _SPLITS, "Automatic goes by time, if the cases have one."),
             "test_size": NumberField(
                 "Test set", 0, 0.9, percent=True, step=0.05, help="Sealed until the final test. 0 for none."
             ),
