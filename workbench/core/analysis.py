@@ -230,5 +230,13 @@ class Analysis:
         return replace(self, plan=plan)
 
 
+def warm(study: Study) -> None:
+    """Do now, off the window's thread, what a drag or the choice of a model would otherwise wait for."""
+    study.warm()
+    for result in study.candidates:
+        near_perfect_notices(study.development, result)
+        find_cohorts(study.development, result.scored, on_test=False)
+
+
 def _now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")

@@ -3,6 +3,7 @@
 import pytest
 from pytest import approx
 
+from workbench.core.analysis import Analysis
 from workbench.core.data import editing
 from workbench.core.data.building import texts_of
 from workbench.core.data.changes import find_changes
@@ -65,11 +66,39 @@ def test_missing_marks_depend_on_the_column(name, cells, missing):
     assert column(cells * 5, name).missing.sum() == missing
 
 
-def test_a_sentinel_can_be_made_missing_and_brought_back():
-    read = table([*map(str, range(20, 60)), "99999999"])
-    marked = editing.set_missing_marks(read, "x", ["99999999"])
-    assert (read["x"].missing.sum(), marked["x"].missing.sum()) == (0, 1)
-    assert not editing.set_missing_marks(marked, "x", [])["x"].missing.any()
+AGES = [*range(20, 100)]
+
+
+@pytest.mark.parametrize(
+    ("values", "codes"),
+    [
+        ([*AGES, 999], {999}),
+        ([*AGES, 998, 999, 999], {998, 999}),
+        ([*AGES, -9, -9, -8, 9999], {-9, -8, 9999}),
+        ([1, 2, 3, 4, 5] * 9 + [98, 99], {98, 99}),
+        ([0, 1] * 20 + [99], {99}),
+        ([age / 3 for age in AGES] + [999.9], {999.9}),
+        ([*range(1, 400, 7)] + [-1] * 90, {-1}),
+        ([*range(-30, 40), -999], {-999}),
+        (AGES, set()),
+        ([*range(100, 1000, 31), 999], set()),
+        ([49, 99, 149, 199, 299] * 9 + [999] * 3, set()),
+        ([0] * 90 + [*range(100, 42_000, 3000)] + [99_999] * 3, set()),
+        ([-1] * 40 + [1, 2, 3, 4] * 9, set()),
+        ([*range(-9, 60)], set()),
+    ],
+)
+def test_a_code_far_outside_the_other_values_is_missing(values, codes):
+    missing = column([str(value) for value in values]).missing
+    assert {value for value, is_missing in zip(values, missing, strict=True) if is_missing} == codes
+
+
+def test_a_code_is_listed_and_one_click_brings_it_back():
+    analysis = Analysis(table([*map(str, AGES), "998", "999"]))
+    (notice,) = analysis.notices
+    assert "“998”" in notice.message and "“999”" in notice.message
+    undone = analysis.remedied(notice.remedies[0])
+    assert undone.table["x"].values.max() == 999 and not undone.notices
 
 
 @pytest.mark.parametrize("codes", [["00501", "01234", "", "90210"], [str(2**63 - k) for k in (1, 2, 3)] + [""]])

@@ -34,8 +34,8 @@ def near_copy_notices(features: Sequence[Column], truth: Ints, units: Ints | Non
     if not share:
         return []
     message = (
-        f"Many rows are near-copies of others (at least {formats.figure(100 * share, 0)}% in one class), as oversampling "
-        "or SMOTE makes them. They fall on both sides of every split, so every figure may be far too good. "
+        f"Many rows ({formats.figure(100 * share, 0)}% or more of one class) are near-copies of others, as SMOTE or "
+        "oversampling makes them. They fall on both sides of every split, so every figure may be far too good. "
         "Use the rows as they were collected, or name the column that links them as the entity."
     )
     return [Notice("near_copies", message, None, "warning")]

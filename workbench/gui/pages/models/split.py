@@ -7,11 +7,12 @@ from PySide6.QtWidgets import QWidget
 from workbench.core.analysis import Analysis
 from workbench.core.data import editing
 from workbench.core.data.table import Role, Table
+from workbench.core.study.returning import cohort_grid
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.pages.data.tables import ROLES
 from workbench.gui.state import State
-from workbench.gui.widgets import Card, Check, Choice, Form, NumberField, column, row
+from workbench.gui.widgets import Card, Check, Choice, Form, NumberField, TableView, column, row
 
 _COMPARISONS = [
     ("auto", "Automatic", "Five folds, or one validation split above 200,000 rows."),
@@ -52,7 +53,9 @@ class SplitView(QWidget):
         controls.setFixedWidth(theme.SIDEBAR + 20)
         self.chart = ChartView("The split", height=300)
         self.chart.setMaximumHeight(460)
-        self.setLayout(row(controls, (column((self.chart, 9), None), 1), gap=theme.WIDE))
+        self.cohorts = TableView("New and returning", most_rows=2)
+        self._cohorts = Card(self.cohorts, title="New and returning")
+        self.setLayout(row(controls, (column(self._cohorts, (self.chart, 9), None, gap=theme.WIDE), 1), gap=theme.WIDE))
 
     def show_analysis(self, analysis: Analysis) -> None:
         for name, control in self.fields.items():
@@ -63,6 +66,15 @@ class SplitView(QWidget):
             holder = analysis.table.only(role)
             choice.set_options([(None, "no column"), *names])
             choice.set_value(holder and holder.name)
+        self._show_cohorts(analysis)
+
+    def _show_cohorts(self, analysis: Analysis) -> None:
+        cohorts = analysis.as_tested().cohorts(on_test=True) if analysis.model and not analysis.is_stale else ()
+        self._cohorts.setVisible(bool(cohorts))
+        if cohorts:
+            study, rows = analysis.trained_study, "test" if analysis.final else "held-out"
+            self._cohorts.title.setText(f"New and returning: {analysis.as_tested().result.label} on the {rows} rows")
+            self.cohorts.show_grid(cohort_grid(cohorts, study.development.split.entity or "", study.classes))
 
     def _set_role(self, role: Role, name: str | None) -> None:
         def change(table: Table) -> Table:
