@@ -1,5 +1,6 @@
 """The whole analysis as one immutable value: what the window shows, undoes and saves."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
@@ -14,6 +15,7 @@ from workbench.core.evaluation.plots import Series
 from workbench.core.evaluation.scored import Scored
 from workbench.core.notices import Notice, Remedy
 from workbench.core.progress import Progress
+from workbench.core.study.classes import define_target
 from workbench.core.study.development import Development, develop
 from workbench.core.study.final import FinalTest, final_test
 from workbench.core.study.fingerprint import fingerprint
@@ -161,6 +163,20 @@ class Analysis:
         plan = self.plan if before == after else replace(self.plan, positive=(), merged_classes=(), dropped_classes=())
         subgroups = tuple(names for names in self.subgroups if all(name in table and name != after for name in names))
         return replace(self, table=table, plan=plan, subgroups=subgroups)
+
+    def with_trained_classes(self) -> Analysis:
+        """For a saved analysis: its positive class is named in its plans, if the default is now the other one."""
+        study = self.study
+        if study is None or study.plan.positive or not (target := study.development.target).positive:
+            return self
+        with suppress(InputError):  # the target column may have been changed since
+            if define_target(self.table[target.column], study.plan).members == target.members[::-1]:
+                is_same_aim = self.table[target.column].role is Role.TARGET and not self.plan.positive
+                plan = replace(self.plan, positive=target.members[1]) if is_same_aim else self.plan
+                return replace(
+                    self, plan=plan, study=replace(study, plan=replace(study.plan, positive=target.members[1]))
+                )
+        return self
 
     def with_study(self, study: Study) -> Analysis:
         """The final test stays while it measured this very model; a policy while its classes and dates do."""

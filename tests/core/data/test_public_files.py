@@ -32,6 +32,8 @@ def test_against_pandas(public_data, name):
     table, reader = read_table(public_data / name), pd.read_excel if name.endswith("xlsx") else pd.read_csv
     spacing = {} if name.endswith("xlsx") else {"skipinitialspace": True}
     frame = reader(public_data / name, keep_default_na=False, na_values=["?", "NA", ""], **spacing, **FILES[name])
+    if name == "bank-full.csv":
+        frame["pdays"] = frame.pdays.mask(frame.pdays == -1)  # never contacted
     require_settled(table)
     assert (len(table), len(table.columns)) == frame.shape
     for column, (_, series) in zip(table.columns, frame.items(), strict=True):
