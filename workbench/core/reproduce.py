@@ -1,5 +1,7 @@
 """An analysis as the command that gives its figures again."""
 
+from dataclasses import replace
+
 from workbench.core.analysis import Analysis
 from workbench.core.data.arguments import reading_arguments
 from workbench.core.data.table import Role
@@ -21,24 +23,42 @@ def run_arguments(analysis: Analysis) -> list[str]:
     analysis = analysis.as_tested()
     study = analysis.trained_study
     table, target = study.development.table, study.development.target
-    options = [(option, column.name) for role, option in ROLE_OPTIONS.items() for column in table.having(role)]
+    options = [
+        (option, column.name)
+        for role, option in ROLE_OPTIONS.items()
+        for column in table.having(role)
+        if role is not Role.TIME or column.spec.confirmed  # naming it would force a split by time
+    ]
+    if study.plan.split == "random" or study.development.needs_random_split:
+        options.append(("--split", "random"))
     options += [("--positive", value) for value in (target.members[1] if target.positive else ())]
-    options += _plan_options(study.plan)
-    options += [("--select", analysis.result.name)] * (analysis.model != study.leader)
+    options += _plan_options(
+        replace(study.plan, models=tuple(each for each in study.plan.models if each not in study.pending))
+    )
+    if analysis.model != study.leader or (
+        study.selected is None and len(study.models) > 1
+    ):  # an earlier version chose by another rule
+        options.append(("--select", analysis.result.name))
     for names in analysis.subgroups:
         options.append(("--subgroup", names[0] if len(names) == 1 else write_list(names)))
     words = ["run", f"./{table.name}" if table.name.startswith("-") else table.name]
     for option, value in options:
         words += [f"{option}={value}"] if value.startswith("-") else [option, value]
-    words += ["--drop-duplicates"] * study.plan.drop_duplicates + ["--exact"] * study.plan.exact
+    switches = {
+        "--drop-duplicates": study.plan.drop_duplicates,
+        "--exact": study.plan.exact,
+        "--final-test": analysis.final,
+    }
     words += reading_arguments(table) + policy_arguments(analysis.policy, study.classes)
-    return words + ["--final-test"] * (analysis.final is not None)
+    return words + [switch for switch, is_on in switches.items() if is_on]
 
 
 def _plan_options(plan: Plan) -> list[tuple[str, str]]:
     options = [("--merge-classes", write_list(values)) for values in plan.merged_classes]
-    options += [("--drop-classes", write_list(plan.dropped_classes))] * bool(plan.dropped_classes)
-    options += [("--models", ",".join(plan.models))] * (plan.models != Plan().models)
+    if plan.dropped_classes:
+        options.append(("--drop-classes", write_list(plan.dropped_classes)))
+    if plan.models != Plan().models:
+        options.append(("--models", ",".join(plan.models)))
     for name in ("test_size", "comparison", "metric", "calibration"):
         if (value := getattr(plan, name)) != getattr(Plan(), name):
             options.append((f"--{name.replace('_', '-')}", str(value)))

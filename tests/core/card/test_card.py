@@ -6,6 +6,7 @@ from pathlib import Path
 
 import jsonschema
 import msgspec
+import pandas as pd
 import pytest
 import yaml
 
@@ -36,6 +37,7 @@ def test_all_four_formats_carry_the_same_figures_and_no_individual(hospital, tmp
         f"{test['recall_interval'][0]:.1%}to{test['recall_interval'][1]:.1%}",
         "Testedonce",
         "Ethicalconsiderations",
+        "Newandreturning",
     ]
     for text in texts(hospital, tmp_path):
         assert [each for each in wanted if each not in text] == []
@@ -98,6 +100,7 @@ def test_a_second_look_is_on_the_card(hospital):
                 "ignore": "sex",
                 "min_recall": 0.8,
                 "seed": 7,
+                "split": "random",
                 "set": "knn.k=9",
                 "select": "knn",
             },
@@ -110,7 +113,8 @@ def test_a_second_look_is_on_the_card(hospital):
     ],
 )
 def test_the_cards_own_command_gives_its_figures(tmp_path, monkeypatch, command, classes, options):
-    synthetic(500, classes).to_csv(tmp_path / "ward's data.csv", index=False, sep=";", decimal=",")
+    frame = synthetic(500, classes).assign(seen=pd.date_range("2024-01-01", periods=500).date)
+    frame.to_csv(tmp_path / "ward's data.csv", index=False, sep=";", decimal=",")
     card = workbench.run(
         tmp_path / "ward's data.csv", "outcome", subgroup="ward,age", final_test=True, **options
     ).card()

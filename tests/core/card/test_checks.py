@@ -101,6 +101,23 @@ def test_a_warning_that_may_quote_a_cell_is_worded_from_its_column(sound):
     assert sum("“age”" in each for each in caveats) == 2 and not any("The warning" in each for each in caveats)
 
 
+def test_an_entity_that_was_set_aside_costs_the_split_its_tick():
+    frame = synthetic().assign(patient_id=[f"P{row // 4}" for row in range(400)])
+    assert "Split" in ticked(run(frame)) and "Split" not in ticked(run(frame, ignore="patient_id"))
+
+
+def test_copies_that_an_earlier_version_split_apart_cost_it_too():
+    analysis = run(synthetic(200).iloc[np.arange(400) // 2]).analysis
+    name = "Split fits deployment, as far as the columns show"
+    assert not review(analysis, []).why_not[name] and review(warned(analysis, "duplicates"), []).why_not[name]
+
+
+def test_a_leak_that_was_set_aside_costs_no_tick():
+    frame = synthetic()
+    frame["refund"] = frame.age.where(frame.outcome == "yes")
+    assert "Features" in ticked(run(frame)) and "Features" not in ticked(run(frame, use="refund"))
+
+
 def test_sex_and_age_are_assessed_unasked():
     assert "subgroup gap" in page_one(run(synthetic()))
     assert "No subgroup was assessed" in page_one(run(synthetic().rename(columns={"sex": "a", "age": "b"})))

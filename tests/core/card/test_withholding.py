@@ -110,11 +110,13 @@ def test_typed_values_and_notices_are_withheld(tmp_path):
     frame.loc[25:26, "ward"] = "NoRtH"
     frame.to_csv(tmp_path / "table.csv", index=False)
     options = {"merge_classes": "grade a,Kuru", "drop_classes": "Scrapie", "class_cost": "Rabies:grade d=5"}
+    options["set"] = "bayes.priors=Rabies:0.1,grade a or Kuru:0.3,grade b:0.2,grade c:0.2,grade d:0.2"
     options |= {"missing": "refusedbyjo", "marks": "visits=31337", "keep_apart": "ward=NoRtH"}
-    project = workbench.run(tmp_path / "table.csv", "outcome", models="lda", final_test=True, **options)
+    project = workbench.run(tmp_path / "table.csv", "outcome", models="bayes", final_test=True, **options)
     text = assert_absent(project, tmp_path, ["Kuru", "Scrapie", "Rabies", "refusedbyjo", "987654", "987,654"], [31337])
     assert "NoRtH" not in text and "WITHHELD" in text
     assert len(project.without_data().handover.changes) == 2
+    assert project.without_data().monitor(tmp_path / "table.csv")
 
 
 @pytest.mark.parametrize(

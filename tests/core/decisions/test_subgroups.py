@@ -120,7 +120,7 @@ def test_several_classes_are_audited_as_a_whole_or_one_against_the_rest(several)
 @pytest.mark.parametrize("is_probability", [True, False])
 def test_groups_of_one_row_or_none_can_be_shown(scored_from, least, is_probability):
     scored = replace(scored_from([0, 1, 0, 1], [0.1, 0.9, 0.2, 0.3]), is_probability=is_probability)
-    report = Audit(scored, group_rows([category([0, 1, 2, 2])], least)).report(decide(scored, Policy()))
+    report = Audit(scored, group_rows([category([0, 1, 2, 2])], least)).report(decide(scored, Policy(threshold=0.5)))
     groups = json.loads(json.dumps(subgroup_json(report), allow_nan=False))["groups"]
     assert [group["recall"] for group in groups] == ([None, 1, 0] if least == 1 else [])
     assert len(group_grid(report).rows) == len(groups)

@@ -18,7 +18,7 @@ from workbench.core.card.method import candidate_blocks, decision_blocks, model_
 from workbench.core.card.options import PROMPTS
 from workbench.core.card.results import metric_blocks, result_blocks, subgroup_blocks
 from workbench.core.card.summary import summary_section
-from workbench.core.card.withholding import WITHHELD, for_command, withheld
+from workbench.core.card.withholding import command_note, for_command, withheld
 from workbench.core.card.workings import working_blocks
 from workbench.core.data.names import names_a_trait
 from workbench.core.data.table import Role
@@ -139,7 +139,7 @@ def model_card(analysis: Analysis, evidence: Evidence) -> ModelCard:
             "Reproducing the figures",
             Facts((("Versions", ", ".join(versions)), ("Seed", str(tested.trained_study.plan.seed)))),
             Paragraph(shlex.join(["workbench", *evidence.command]), "command"),
-            note("Run it in the folder that holds the table, saved under that name.", _withheld_note(evidence.command)),
+            note("Run it in the folder that holds the table, saved under that name.", command_note(evidence.command)),
         ),
     )
     title = text.get("title", "").strip() or f"Predicting “{development.target.column}”"
@@ -149,14 +149,9 @@ def model_card(analysis: Analysis, evidence: Evidence) -> ModelCard:
     subtitle = " · ".join(filter(None, (tested.result.label, development.table.name, when[:10])))
     is_sound = bool(analysis.final) and analysis.is_independent
     status = "Tested once" if is_sound else "Tested, not independent" if analysis.final else "Draft"
-    document = Document("Model card", title, subtitle, status, "good" if is_sound else "warning", sections)
+    is_good = is_sound and not evidence.review.is_alarming
+    document = Document("Model card", title, subtitle, status, "good" if is_good else "warning", sections)
     return ModelCard(analysis.final is None, development.table.name, evidence.figures, document)
-
-
-def _withheld_note(command: list[str]) -> str:
-    if not any(WITHHELD in word for word in command):
-        return ""
-    return f"First put back the rare values that {WITHHELD} stands for. The full project has them."
 
 
 def _figures(analysis: Analysis) -> dict[str, Any]:

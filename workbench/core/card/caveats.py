@@ -1,13 +1,16 @@
 """What a reader should be warned of, and which checks were passed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from workbench.core.analysis import Analysis
 from workbench.core.card.checks import check_agreement, check_calibration, check_subgroups, development_summary
 from workbench.core.card.results import looks_sentence
+from workbench.core.data.entities import with_identifiers
 from workbench.core.document.content import Bullets
 from workbench.core.notices import Notice
+from workbench.core.study.copies import find_copies
+from workbench.core.study.development import Development
 from workbench.core.subgroups.audit import GroupReport
 
 # The warnings that make the figures false, by the tick that each of them costs, with the reason given there.
@@ -42,6 +45,7 @@ class Review:
     caveats: tuple[str, ...]  # the most serious first
     page_one: int  # how many of them
     why_not: dict[str, str]  # for each check, why it failed; empty where it passed
+    is_alarming: bool  # whether something casts doubt on the figures themselves
 
 
 def review(analysis: Analysis, subgroups: Sequence[GroupReport]) -> Review:
@@ -51,8 +55,10 @@ def review(analysis: Analysis, subgroups: Sequence[GroupReport]) -> Review:
     summary = (tested.final or result).summary
     calibration, agreement = check_calibration(summary), check_agreement(tested)
     groups = check_subgroups(tested, subgroups)
-    warnings = [each for each in tested.notices if each.severity == "warning" or each.code in _REWORDED]
-    by_code = {each.code: each for each in reversed(warnings)}
+    notices = (*tested.notices, *_unheeded(study.development))
+    warnings = [each for each in notices if each.severity == "warning" or each.code in _REWORDED]
+    in_use = (each for each in warnings if each.code not in _LEAKS or each.column in study.development.features)
+    by_code = {each.code: each for each in reversed(list(in_use))}
     gravest = [by_code[code] for code in _GRAVE if code in by_code]
     first = [*_standing(analysis), *(each.message for each in gravest)]
     first = list(filter(None, (*first, calibration.finding, agreement.finding, groups.finding)))
@@ -85,8 +91,20 @@ def review(analysis: Analysis, subgroups: Sequence[GroupReport]) -> Review:
     }
     if study.pending:
         why_not["Comparison of the models finished"] = "it was stopped"
+    is_alarming = bool(gravest or calibration.finding or agreement.finding)
     caveats = tuple(dict.fromkeys(first + others))
-    return Review(caveats, min(max(len(first), _PAGE_ONE), len(caveats)), why_not)
+    return Review(caveats, min(max(len(first), _PAGE_ONE), len(caveats)), why_not, is_alarming)
+
+
+def _unheeded(development: Development) -> Iterator[Notice]:
+    """Rows that belong together and were split apart: by the analyst's choice, or by an earlier version."""
+    flatters = "on both sides of the split, so the figures may be far too good for new cases."
+    split = development.split
+    if not split.entity and not split.time and (entity := with_identifiers(development.table.columns)[1]):
+        yield Notice("entity_on_both_sides", f"Rows of one “{entity.name}” are {flatters}", entity.name, "warning")
+    has_duplicates = any(each.code == "duplicates" and each.severity == "warning" for each in development.notices)
+    if has_duplicates and find_copies(development.feature_table.columns, development.truth) is not None:
+        yield Notice("copies_on_both_sides", f"Copies of a row are {flatters}", None, "warning")
 
 
 def _standing(analysis: Analysis) -> list[str]:

@@ -13,7 +13,8 @@ from workbench.core.study.development import Development
 _MOST_COLUMNS = 150
 _PREPARATION = (
     "Preparation is learned from the training rows of each fold. A missing number takes the median and sets a flag, "
-    "and numbers are scaled. A category has an input for each level, rare levels are pooled, and missing is a level."
+    "and numbers are scaled, with wild ones held near the rest. "
+    "A category has an input for each level, rare levels are pooled, and missing is a level."
 )
 
 
@@ -37,7 +38,7 @@ def training_blocks(analysis: Analysis) -> list[Block]:
         Subheading("Columns"),
         tabulation(Grid(("Column", "Type", "Role", "Missing"), columns)),
         note(
-            f"{more:,} more columns are not listed." * bool(more),
+            f"{more:,} more columns are not listed." if more else "",
             "Missing counts are of the development rows.",
             _PREPARATION,
         ),

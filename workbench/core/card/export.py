@@ -34,6 +34,8 @@ def _front_matter(card: ModelCard) -> str:
     """The metadata that a Hugging Face model repository reads."""
     figures = card.figures["test"] or card.figures["models"][card.figures["selected"]] | card.figures["policy"]
     figures = figures | figures.get("restated", {})
+    if card.is_draft and (nested := card.figures.get("nested")) and not figures["against_leader"]:
+        figures |= {key: nested[key] for key in ("roc_auc", "log_loss")}
     keys = (*METRICS, "recall", "precision", "f1")
     result = {
         "task": {"type": "tabular-classification"},

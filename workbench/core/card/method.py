@@ -82,7 +82,8 @@ def decision_blocks(analysis: Analysis) -> list[Block]:
             if policy.class_costs[i][j] != (i != j)
         ]
         facts.append(("Costs", "An error costs 1 and a right decision 0" + (", except as below." if costs else ".")))
-        blocks += [tabulation(Grid(("True class", "Called", "Cost"), tuple(costs)))] * bool(costs)
+        if costs:
+            blocks.append(tabulation(Grid(("True class", "Called", "Cost"), tuple(costs))))
     if analysis.final and (found := wording.findings(scored, decision, classes, uncertainty(scored, decision))):
         blocks += [Subheading("On the development rows, where the rule was fixed"), Bullets(tuple(found))]
     if analysis.scenarios:

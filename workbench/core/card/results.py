@@ -26,7 +26,9 @@ from workbench.core.evaluation.plots import Series, calibration_chart, class_ser
 from workbench.core.evaluation.summary import FIGURES
 from workbench.core.models.catalogue import label_of
 from workbench.core.report import proxies_of
+from workbench.core.study.returning import cohort_grid
 from workbench.core.subgroups.audit import GroupReport
+from workbench.core.subgroups.rarity import LEAST_NAMED
 from workbench.core.subgroups.report import SMALL_NOTE, gap_sentences, group_chart, group_grid
 
 _MOST_CURVES = 8  # with more classes, only the mean curve is drawn
@@ -37,8 +39,9 @@ def metric_blocks(analysis: Analysis) -> list[Block]:
     meanings = [(each.label, each.help) for each in headline(decision) if each.key != "cost"]
     meanings += [FIGURES[key] for key, value in summary.values.items() if value is not None and key != "accuracy"]
     entity = analysis.trained_study.development.split.entity
-    method = "Intervals are 95%: Wilson’s for rates, DeLong’s for ROC AUC, and by each row’s influence otherwise."
-    return [Facts(tuple(meanings)), note(method, f"They allow for rows that share a “{entity}”." * bool(entity))]
+    method = "Intervals are 95%: Wilson’s for rates, "
+    method += "from DeLong’s variance for ROC AUC, and by each row’s influence otherwise."
+    return [Facts(tuple(meanings)), note(method, f"They allow for rows that share a “{entity}”." if entity else "")]
 
 
 def result_blocks(current: Analysis) -> list[Block]:
@@ -66,9 +69,9 @@ def result_blocks(current: Analysis) -> list[Block]:
             replace(roc_chart(own), moving=roc_marks(decision)),
             replace(pr_chart(own), moving=pr_marks(decision)),
         ]
-        charts += [calibration_chart(own)] * scored.is_probability
+        charts += [calibration_chart(own)] if scored.is_probability else []
         charts += [curves.capacity_chart(own, decision)] if decision.usage else []
-        charts += [curves.gains_chart(own, decision)] * (len(charts) % 2)
+        charts += [curves.gains_chart(own, decision)] if len(charts) % 2 else []
     else:
         blocks += [plots(confusion, height=min(280 + 16 * len(classes), 760))]
         blocks += [tabulation(class_grid(decision, classes, sure))]
@@ -77,7 +80,19 @@ def result_blocks(current: Analysis) -> list[Block]:
         charts.append(replace(calibration_chart(class_series(scored, classes)), title="Calibration of each class"))
         charts[-1] = replace(charts[-1], legend=len(classes) <= _MOST_CURVES)
     blocks += [plots(*charts[start : start + 2]) for start in range(0, len(charts), 2)]
-    return blocks + _looks(analysis)
+    return blocks + _cohorts(analysis) + _looks(analysis)
+
+
+def _cohorts(analysis: Analysis) -> list[Block]:
+    if not (cohorts := analysis.cohorts(on_test=True, least=LEAST_NAMED)):
+        return []
+    study = analysis.trained_study
+    entity = study.development.split.entity or ""
+    return [
+        Subheading(f"New and returning “{entity}”"),
+        tabulation(cohort_grid(cohorts, entity, study.classes)),
+        note("A returning one has earlier rows that the model learned from, as it will have in use."),
+    ]
 
 
 def looks_sentence(analysis: Analysis) -> str:
@@ -107,7 +122,8 @@ def _looks(analysis: Analysis) -> list[Block]:
 def _terms(look: Look) -> str:
     if look.threshold is None and not look.policy.capacity:
         return "least expected cost"
-    return f"cut-off {formats.threshold(look.threshold)}" + f", {look.policy.capacity}" * bool(look.policy.capacity)
+    cutoff = f"cut-off {formats.threshold(look.threshold)}"
+    return f"{cutoff}, {look.policy.capacity}" if look.policy.capacity else cutoff
 
 
 def subgroup_blocks(analysis: Analysis, reports: Sequence[GroupReport]) -> list[Block]:
@@ -119,5 +135,5 @@ def subgroup_blocks(analysis: Analysis, reports: Sequence[GroupReport]) -> list[
             chart = group_chart(report)
             blocks += [tabulation(group_grid(report)), plots(chart, height=listed_height(chart))]
         blocks.append(Paragraph(" ".join([*gap_sentences(report), proxies_of(development, report.grouping.columns)])))
-        blocks.append(note(report.grouping.note, SMALL_NOTE * any(group.small for group in report.groups)))
+        blocks.append(note(report.grouping.note, SMALL_NOTE if any(group.small for group in report.groups) else ""))
     return blocks

@@ -48,7 +48,7 @@ def summary_section(analysis: Analysis, review: Review) -> Section:
     if analysis.result.predictor:
         features = formats.counted(len(analysis.result.predictor.encoder.columns), "feature")
         means = f"From {features}, the model ({analysis.result.label}) estimates"
-    rows = "test cases that played no part in building it" if analysis.final else "held-out development cases"
+    rows = "test cases that it was not trained on" if analysis.final else "held-out development cases"
     reading = "Recall is the share of real cases caught; precision is the share of flags that are right."
     more, supposed = len(review.caveats) - review.page_one, wording.supposition(scored, decision, classes)
     return section(
@@ -83,7 +83,7 @@ def _alternatives(decision: Decision, classes: Sequence[str], cost_bounds: Inter
         options = {
             "This rule": (fp + tp, tp, fn, fp),
             "Flag none (do nothing)": (0, 0, tp + fn, 0),
-            "Flag all" + " (beyond the capacity)" * bool(decision.usage): (
+            "Flag all (beyond the capacity)" if decision.usage else "Flag all": (
                 sizes.sum(),
                 tp + fn,
                 0,

@@ -18,13 +18,15 @@ from workbench.core.decision.policy import EVEN_ODDS, Policy, Rule
 from workbench.core.decision.scenarios import is_from_earlier_run
 from workbench.core.evaluation.scored import Scored
 from workbench.core.models.catalogue import CATALOGUE
+from workbench.core.models.settings import Value
 from workbench.core.study.fingerprint import fingerprint
 from workbench.core.study.sealing import entities_of
 from workbench.core.study.study import Result
 from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings, holders, rare_levels, round_between
 
 WITHHELD = "WITHHELD"  # in a command, where a rare value stood
-_USUAL_CODE = re.compile(r"-?(9*[789]|7+|8+)([.,](9+|0+|25))?|-\d|0")
+_RARE_CLASS, _RARE_VALUE = "rare class", "a rare value"
+_USUAL_CODE = re.compile(r"-?(9*[6-9]|7+|8+)([.,](9+|0+|25))?|-\d|0")
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,9 +121,23 @@ def for_command(analysis: Analysis) -> Analysis:
     target = replace(development.target, members=tuple(map(values, development.target.members)))
     merged, dropped = tuple(map(values, study.plan.merged_classes)), values(study.plan.dropped_classes)
     plan = replace(study.plan, merged_classes=merged, dropped_classes=dropped)
+    if target != development.target:
+        plan = replace(plan, settings={name: _unnamed(given) for name, given in plan.settings.items()})
     return replace(
         analysis, study=replace(study, plan=plan, development=replace(development, table=table, target=target))
     )
+
+
+def command_note(command: list[str]) -> str:
+    used = [f"“{each}”" for each in (WITHHELD, _RARE_CLASS, _RARE_VALUE) if any(each in word for word in command)]
+    return (
+        f"First put back the rare values in place of {' and '.join(used)}. The full project has them." if used else ""
+    )
+
+
+def _unnamed(settings: dict[str, Value]) -> dict[str, Value]:
+    """Without those that give a number for each class by name, as priors do."""
+    return {key: WITHHELD if ":" in str(value) else value for key, value in settings.items()}
 
 
 def _without_earlier_rules(analysis: Analysis) -> Analysis:
@@ -142,7 +158,7 @@ def _without_rare_classes(analysis: Analysis) -> Analysis:
     for place, members in enumerate(target.members):
         if not named.issuperset(members):
             shown = only(members, named.__contains__)
-            classes[place] = " or ".join([*shown, "a rare value"]) if shown else f"rare class {place + 1}"
+            classes[place] = " or ".join([*shown, _RARE_VALUE]) if shown else f"{_RARE_CLASS} {place + 1}"
     if target.positive and target.classes[0] == f"not {target.positive}":
         classes[0] = f"not {classes[1]}"
     renamed = {old: new for old, new in zip(target.classes, classes, strict=True) if old != new}
@@ -155,7 +171,11 @@ def _without_rare_classes(analysis: Analysis) -> Analysis:
     notices = tuple(replace(each, message=reworded(each.message)) for each in study.development.notices)
     development = replace(study.development, target=replace(target, classes=tuple(classes)), notices=notices)
     results = tuple(
-        replace(each, predictor=each.predictor and replace(each.predictor, classes=tuple(classes)))
+        replace(
+            each,
+            settings=_unnamed(each.settings),
+            predictor=each.predictor and replace(each.predictor, classes=tuple(classes)),
+        )
         for each in study.results
     )
     failures = {name: reworded(why) for name, why in study.failures.items()}

@@ -39,6 +39,8 @@ def hand_over(analysis: Analysis, scorer: Scorer, reference: Reference, card: Mo
         predictor=shown.predictor and stripped(shown.predictor, rarities),
         existing=shown.existing,
         rule=shown.rule,
+        codes={name: only(codes, rarities.may_name_mark) for name, codes in scorer.codes.items()},
+        entity=scorer.entity and rarities.spec(scorer.entity),
     )
     reference = replace(reference, specs=tuple(map(rarities.spec, reference.specs)))
     return Handover(public, reference, card, tuple(_changes(scorer, public, rarities.table)))

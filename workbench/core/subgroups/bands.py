@@ -56,7 +56,7 @@ def _edges(held: Holdings, count: int, is_date: bool) -> list[float]:
         tried = _round_days(near) if is_date else _round_numbers(near, at_most - above)
         fitting = [edge for edge in tried if above < edge <= at_most]
         # Where every day near by has a few cases, none stands out, and the calendar's own edge will do.
-        edges.update([edge for edge in fitting if not held.is_rare(edge)][:1] or fitting[:1] * is_date)
+        edges.update([edge for edge in fitting if not held.is_rare(edge)][:1] or (fitting[:1] if is_date else []))
     # Of two edges with no value between them, one is enough.
     return sorted({int(np.searchsorted(values, edge)): edge for edge in sorted(edges)}.values())
 

@@ -81,7 +81,8 @@ def group_chart(report: GroupReport, key: str = "") -> Chart:
     measure = MEASURES[key]
     x = Axis(measure.label, "linear" if key == "roc_auc" else "percent", _limits(report, key))
     y = Axis(categories=tuple(map(group_label, report.groups)))
-    subtitle = "Lines are 95% intervals." + " Hollow dots are small groups." * any(g.small for g in report.groups)
+    subtitle = "Lines are 95% intervals."
+    subtitle += " Hollow dots are small groups." if any(g.small for g in report.groups) else ""
     chart = Chart(f"{measure.label} by {report.grouping.title}", x, y, (), subtitle=subtitle)
     return replace(chart, moving=group_marks(report, key))
 
