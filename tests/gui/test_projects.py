@@ -2,12 +2,16 @@
 
 import os
 import shutil
+from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox
 
+import workbench
 from workbench.core.data.samples import SAMPLES
+from workbench.core.project.project import Project
 from workbench.gui import dialogs
 from workbench.gui.pilot import piloted
 from workbench.gui.widgets import Button
@@ -48,6 +52,14 @@ def test_closing_and_opening_a_file_again_does_not_unsee_its_test_rows(trained, 
     trained.window.files.close()
     trained.open(table)
     assert trained.window.strip.facts["Test set"] == "Looked at once"
+
+
+def test_reopening_a_project_without_saving_does_not_unsee_its_test_rows(pilot, table, tmp_path):
+    project = workbench.run(table, "outcome", models="lda", save=tmp_path / "study.cwb")
+    pilot.open(tmp_path / "study.cwb")
+    pilot.state.set(project.analysis.tested())
+    pilot.open(tmp_path / "study.cwb")
+    assert len(pilot.state.analysis.looks) == 1 and not pilot.state.analysis.is_independent
 
 
 def test_closing_during_training_is_clean(pilot):
@@ -124,3 +136,40 @@ def test_unsaved_work_is_recovered_after_a_crash(trained, tmp_path):
         assert later.window.page("models").leaderboard.rows == board and later.state.is_unsaved
     trained.window.close_now()
     assert not list(recovery.path.parent.iterdir())
+
+
+def test_the_window_asks_before_it_replaces_a_fuller_project_and_keeps_its_looks(trained, table, choose, tmp_path):
+    path, files = tmp_path / "study.cwb", trained.window.files
+    workbench.run(table, "outcome", models="lda", final_test=True, save=path)
+    before = path.read_bytes()
+    trained.visit("models").chosen.choose("logistic")
+    for choice in (Answer.Cancel, Answer.Yes):
+        assert path.read_bytes() == before
+        choose(path)
+        files.save_without_data()
+        trained.settle()
+        answer(trained.window, choice)
+        trained.settle()
+    assert len(workbench.load(path).seen) == 1
+    choose(path)
+    files.save_as()
+    trained.settle()
+    assert len(workbench.load(path).analysis.looks) == len(trained.state.analysis.looks) == 1
+    assert not trained.state.is_unsaved
+
+
+def test_a_stale_project_says_so_and_scoring_spares_its_training_file(pilot, table, choose, tmp_path):
+    analysis = workbench.run(table, "outcome", models="lda").analysis
+    Project(replace(analysis, plan=replace(analysis.plan, seed=5))).save(tmp_path / "study.cwb")
+    pilot.open(tmp_path / "study.cwb")
+    assert pilot.window.banner.isVisible() and "changed since training" in pilot.window.banner.label.text()
+    page, before = pilot.visit("apply"), table.read_bytes()
+    choose(Path(shutil.copy(table, tmp_path / "new.csv")), table)
+    page.choose.click()
+    pilot.settle()
+    page.score.click()
+    pilot.settle()
+    assert "trained on" in pilot.window.findChild(QMessageBox).text()
+    answer(pilot.window, Answer.Cancel)
+    pilot.settle()
+    assert table.read_bytes() == before and "changed since training" in page.unfinished.label.text()

@@ -93,12 +93,12 @@ def write_outputs(analysis: Analysis, arguments: Namespace) -> list[str]:
     if not (arguments.card or arguments.save):
         return []
     project = Project(analysis)
+    saved = project.without_data(arguments.allow_training_rows) if arguments.without_data else project
     if arguments.card:
         project.write_card(*arguments.card, overwrite=True)
     if arguments.save:
-        project = project.without_data(arguments.allow_training_rows) if arguments.without_data else project
-        project.save(arguments.save, overwrite=True)
-    return list(project.handover.changes) if project.handover else []
+        saved.save(arguments.save, overwrite=True)
+    return list(saved.handover.changes) if saved.handover else []
 
 
 def _checked(arguments: Namespace, table: Table | None) -> Analysis:

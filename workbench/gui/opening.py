@@ -1,6 +1,7 @@
 """What opening a file does, off the window's thread. It is imported there too, since it loads all of the core."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from workbench.core.analysis import Analysis, Look
@@ -31,8 +32,12 @@ def opened(
     """`seen` has the looks at each file's test rows by its checksum: opening it again does not make them unseen."""
     if isinstance(what, Path) and is_project(what):
         project = load_project(what, progress)
-        if project.analysis and project.analysis.study:
-            project.analysis.study.warm()
-        return project
+        if (analysis := project.analysis) is None:
+            return project
+        if analysis.study:
+            analysis.study.warm()
+        own = [replace(look, when="") for look in analysis.looks]
+        unsaved = [look for look in seen.get(analysis.table.checksum, ()) if replace(look, when="") not in own]
+        return Project(replace(analysis, looks=(*unsaved, *analysis.looks))) if unsaved else project
     table = read_sample(what, progress) if isinstance(what, Sample) else read_source(what, options, progress)
     return Project(Analysis(table, looks=seen.get(table.checksum, ())).logged("Opened the table"))

@@ -134,9 +134,8 @@ class Project:
 
     def without_data(self, allow_training_rows: bool = False, progress: Progress | None = None) -> Project:
         if self.scorer.holds_rows and not allow_training_rows:
-            raise InputError(
-                f"{HOLDS_ROWS.format(self.scorer.label)} Agree with --allow-training-rows, or choose another."
-            )
+            message = f"{HOLDS_ROWS.format(self.scorer.label)} Choose another model, or allow training rows."
+            raise InputError(message, settings=("allow_training_rows",))
         if self.handover:
             return self
         handover, held = hand_over(self._whole, self.scorer, self.reference, self.card(progress)), self.holdings
