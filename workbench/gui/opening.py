@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.core.analysis import Analysis, Look
+from workbench.core.analysis import Analysis, Look, warm
 from workbench.core.data.editing import set_role, with_choices_of
 from workbench.core.data.options import ReadOptions
 from workbench.core.data.reading import read_pasted, read_table
@@ -35,7 +35,7 @@ def opened(
         if (analysis := project.analysis) is None:
             return project
         if analysis.study:
-            analysis.study.warm()
+            warm(analysis.study)
         own = [replace(look, when="") for look in analysis.looks]
         unsaved = [look for look in seen.get(analysis.table.checksum, ()) if replace(look, when="") not in own]
         return Project(replace(analysis, looks=(*unsaved, *analysis.looks))) if unsaved else project

@@ -174,6 +174,8 @@ def test_new_levels_are_no_fault_where_they_are_to_be_expected(project):
     frame = FRAME.assign(zip_code=[f"z{row // 3}" for row in range(300)], month=["jan", "feb"] * 150)
     model = workbench.run(frame, "outcome", type="zip_code=category", use="zip_code", **QUICK).without_data()
     assert len(model.predict(frame.assign(zip_code="x" + frame.zip_code, month="mar"))) == 300
+    sparse = FRAME.assign(ward=FRAME.ward.where(FRAME.index < 15))
+    assert len(workbench.run(sparse, "outcome", **QUICK).without_data().predict(sparse)) == 300
     assert project.monitor(FRAME.assign(ward=FRAME.ward.mask(FRAME.index < 200, "annex")))["features"]
 
 

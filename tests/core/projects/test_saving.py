@@ -22,6 +22,7 @@ from workbench.core.data.table import Role
 from workbench.core.decision.policy import Policy, Scenario
 from workbench.core.errors import InputError
 from workbench.core.models.catalogue import CATALOGUE
+from workbench.core.project.faults import WRONG_SCALE
 from workbench.core.project.project import Project, load_project
 from workbench.core.report import run_json
 from workbench.core.study.plan import Plan
@@ -171,3 +172,19 @@ def test_a_model_that_holds_rows_needs_consent(name, setting):
     with pytest.raises(InputError, match="training rows"):
         project.without_data()
     assert project.without_data(allow_training_rows=True).analysis is None
+
+
+@pytest.mark.parametrize("without_data", [False, True])
+@pytest.mark.parametrize(("rows", "is_faulty"), [(2600, True), (3300, False)])
+def test_an_svm_that_the_release_refitted_another_way_says_so(tmp_path, rows, is_faulty, without_data):
+    path, settings = tmp_path / "study.cwb", {"svm.C": 1, "svm.gamma": 0.1}
+    project = workbench.run(synthetic(rows), "outcome", models="svm", set=settings)
+    (project.without_data(True) if without_data else project).save(path)
+    assert not load_project(path).cautions
+
+    def as_released(_, data):
+        data = data.replace(b',"fault":""', b"")
+        return data.replace(b',"checksum":"%s"' % project.checksum.encode(), b"") if without_data else data
+
+    rewritten(path, as_released)
+    assert load_project(path).cautions == ([WRONG_SCALE] if is_faulty else [])

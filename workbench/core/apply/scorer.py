@@ -13,8 +13,9 @@ from workbench.core.apply.understanding import is_open_ended, strange_levels, un
 from workbench.core.arrays import Bools, Floats, Ints
 from workbench.core.data.chunks import Chunk
 from workbench.core.data.dates import write_dates
-from workbench.core.data.table import Column, ColumnSpec, ColumnType, Table
+from workbench.core.data.table import Column, ColumnSpec, ColumnType, Role, Table
 from workbench.core.decision.assign import Assignment, apply_rule
+from workbench.core.decision.legacy import EARLIER_RULE
 from workbench.core.decision.policy import Rule
 from workbench.core.errors import InputError
 from workbench.core.evaluation.ties import Keys, cell_keys, entity_keys, tie_keys
@@ -59,7 +60,8 @@ class Scorer:
         is_changed, analysis = analysis.changed_since_test, analysis.as_tested()
         development, result = analysis.trained_study.development, analysis.result
         rule = analysis.final.rule if analysis.final else analysis.decision.rule
-        time = development.split.time if rule.policy.capacity and rule.policy.capacity.per != "cases" else None
+        dates, capacity = development.table.only(Role.TIME), rule.policy.capacity
+        time = dates.name if dates and capacity and capacity.per != "cases" else None
         used = result.predictor.encoder.columns if result.predictor else [result.existing and result.existing.column]
         specs = tuple(column.spec for column in development.table.columns if column.name in {*used, time})
         table, target = development.table, development.target
@@ -135,7 +137,10 @@ class Scorer:
         if with_reasons and not self.predictor:
             raise InputError("An existing score gives no reasons. Leave them out.")
         start, whole = 0, self._lined_up(chunks(), progress) if self.rule.policy.capacity else None
-        notes += whole[1].notes if whole else ()
+        if whole:
+            notes += whole[1].notes
+        elif self.rule.policy.is_legacy:
+            notes.append(EARLIER_RULE)
         for chunk in chunks():
             rows, start = slice(start, start + len(chunk.lines)), start + len(chunk.lines)
             if not len(chunk.lines):

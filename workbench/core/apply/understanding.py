@@ -31,12 +31,12 @@ def strange_levels(column: Column, known: Sequence[str]) -> Bools:
     return np.array([*is_strange, False])[column.values]
 
 
-def is_open_ended(column: Column) -> bool:
-    """Whether a training column has so many rare levels that most of a later file's may well be new."""
-    if not column.type.has_levels or len(column.levels) <= _FEW_ROWS:
+def is_open_ended(column: Column, withholds_rare: bool = False) -> bool:
+    """Whether a training column has so many rare levels that most of a later file's may well be unknown."""
+    if not column.type.has_levels or (len(column.levels) <= _FEW_ROWS and not withholds_rare):
         return False
     counts = np.bincount(column.values[~column.missing])
-    return bool(counts[counts < _FEW_ROWS].sum() > _MOST_IN_RARE_LEVELS * counts.sum())
+    return bool(counts[counts < _FEW_ROWS].sum() >= _MOST_IN_RARE_LEVELS * counts.sum())
 
 
 @dataclass

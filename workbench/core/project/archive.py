@@ -17,6 +17,7 @@ from workbench.core.files import replacing
 from workbench.core.models.catalogue import family
 from workbench.core.models.model import Model
 from workbench.core.progress import Cancelled, Progress
+from workbench.core.project.faults import suspected
 from workbench.version import __version__
 
 FORMAT, VERSION = "classifier-workbench-project", 1
@@ -85,7 +86,7 @@ def _document(archive: zipfile.ZipFile, path: Path) -> Any:
     unpacked = sum(member.file_size for member in archive.infolist())
     if unpacked > path.stat().st_size + _MAX_DOCUMENT_BYTES:
         raise ValueError("it unpacks to more than the limit")
-    document = json.loads(archive.read(_DOCUMENT), object_hook=as_saved)
+    document = json.loads(archive.read(_DOCUMENT), object_hook=lambda fields: suspected(as_saved(fields)))
     if document["format"] != FORMAT:
         raise ValueError("it has another format")
     if document["version"] > VERSION:

@@ -17,6 +17,7 @@ from workbench.core.apply.reference import Reference
 from workbench.core.apply.report import monitoring_json
 from workbench.core.apply.scorer import CHANGED, Scorer, cautions
 from workbench.core.apply.scoring import score_frame
+from workbench.core.apply.understanding import is_open_ended
 from workbench.core.card.card import ModelCard, gather_evidence, model_card
 from workbench.core.card.export import write_card
 from workbench.core.data.chunks import joined
@@ -39,6 +40,7 @@ from workbench.core.project.earlier import (
     refuse_losing,
     with_looks_of,
 )
+from workbench.core.project.faults import handover_with_faults, study_with_faults
 from workbench.core.project.handover import Handover, hand_over
 from workbench.core.report import run_json
 from workbench.core.study.fingerprint import fingerprint
@@ -138,7 +140,10 @@ class Project:
             raise InputError(message, settings=("allow_training_rows",))
         if self.handover:
             return self
-        handover, held = hand_over(self._whole, self.scorer, self.reference, self.card(progress)), self.holdings
+        table = self._whole.trained_study.development.table
+        names = (spec.name for spec in self.scorer.specs if is_open_ended(table[spec.name], withholds_rare=True))
+        scorer = replace(self.scorer, open_ended=tuple(names))
+        handover, held = hand_over(self._whole, scorer, self.reference, self.card(progress)), self.holdings
         return Project(handover=handover, seen=held.seen, source=held.source)
 
     def save(
@@ -188,7 +193,7 @@ def _unpacked(project: Project) -> Project:
     if project.handover:
         scorer = project.scorer
         scorer.probabilities(Table(tuple(_blank(spec) for spec in scorer.specs)))
-        return project if scorer.checksum else _completed(project.handover)
+        return project if scorer.checksum else _completed(handover_with_faults(project.handover))
     analysis = project._whole
     table, study, final = analysis.table, analysis.study, analysis.final
     for column in table.columns:
@@ -205,11 +210,11 @@ def _unpacked(project: Project) -> Project:
     for result in study.candidates:
         if result.scored.probabilities.shape != shape or result.probabilities(row).shape != (1, shape[1]):
             raise ValueError("a model does not fit the rows")
-    analysis = replace(analysis, study=study, final=final)
+    analysis = replace(analysis, study=study_with_faults(study), final=final)
     if analysis.scenarios and analysis.model:
         scenarios = with_figures(analysis.scenarios, analysis.series, analysis.model, study.classes)
         analysis = replace(analysis, scenarios=scenarios)
-    return Project(analysis)
+    return Project(analysis.with_trained_classes())
 
 
 def _completed(handover: Handover) -> Project:
