@@ -33,7 +33,7 @@ def test_a_drag_moves_every_figure_with_no_refit_and_is_one_undo_step(trained, q
     trained.settle()
     assert " to " in page.tiles["recall"].detail and state.analysis.study is study
     state.undo()
-    assert state.analysis.policy.threshold == 0.5
+    assert not state.analysis.policy.has_aim
     state.redo()
     qtbot.keyClick(page.scores, Qt.Key.Key_Right)
     assert state.analysis.policy.threshold > threshold
@@ -64,6 +64,16 @@ def test_every_aim_draws_every_chart(trained, limit):
         trained.settle()
         assert page.curve.chart or page.curve.placeholder
         assert sum(shown(page)) == 480
+
+
+def test_a_floor_has_a_confidence_and_the_aim_can_be_dropped(trained):
+    form, state = trained.visit("decide").form, trained.state
+    form.goal.choose(Goal.RECALL)
+    careful = state.analysis.decision.rates["recall"]
+    form.confidence.enter("")
+    assert 0.8 <= state.analysis.decision.rates["recall"] < careful
+    form.goal.choose("none")
+    assert not state.analysis.policy.has_aim
 
 
 def test_every_cost_can_be_typed(trained):

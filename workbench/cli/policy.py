@@ -8,7 +8,7 @@ from typing import Any
 from workbench.core.data.levels import level_key
 from workbench.core.decision.arguments import COST_OPTIONS
 from workbench.core.decision.assign import cost_table
-from workbench.core.decision.policy import Capacity, Costs, Goal, Policy
+from workbench.core.decision.policy import CONFIDENCE, Capacity, Costs, Goal, Policy
 from workbench.core.errors import InputError
 
 _COST_HELP = {
@@ -26,7 +26,8 @@ def add_policy_arguments(parser: ArgumentParser) -> None:
     group = parser.add_argument_group(
         "decision",
         "With costs and no other goal, the lowest cost; with only a capacity, every slot is used; "
-        "with neither, a threshold of 0.5.",
+        "with neither, a threshold of 0.5 or, if that catches under a tenth of the positive cases, the one that flags "
+        "as many cases as are positive.",
     )
     goal = group.add_mutually_exclusive_group()
     goal.add_argument("--threshold", type=float, metavar="T", help="flag a case when its probability is at least T")
@@ -34,11 +35,19 @@ def add_policy_arguments(parser: ArgumentParser) -> None:
         goal.add_argument(f"--min-{floor}", type=float, metavar="SHARE", help=f"keep {floor} at or above SHARE")
     goal.add_argument("--best", choices=("f1", "youden"), help="the threshold with the best F1 or Youden index")
     goal.add_argument("--fill-capacity", action="store_true", default=None, help="use every slot, whatever the costs")
+    group.add_argument(
+        "--confidence",
+        type=float,
+        metavar="SHARE",
+        help=f"how sure a --min-… floor is to hold on new cases (default {CONFIDENCE}; 0 meets it only on these rows)",
+    )
     for name, option in COST_OPTIONS.items():
         group.add_argument(option, type=float, dest=f"cost_{name}", metavar="X", help=_COST_HELP[name])
     group.add_argument("--capacity", type=int, metavar="N", help="flag at most N cases --per period")
     group.add_argument("--per", metavar="day|week|month|CASES", help="a period of --time, or a number of cases")
-    group.add_argument("--prevalence", type=float, metavar="SHARE", help="suppose this share of cases were positive")
+    group.add_argument(
+        "--prevalence", type=float, metavar="SHARE", help="restate everything for this share of positives"
+    )
     group.add_argument("--volume", type=int, metavar="CASES", help="also restate counts and costs for this many cases")
     group.add_argument(
         "--class-cost",
@@ -55,7 +64,7 @@ def policy_from_arguments(arguments: Namespace, classes: Sequence[str]) -> Polic
         if arguments.class_cost:
             raise InputError("--class-cost is for three or more classes. With two, use --cost-fp and --cost-fn.")
         return replace(policy, volume=arguments.volume)
-    if policy != Policy() or arguments.threshold is not None:
+    if policy != Policy():
         raise InputError(
             f"Thresholds, floors, capacity and the costs of false alarms and misses need two classes, and the target "
             f"has {len(classes)}. Name the positive class with --positive, or price the errors with --class-cost."
@@ -75,6 +84,10 @@ def _for_two_classes(arguments: Namespace) -> Policy:
     for floor in _FLOORS:
         if (share := getattr(arguments, f"min_{floor}")) is not None:
             goal = {"goal": floor, "floor": share}
+    if arguments.confidence is not None:
+        if "floor" not in goal:
+            raise InputError("--confidence goes with --min-recall, --min-precision or --min-specificity.")
+        goal["confidence"] = arguments.confidence or None
     return Policy(**goal, costs=costs, capacity=capacity, prevalence=arguments.prevalence)
 
 

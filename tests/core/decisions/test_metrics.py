@@ -1,5 +1,6 @@
 import csv
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,9 @@ from sklearn.linear_model import LogisticRegression
 
 from workbench.core import formats
 from workbench.core.charts.chart import Line, Points
+from workbench.core.decision.decide import decide
+from workbench.core.decision.policy import Costs, Policy
+from workbench.core.decision.uncertainty import uncertainty
 from workbench.core.evaluation.counts import Counts
 from workbench.core.evaluation.intervals import Z, difference, wilson
 from workbench.core.evaluation.metrics import METRICS
@@ -49,6 +53,25 @@ def test_the_paired_comparison_is_that_of_proc(asah):
     assert math.erfc(z / math.sqrt(2)) == pytest.approx(0.0271757822291882, abs=1e-10)
     assert comparison.clearly_worse
     assert not compare(asah["wfns"], asah["s100b"], "roc_auc").clearly_worse
+
+
+@pytest.mark.parametrize("events", [1, 4])
+def test_under_five_events_no_interval_rests_on_them(scored_from, events):
+    scored = scored_from(np.arange(200) % 50 + 50 * (np.arange(200) >= 50 * events) == 7, np.linspace(0.01, 0.6, 200))
+    sure = uncertainty(scored, decide(scored, Policy(threshold=0.2, costs=Costs())))
+    given = {key for key, bounds in (summarise(scored).intervals | sure.intervals).items() if bounds}
+    assert given == {"accuracy", "selection_rate", "prevalence", "specificity", "false_positive_rate"}
+    assert compare(scored, scored, "roc_auc").interval is None
+    repeated = replace(scored, entities=np.arange(200)).take(np.tile(np.arange(200), 6))
+    assert summarise(repeated).intervals["roc_auc"] is None
+
+
+def test_the_auc_of_six_events_is_covered(scored_from):
+    random, truth = np.random.default_rng(0), np.arange(60) < 6
+    samples = (scored_from(truth, random.normal(size=60) + 1.5 * truth, is_probability=False) for _ in range(1000))
+    area = (1 + math.erf(1.5 / 2)) / 2
+    held = [low <= area <= high for low, high in (METRICS["roc_auc"].measure(each)[1] for each in samples)]
+    assert 0.93 <= np.mean(held) <= 0.99
 
 
 def test_a_score_that_is_no_probability_has_only_ranking_figures(asah):

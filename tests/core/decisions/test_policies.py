@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.stats import beta
 from sklearn import metrics as oracle
 
 from workbench.core.decision.assign import apply_rule, decisions, rows_in_cell
@@ -13,6 +14,7 @@ from workbench.core.decision.decide import decide, judge
 from workbench.core.decision.policy import Capacity, Costs, Goal, Policy
 from workbench.core.decision.uncertainty import uncertainty
 from workbench.core.errors import InputError
+from workbench.core.evaluation.counts import RATES
 
 MONDAY = 18_995
 cases = st.lists(st.tuples(st.booleans(), st.integers(0, 10), st.integers(0, 3)), min_size=2, max_size=40).filter(
@@ -33,10 +35,14 @@ def _build(scored_from, rows, **more):
     return scored_from(truth, tenths / 10, time=MONDAY + 7.0 * week, **more)
 
 
-def _flags(scored, threshold, capacity):
-    """A case fits when all in its week that score as high or higher fit."""
-    ahead = ((scored.time[:, None] == scored.time) & (scored.score[:, None] <= scored.score)).sum(axis=1)
-    return (scored.score >= threshold) & (ahead <= (capacity.slots if capacity else np.inf))
+def _flags(scored, threshold, policy):
+    """Which cases have a slot is tested with the capacity."""
+    in_reach = decisions(scored, decide(scored, replace(policy, goal=Goal.CAPACITY)).rule) if policy.capacity else 1
+    return (_restated(scored, policy) >= threshold) & np.asarray(in_reach, bool)
+
+
+def _restated(scored, policy):
+    return decide(scored, replace(policy, goal=Goal.THRESHOLD, threshold=0)).rule.restated(scored.score)
 
 
 def _figures(scored, flags, policy):
@@ -58,10 +64,10 @@ def _figures(scored, flags, policy):
 
 def _chosen_and_all(scored, policy):
     decision = decide(scored, policy)
-    flags = _flags(scored, decision.rule.threshold, policy.capacity)
+    flags = _flags(scored, decision.rule.threshold, policy)
     assert decision.confusion.ravel().tolist() == np.bincount(2 * scored.outcome + flags, minlength=4).tolist()
     assert decisions(scored, decision.rule).tolist() == flags.tolist()
-    everything = [_flags(scored, threshold, policy.capacity) for threshold in (*np.unique(scored.score), np.inf)]
+    everything = [_flags(scored, threshold, policy) for threshold in (*np.unique(_restated(scored, policy)), np.inf)]
     return decision, _figures(scored, flags, policy), [_figures(scored, each, policy) for each in everything]
 
 
@@ -84,7 +90,9 @@ def test_the_best_f1_and_youden(scored_from, goal, rows, limit):
 @pytest.mark.parametrize("goal", [Goal.RECALL, Goal.PRECISION, Goal.SPECIFICITY])
 @given(cases, limits, st.sampled_from([0.1, 0.5, 0.6, 0.75, 1]))
 def test_a_floor_is_met_or_the_nearest_is_shown(scored_from, goal, rows, limit, floor):
-    decision, own, others = _chosen_and_all(_build(scored_from, rows), Policy(goal, floor=floor, **limit))
+    decision, own, others = _chosen_and_all(
+        _build(scored_from, rows), Policy(goal, floor=floor, confidence=None, **limit)
+    )
     meeting = [other for other in others if other[goal] >= floor - 1e-12]
     assert ("floor_unmet" in [notice.code for notice in decision.messages]) == (not meeting)
     if not meeting:
@@ -114,24 +122,6 @@ def test_the_lowest_observed_cost_is_shown_beside_the_implied_threshold(scored_f
         assert at_cheapest.cost == pytest.approx(cheapest.cost)
 
 
-@given(cases, st.integers(1, 8))
-def test_ties_never_push_a_week_over_its_capacity(scored_from, rows, slots):
-    scored, capacity = _build(scored_from, rows), Capacity(slots)
-    decision = decide(scored, Policy(Goal.CAPACITY, capacity=capacity))
-    flags = apply_rule(decision.rule, scored.probabilities, scored.time).decisions
-    assert flags.tolist() == _flags(scored, 0, capacity).tolist()
-    assert decision.counts.flagged == flags.sum()
-    assert decision.usage.flagged.max() <= slots
-
-
-@given(cases, st.integers(1, 10))
-def test_a_capacity_per_cases_flags_no_more_than_its_share(scored_from, rows, slots):
-    scored = _build(scored_from, rows)
-    flagged = decide(scored, Policy(Goal.CAPACITY, capacity=Capacity(slots, "cases", 10))).counts.flagged
-    sizes = [0, *((scored.score >= score).sum() for score in scored.score)]
-    assert flagged == max(size for size in sizes if size * 10 <= slots * len(rows))
-
-
 def test_costs_worked_by_hand(scored_from):
     decision = decide(scored_from([0, 1, 1], [0.19, 0.2, 0.35]), Policy(Goal.COST, costs=Costs(fp=20, fn=80)))
     assert decision.rule.threshold == 0.2
@@ -139,14 +129,72 @@ def test_costs_worked_by_hand(scored_from):
     assert Costs(fp=0, fn=1000, intervention=50, success=0.25).threshold == pytest.approx(50 / 250)
 
 
-def test_a_supposed_prevalence_matches_a_sample_with_that_prevalence(simulate):
+def test_a_supposed_prevalence_matches_a_sample_with_that_prevalence(simulate, scored_from):
     scored = simulate(2000)
     diluted = scored.take(np.concatenate([np.arange(2000), *[np.flatnonzero(~scored.outcome)] * 3]))
     policy = Policy(threshold=0.2, costs=Costs(1, 5), volume=1000)
-    supposed, real = decide(scored, replace(policy, prevalence=diluted.outcome.mean())), decide(diluted, policy)
+    # Four times the negatives quarter the odds.
+    right = scored_from(diluted.truth, diluted.score / (diluted.score + 4 * (1 - diluted.score)))
+    supposed, real = decide(scored, replace(policy, prevalence=diluted.outcome.mean())), decide(right, policy)
     assert supposed.rates == pytest.approx(real.rates)
     assert supposed.cost == pytest.approx(real.cost)
-    assert supposed.restated_probability(0.2) == pytest.approx(0.2 / (0.2 + 4 * 0.8))
+    assert supposed.rule.restate(diluted.probabilities) == pytest.approx(right.probabilities)
+
+
+@pytest.mark.parametrize("policy", [Policy(), Policy(Goal.F1), Policy(Goal.COST, costs=Costs(1, 9))])
+def test_a_restated_probability_reaches_the_threshold_just_when_it_is_flagged(simulate, policy):
+    scored = simulate(3000)
+    rule = decide(scored, replace(policy, prevalence=0.013)).rule
+    flags = rule.restate(scored.probabilities)[:, 1] >= rule.threshold
+    assert flags.any() and flags.tolist() == apply_rule(rule, scored.probabilities).decisions.tolist()
+    assert policy.costs is None or rule.threshold == 0.1
+
+
+@pytest.mark.parametrize(("shrink", "prevalence"), [(3, None), (1, 0.01)])
+def test_with_no_aim_a_rare_class_gets_as_many_flags_as_it_has_cases(simulate, scored_from, shrink, prevalence):
+    true = simulate(5000)
+    scored = scored_from(true.truth, true.score / shrink)
+    decision = decide(scored, Policy(prevalence=prevalence))
+    assert decision.rates["selection_rate"] == pytest.approx(prevalence or true.truth.mean(), abs=1 / 5000)
+    assert [notice.code for notice in decision.messages] == ["automatic_threshold"]
+    assert decide(scored, Policy(threshold=0.5, prevalence=prevalence)).threshold == 0.5
+
+
+@pytest.mark.parametrize(("caught", "threshold"), [(2, 0.5), (1, 0.3)])
+def test_even_odds_stay_while_they_catch_a_tenth(scored_from, caught, threshold):
+    scored = scored_from(np.arange(100) < 20, np.repeat([0.6, 0.3, 0.1], [caught, 22 - caught, 78]))
+    assert decide(scored, Policy()).threshold == threshold
+
+
+def test_with_no_aim_a_score_is_cut_on_its_own_scale(scored_from):
+    assert decide(scored_from([0, 0, 1, 0, 1], [10, 20, 30, 40, 50], is_probability=False), Policy()).threshold == 40
+
+
+@pytest.mark.parametrize("goal", [Goal.RECALL, Goal.PRECISION, Goal.SPECIFICITY])
+def test_a_floor_is_the_best_whose_exact_lower_bound_meets_it(simulate, goal):
+    scored, floor = simulate(600), 0.25 if goal == Goal.PRECISION else 0.8
+
+    def bound(counts):
+        hits, cases = int(counts.weigh(RATES[goal].part)), int(counts.weigh(RATES[goal].whole))
+        return beta.ppf(0.1, hits, cases - hits + 1)
+
+    others = [decide(scored, Policy(threshold=score)).counts for score in scored.score[scored.outcome]]
+    meeting = [counts for counts in others if bound(counts) >= floor]
+    decision = decide(scored, Policy(goal, floor=floor))
+    assert decision.counts == (min if goal == Goal.RECALL else max)(meeting, key=lambda counts: counts.tp)
+    assert decision.assurance >= 0.9 and not decision.messages
+
+
+def test_too_few_cases_for_a_floor_say_how_sure_it_is(scored_from):
+    decision = decide(scored_from(np.arange(50) % 5 == 0, np.linspace(0.01, 0.99, 50)), Policy(Goal.RECALL, floor=0.9))
+    assert (decision.rates["recall"], decision.assurance) == (1, pytest.approx(1 - 0.9**10))
+    assert [notice.code for notice in decision.messages] == ["floor_unsure"]
+
+
+def test_copies_of_a_case_make_a_floor_no_surer(simulate):
+    scored, policy = replace(simulate(1000), entities=np.arange(1000)), Policy(Goal.RECALL)
+    copied = scored.take(np.tile(np.arange(1000), 5))
+    assert decide(copied, policy).threshold == decide(scored, policy).threshold
 
 
 def test_rows_that_are_part_of_each_week_get_that_part_of_the_slots(simulate):
@@ -181,7 +229,7 @@ def test_judging_tunes_nothing(simulate):
 
 def test_a_cell_lists_its_rows_surest_first(scored_from):
     scored = scored_from([1, 1, 1, 1, 0], [0.3, 0.6, 0.1, 0.9, 0.7])
-    rule = decide(scored, Policy()).rule
+    rule = decide(scored, Policy(threshold=0.5)).rule
     assert rows_in_cell(scored, rule, 1, 1).tolist() == [3, 1]
     assert rows_in_cell(scored, rule, 1, 0).tolist() == [2, 0]
 

@@ -16,6 +16,7 @@ from workbench.core.decision.decide import decide
 from workbench.core.decision.grids import class_grid, headline, scenario_grid
 from workbench.core.decision.policy import Capacity, Costs, Goal, Policy, Scenario
 from workbench.core.decision.report import decision_json
+from workbench.core.decision.scenarios import with_figures
 from workbench.core.decision.uncertainty import uncertainty
 from workbench.core.errors import InputError
 from workbench.core.evaluation.plots import Series
@@ -25,6 +26,9 @@ CHEAPEST = Policy(Goal.COST, costs=Costs(20, 80))
 POLICIES = [
     Policy(),
     Policy(threshold=1),
+    Policy(threshold=0.5),
+    Policy(Goal.RECALL, confidence=None),
+    Policy(Goal.SPECIFICITY, confidence=0.99, prevalence=0.5),
     Policy(threshold=0, costs=Costs(0, 0)),
     CHEAPEST,
     replace(CHEAPEST, prevalence=0.03, volume=5000),
@@ -144,14 +148,19 @@ def test_the_histograms_hold_every_case(scored_from):
     assert (np.count_nonzero(positives.end), np.count_nonzero(negatives.end)) == (3, 2)
 
 
-def test_scenarios_keep_their_row_when_they_no_longer_fit(simulate):
-    series = {"svm": Series("SVM", "svm", simulate(500))}
-    weekly = Policy(Goal.CAPACITY, capacity=Capacity(5))
-    scenarios = [Scenario("A", CHEAPEST), Scenario("B", weekly, "svm"), Scenario("C", CHEAPEST, "knn")]
-    first, second, third = scenario_grid(scenarios, series, "svm", CLASSES).rows
-    assert first[-2].startswith(f"{decide(series['svm'].scored, CHEAPEST).cost:,.0f} (")
-    assert "date column" in second[-1]
-    assert "no longer" in third[-1]
+def test_a_scenario_keeps_its_figures_and_says_so_after_a_later_run(simulate):
+    first, later = ({"svm": Series("SVM", "svm", simulate(500, seed))} for seed in (0, 1))
+    scenarios = with_figures([Scenario("A", CHEAPEST)], first, "svm", CLASSES)
+    (pinned,), (after,), (gone,) = (scenario_grid(scenarios, each, "svm", CLASSES).rows for each in (first, later, {}))
+    assert pinned[-2].startswith(f"{decide(first['svm'].scored, CHEAPEST).cost:,.0f} (")
+    assert (pinned[1], after[1]) == ("SVM", "SVM (earlier run)")
+    assert pinned[2:-1] == after[2:-1] and after == gone
+
+
+def test_a_scenario_with_no_figures_keeps_its_row_when_it_no_longer_fits(simulate):
+    scenarios = [Scenario("B", Policy(Goal.CAPACITY, capacity=Capacity(5)), "svm"), Scenario("C", CHEAPEST, "knn")]
+    rows = scenario_grid(scenarios, {"svm": Series("SVM", "svm", simulate(500))}, "svm", CLASSES).rows
+    assert ["no longer" in row[-1] for row in rows] == [True, True]
 
 
 def test_figures_of_several_classes_are_labelled_as_means(several):
@@ -185,6 +194,8 @@ def test_a_class_in_a_cost_may_be_spelled_as_in_the_file():
         ("--cost-fp=-1 --cost-fn 2", "cannot cost less"),
         ("--cost-fp 1 --cost-fn inf", "must be a number"),
         ("--min-recall 80", "such as 0.8"),
+        ("--min-recall 0.8 --confidence 90", "such as 0.9"),
+        ("--confidence 0.9", "goes with"),
         ("--capacity 0 --per week", "1 or more"),
         ("--capacity 5", "go together"),
         ("--capacity 5 --per year", "day, week, month"),

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from workbench.core.decision.policy import Costs, Goal, Policy
+from workbench.core.decision.policy import CONFIDENCE, Costs, Goal, Policy
 
 COST_OPTIONS = {
     "fp": "--cost-fp",
@@ -22,10 +22,12 @@ def policy_arguments(policy: Policy, classes: Sequence[str]) -> list[str]:
 
 def _for_two_classes(policy: Policy) -> list[str]:
     arguments = []
-    if policy.goal == Goal.THRESHOLD and (policy.threshold != Policy().threshold or policy.costs or policy.capacity):
+    if policy.goal == Goal.THRESHOLD:
         arguments += _option("--threshold", policy.threshold)
     elif policy.goal.has_floor:
         arguments += _option(f"--min-{policy.goal}", policy.floor)
+        if policy.confidence != CONFIDENCE:
+            arguments += _option("--confidence", policy.confidence or 0)
     elif policy.goal in (Goal.F1, Goal.YOUDEN):
         arguments += ["--best", policy.goal.value]
     elif policy.goal == Goal.CAPACITY and policy.costs:

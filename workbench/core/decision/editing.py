@@ -13,6 +13,16 @@ def with_threshold(policy: Policy, threshold: float) -> Policy:
     return replace(policy, goal=Goal.THRESHOLD, threshold=threshold)
 
 
+def without_aim(policy: Policy) -> Policy:
+    """Costs or a capacity are an aim in themselves."""
+    goal = Goal.COST if policy.costs else Goal.CAPACITY if policy.capacity else Goal.THRESHOLD
+    return replace(policy, goal=goal, threshold=None)
+
+
+def with_prevalence(policy: Policy, prevalence: float | None) -> Policy:
+    return replace(policy, prevalence=prevalence, is_legacy=False)
+
+
 def with_goal(policy: Policy, goal: Goal, threshold: float | None, per: Per) -> Policy:
     """A fixed threshold starts at the present one. Costs and a capacity are made up where the goal needs them."""
     if goal == Goal.THRESHOLD and threshold is not None:
@@ -41,7 +51,8 @@ def with_capacity(policy: Policy, capacity: Capacity | None) -> Policy:
         goal = Goal.CAPACITY
     elif not capacity and goal == Goal.CAPACITY:
         goal = Goal.COST if policy.costs else Goal.THRESHOLD
-    return replace(policy, goal=goal, capacity=capacity, prevalence=None if capacity else policy.prevalence)
+    prevalence = None if capacity else policy.prevalence
+    return replace(policy, goal=goal, capacity=capacity, prevalence=prevalence, is_legacy=False)
 
 
 def tidied(value: float, low: float, high: float) -> float:

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from workbench.core.decision.policy import Goal
+
 EARLIER_RULE = (
     "This rule was saved by an earlier version, and decides as it did then: tied cases can leave slots empty, a "
     "part-period or one person can take too many, and a supposed prevalence does not reach the probabilities. "
@@ -12,5 +14,7 @@ EARLIER_RULE = (
 def as_saved(fields: dict[str, Any]) -> dict[str, Any]:
     """For each JSON object of a project file."""
     if fields.keys() >= {"goal", "floor", "capacity", "prevalence", "class_costs"} and "is_legacy" not in fields:
-        return fields | {"confidence": None, "is_legacy": bool(fields["capacity"] or fields["prevalence"])}
+        fields["is_legacy"] = bool(fields["capacity"] or fields["prevalence"])
+        if Goal(fields["goal"]).has_floor:
+            fields["confidence"] = None
     return fields

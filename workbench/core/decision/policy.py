@@ -104,7 +104,9 @@ class Policy:
     """With several classes only `class_costs` and `volume` apply, and the decision is the least costly class."""
 
     goal: Goal = Goal.THRESHOLD
-    threshold: float = 0.5  # for Goal.THRESHOLD
+    threshold: float | None = (
+        None  # for Goal.THRESHOLD, on the restated scale; None is no aim, and the rows suggest one
+    )
     floor: float = 0.8  # for a recall, precision or specificity goal
     costs: Costs | None = None  # any goal is priced by them
     capacity: Capacity | None = None  # any goal is held to it

@@ -6,7 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.arrays import Floats, Ints
-from workbench.core.evaluation.intervals import LEAST_EVENTS, Estimate, Interval, Z, few_entities_factor, normal, wilson
+from workbench.core.evaluation.intervals import (
+    LEAST_EVENTS,
+    Estimate,
+    Interval,
+    Z,
+    few_entities_factor,
+    few_events_factor,
+    normal,
+    wilson,
+)
 from workbench.core.evaluation.scored import Scored
 
 CALIBRATION_FIGURES = {  # key: label, help
@@ -86,11 +95,11 @@ def _figures(binary: Scored) -> dict[str, tuple[float | None, Interval | None]]:
         return figures
     probability = np.clip(binary.score, _SUREST, 1 - _SUREST)
     log_odds = np.log(probability / (1 - probability))
-    ones = np.ones_like(log_odds)
+    ones, widening = np.ones_like(log_odds), few_events_factor(binary.events)
     if shift := _last_coefficient(ones[None], log_odds, binary.outcome):
-        figures["calibration_intercept"] = shift.value, normal(shift.value, shift.variance(binary.clusters))
+        figures["calibration_intercept"] = shift.value, normal(shift.value, shift.variance(binary.clusters) * widening)
     if np.ptp(log_odds) > 1e-6 and (tilt := _last_coefficient(np.stack((ones, log_odds)), log_odds, binary.outcome)):
-        figures["calibration_slope"] = 1 + tilt.value, normal(1 + tilt.value, tilt.variance(binary.clusters))
+        figures["calibration_slope"] = 1 + tilt.value, normal(1 + tilt.value, tilt.variance(binary.clusters) * widening)
     return figures
 
 

@@ -33,15 +33,17 @@ def mean_of(values: Floats) -> Estimate:
     return Estimate(mean, (values - mean) / len(values))
 
 
-def student(freedom: int) -> float:
-    """Student's t for a 95% interval, by its series in 1 / freedom: within 2% from 4 degrees of freedom."""
-    return Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
+def few_events_factor(events: int) -> float:
+    """Widens a variance that rests on few cases of a class: Student's t in place of the normal."""
+    freedom = max(events - 1, 1)
+    t = Z + (Z**3 + Z) / (4 * freedom) + (5 * Z**5 + 16 * Z**3 + 3 * Z) / (96 * freedom**2)
+    return (t / Z) ** 2
 
 
 def few_entities_factor(count: int) -> float:
     """Widens a variance taken from few entities: Bessel's correction, and Student's t in place of the normal."""
     freedom = max(count - 1, 1)
-    return (freedom + 1) / freedom * (student(freedom) / Z) ** 2
+    return (freedom + 1) / freedom * few_events_factor(count)
 
 
 def normal(value: float, variance: float) -> Interval:
@@ -55,9 +57,9 @@ def log_normal(value: float, variance: float) -> Interval:
     return value / factor, value * factor
 
 
-def logit_normal(share: float, variance: float, quantile: float) -> Interval:
+def logit_normal(share: float, variance: float) -> Interval:
     """For a figure strictly between 0 and 1, whose error is skewed away from the nearer end."""
-    odds, factor = share / (1 - share), math.exp(min(quantile * math.sqrt(variance) / (share * (1 - share)), 100))
+    odds, factor = share / (1 - share), math.exp(min(Z * math.sqrt(variance) / (share * (1 - share)), 100))
     return odds / (odds + factor), odds * factor / (odds * factor + 1)
 
 

@@ -10,11 +10,11 @@ from workbench.core.evaluation.intervals import (
     LEAST_EVENTS,
     Estimate,
     Interval,
+    few_events_factor,
     log_normal,
     logit_normal,
     mean_of,
     normal,
-    student,
     wilson,
 )
 from workbench.core.evaluation.ranking import Ranking
@@ -22,7 +22,7 @@ from workbench.core.evaluation.scored import Scored
 
 type Estimator = Callable[[Scored], Estimate | None]
 _MANY_EVENTS = 30
-_FAR = 4  # standard errors
+_MIDDLE = 0.15, 0.85  # of the scale of ROC AUC
 
 
 @dataclass(frozen=True)
@@ -132,16 +132,17 @@ def _accuracy_bounds(scored: Scored, value: float, variance: float) -> Interval:
 
 
 def _precision_bounds(scored: Scored, value: float, variance: float) -> Interval:
-    return wilson(value, len(scored) - np.bincount(scored.truth).max().item(), variance)
+    size = len(scored) - np.bincount(scored.truth).max().item()
+    return wilson(value, size, variance * few_events_factor(scored.events))
 
 
 def _area_bounds(scored: Scored, value: float, variance: float) -> Interval:
     if value in (0, 1):  # DeLong's variance is then zero, however few the cases
         return _precision_bounds(scored, value, 0)
     # DeLong's usual symmetric interval holds only with many events, and far from either end of the scale.
-    if scored.events >= _MANY_EVENTS and min(value, 1 - value) >= _FAR * variance**0.5:
+    if scored.events >= _MANY_EVENTS and _MIDDLE[0] <= value <= _MIDDLE[1]:
         return normal(value, variance)
-    return logit_normal(value, variance, student(scored.events - 1))
+    return logit_normal(value, variance * few_events_factor(scored.events))
 
 
 METRICS: dict[str, Metric] = {

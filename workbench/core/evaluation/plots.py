@@ -13,6 +13,7 @@ from workbench.core.evaluation.calibration import Reliability
 from workbench.core.evaluation.ranking import Ranking
 from workbench.core.evaluation.scored import Scored
 
+type Restating = Callable[[Floats], Floats]  # takes probabilities to the scale that thresholds are shown on
 _GRID = np.unique(np.concatenate((np.linspace(0, 1, 301), np.geomspace(1e-4, 0.05, 60))))
 _HISTOGRAM_HEIGHT = 0.16  # of the calibration chart
 
@@ -23,6 +24,9 @@ class Series:
     color: str
     scored: Scored
     chosen: bool = False  # drawn heavier and on top
+
+    def shown(self, scores: Floats, restated: Restating) -> Floats:
+        return restated(scores) if self.scored.is_probability else scores
 
     def line(self, x: Floats, y: Floats, figure: float | None = None, **details: Floats) -> Line:
         label = self.label if figure is None else f"{self.label} {formats.figure(figure)}"
@@ -44,13 +48,13 @@ def share_axis(title: str) -> Axis:
     return Axis(title, "percent", (0, 1))
 
 
-def roc_chart(series: Sequence[Series]) -> Chart:
+def roc_chart(series: Sequence[Series], restated: Restating = np.asarray) -> Chart:
     lines = []
     for each in drawable(series):
         if each.scored.is_binary:
             ranking = each.scored.ranking
             thresholds = np.append(np.nan, ranking.scores[ranking.outline[1:] - 1])
-            lines.append(each.line(*_roc(ranking), ranking.roc_auc, Threshold=thresholds))
+            lines.append(each.line(*_roc(ranking), ranking.roc_auc, Threshold=each.shown(thresholds, restated)))
         else:
             area, recall = _mean_curve(each.scored, lambda r: (r.roc_auc, np.interp(_GRID, *_roc(r))))
             lines.append(each.line(np.append(0, _GRID), np.append(0, recall), area))
@@ -59,7 +63,7 @@ def roc_chart(series: Sequence[Series]) -> Chart:
     return Chart("ROC curve", x, y, (diagonal(), *lines), subtitle=subtitle)
 
 
-def pr_chart(series: Sequence[Series]) -> Chart:
+def pr_chart(series: Sequence[Series], restated: Restating = np.asarray) -> Chart:
     lines, prevalences = [], set()
     for each in drawable(series):
         if each.scored.is_binary:
@@ -69,7 +73,12 @@ def pr_chart(series: Sequence[Series]) -> Chart:
             recall, precision = (np.repeat(values, 2) for values in _pr(ranking))
             thresholds = np.repeat(ranking.scores[ranking.outline[1:] - 1], 2)
             lines.append(
-                each.line(np.append(0, recall[:-1]), precision, ranking.average_precision, Threshold=thresholds)
+                each.line(
+                    np.append(0, recall[:-1]),
+                    precision,
+                    ranking.average_precision,
+                    Threshold=each.shown(thresholds, restated),
+                )
             )
         else:
             average, precision = _mean_curve(each.scored, lambda r: (r.average_precision, _precision_on_grid(r)))

@@ -8,7 +8,14 @@ from typing import Any
 from PySide6.QtCore import Signal
 
 from workbench.core import formats
-from workbench.core.decision.editing import with_capacity, with_costs, with_goal, with_threshold
+from workbench.core.decision.editing import (
+    with_capacity,
+    with_costs,
+    with_goal,
+    with_prevalence,
+    with_threshold,
+    without_aim,
+)
 from workbench.core.decision.policy import LARGEST, Capacity, Costs, Goal, Policy
 from workbench.core.decision.wording import goal_sentence
 from workbench.core.errors import InputError
@@ -16,7 +23,9 @@ from workbench.core.evaluation.periods import Per
 from workbench.core.evaluation.scored import Scored
 from workbench.gui.widgets import Banner, Card, Choice, Disclosure, Form, Label, NumberField, add, explain
 
+_NO_AIM = "none"
 _GOALS = {
+    _NO_AIM: "No aim yet",
     Goal.THRESHOLD: "A threshold that I set",
     Goal.COST: "The lowest cost",
     Goal.CAPACITY: "Using the whole capacity",
@@ -71,8 +80,11 @@ class PolicyForm(Card):
             self._place(self._aim, field, "Set the threshold", with_threshold)
         self.floor = NumberField("At least", 0, 1, percent=True, help="The lowest rate that you will accept.")
         self._place(self._aim, self.floor, "Set the floor", lambda policy, floor: replace(policy, floor=floor))
+        sure = "How sure the floor is to hold on new cases. Clear it to meet the floor only on these rows."
+        self.confidence = NumberField("Confidence", 0.5, 0.999, percent=True, step=0.05, empty="these rows", help=sure)
+        self._place(self._aim, self.confidence, "Set the confidence", lambda policy, c: replace(policy, confidence=c))
 
-        most = "How many cases you can act on. The highest scores get the slots, and ties never take more."
+        most = "How many cases you can act on. The highest scores get the slots, and ties are decided by lot."
         self.slots = NumberField("Flag at most", 1, LARGEST, whole=True, step=10, empty="no limit", help=most)
         self.per = Choice("In each", help="The period of the time column, or a number of cases.")
         self.cases = NumberField("Cases", 1, LARGEST, whole=True, step=100, help="The capacity holds in so many cases.")
@@ -87,7 +99,7 @@ class PolicyForm(Card):
 
         self.prevalence = NumberField("The real rate is", 1e-6, 1 - 1e-6, percent=True, empty="as observed")
         self.volume = volume_field()
-        self._place(suppose, self.prevalence, "Suppose a rate", lambda policy, rate: replace(policy, prevalence=rate))
+        self._place(suppose, self.prevalence, "Suppose a rate", with_prevalence)
         self._place(suppose, self.volume, "Set the volume", lambda policy, volume: replace(policy, volume=volume))
 
         add(self.body, Label("Aim for", "strong"), self.goal, self._aim)
@@ -97,7 +109,8 @@ class PolicyForm(Card):
 
     def show_policy(self, policy: Policy, scored: Scored) -> None:
         self._policy, capacity = policy, policy.capacity
-        self.goal.set_value(policy.goal)
+        self.goal.set_value(policy.goal if policy.has_aim else _NO_AIM)
+        self.confidence.set_value(policy.confidence)
         self.floor.set_value(policy.floor)
         self.per.set_options([_PER_CASES] if scored.time is None else [*_PERIODS, _PER_CASES])
         self.slots.set_value(capacity.slots if capacity else None)
@@ -119,7 +132,7 @@ class PolicyForm(Card):
     def _arrange(self, scored: Scored) -> None:
         policy = self._policy
         has_more = policy.costs is not None and astuple(policy.costs)[2:] != astuple(Costs())[2:]
-        shown = scored, policy.goal, policy.floor, bool(policy.capacity), self.per.value, has_more
+        shown = scored, goal_sentence(policy), bool(policy.capacity), self.per.value, has_more
         if shown == self._shown:
             return
         self._shown = shown
@@ -127,11 +140,14 @@ class PolicyForm(Card):
         self._aim.set_shown(self.threshold, scored.is_probability)
         self._aim.set_shown(self.score_threshold, not scored.is_probability)
         self._aim.set_shown(self.floor, policy.goal.has_floor)
+        self._aim.set_shown(self.confidence, policy.goal.has_floor)
         self._limit.set_shown(self.cases, self.per.value == "cases")
         self._undated.setVisible(scored.time is None and bool(policy.capacity))
         self.prevalence.setEnabled(not policy.capacity)
         observed = formats.percent(scored.ranking.positives / len(scored))
-        supposing = f"Restate every figure for another share of positive cases than the {observed} in these rows."
+        supposing = (
+            f"Restate probabilities and figures for another share of positives than the {observed} in these rows."
+        )
         explain(self.prevalence, "A capacity is filled from the cases at hand." if policy.capacity else supposing)
         if has_more:
             self._more.set_open(True)
@@ -148,8 +164,13 @@ class PolicyForm(Card):
         except InputError as error:
             self.problem.say(f"{error} The last change is not applied.", "warning")
 
-    def _set_goal(self, goal: Goal) -> None:
-        self.edited.emit("Set the aim", with_goal(self._policy, goal, self._threshold, self.per.value or "cases"))
+    def _set_goal(self, goal: Goal | str) -> None:
+        if goal == _NO_AIM:
+            policy = without_aim(self._policy)
+            self.goal.set_value(policy.goal if policy.has_aim else _NO_AIM)
+        else:
+            policy = with_goal(self._policy, Goal(goal), self._threshold, self.per.value or "cases")
+        self.edited.emit("Set the aim", policy)
 
     def _with_capacity(self, policy: Policy, _: object) -> Policy:
         self._limit.set_shown(self.cases, self.per.value == "cases")

@@ -55,8 +55,18 @@ VIEWS = {
     ),
     "gains": View("Gains", "Recall against the share of cases flagged.", curves.gains_chart, curves.gains_marks),
     "lift": View("Lift", "How much better than flagging at random.", curves.lift_chart, curves.lift_marks),
-    "roc": View("ROC", "Recall against false alarms.", lambda series, _: roc_chart(series), plots.roc_marks),
-    "pr": View("PR", "Precision against recall, as observed.", lambda series, _: pr_chart(series), plots.pr_marks),
+    "roc": View(
+        "ROC",
+        "Recall against false alarms.",
+        lambda series, decision: roc_chart(series, decision.rule.restated),
+        plots.roc_marks,
+    ),
+    "pr": View(
+        "PR",
+        "Precision against recall, as observed.",
+        lambda series, decision: pr_chart(series, decision.rule.restated),
+        plots.pr_marks,
+    ),
     "benefit": View(
         "Net benefit",
         "Whether using a model beats flagging all or none, at each level of risk.",
