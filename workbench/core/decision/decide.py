@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from workbench.core.notices import Notice
 
 AVERAGED = ("recall", "precision", "f1")  # with several classes, plain means over the classes
 _LEAST_RECALL = 0.1  # with no aim, even odds must catch this share of the positive cases
+_design_effects: WeakKeyDictionary[Scored, dict[Policy, float]] = WeakKeyDictionary()  # asked at each step of a drag
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,7 +174,8 @@ def _starting_threshold(scored: Scored, rule: Rule) -> float:
     ranking = scored.ranking
     if scored.is_probability and (len(ranking.scores) == 1 or _recall_at_even_odds(scored, rule) >= _LEAST_RECALL):
         return EVEN_ODDS
-    return threshold_at(ranking, open_search(scored, rule.policy).as_many_as_positive(), rule)
+    threshold = threshold_at(ranking, open_search(scored, rule.policy).as_many_as_positive(), rule)
+    return min(threshold, EVEN_ODDS) if scored.is_probability else threshold
 
 
 def _recall_at_even_odds(scored: Scored, rule: Rule) -> float:
@@ -185,8 +188,12 @@ def _design_effect(scored: Scored, policy: Policy) -> float:
     """Measured where the floor is just met on these rows."""
     if scored.clusters is None or not policy.goal.has_floor or not policy.confidence:
         return 1.0
-    cut = open_search(scored, policy).cut_for(replace(policy, confidence=None))
-    return design_effect(scored, scored.ranking.places < cut, policy.goal)
+    plain = Policy(policy.goal, floor=policy.floor, prevalence=policy.prevalence, confidence=None)
+    known = _design_effects.setdefault(scored, {})
+    if plain not in known:
+        cut = open_search(scored, plain).cut_for(plain)
+        known[plain] = design_effect(scored, scored.ranking.places < cut, policy.goal)
+    return known[plain]
 
 
 def _assurance(scored: Scored, decision: Decision) -> float:
