@@ -130,7 +130,7 @@ def test_scoring_and_monitoring_give_a_person_one_slot():
     frame = pd.DataFrame({"patient_id": [f"P{k}" for k in random.integers(0, 400, 1200)]})
     frame["x"] = frame.patient_id.str[1:].astype(int) / 100 + random.normal(0, 0.1, 1200)
     frame["y"] = np.where(random.random(1200) < frame.x / 8, "yes", "no")
-    project = api.run(frame, "y", models="logistic", id="patient_id", capacity=50, per=1000)
+    project = api.run(frame, "y", models="logistic", group="patient_id", capacity=50, per=1000)
     flagged = frame[project.predict(frame).decision == "yes"]
     assert len(flagged) == flagged.patient_id.nunique() == 60
     assert project.monitoring(frame).outcomes.figures.values["precision"] == (flagged.y == "yes").mean()

@@ -52,11 +52,6 @@ def require_dates(capacity: Capacity, time: Floats | None) -> None:
         )
 
 
-def line_up(scored: Scored, capacity: Capacity) -> tuple[Queue, Ints]:
-    queue = scored.queue(capacity.per)
-    return queue, queue.reach(capacity.slots * capacity.scale(len(scored)))
-
-
 def lined_up(scored: Scored, rule: Rule) -> tuple[Queue, Ints]:
     """The queue for the rule's capacity, and where each period's slots run out."""
     capacity = rule.policy.capacity

@@ -13,7 +13,7 @@ from workbench.core.decision.uncertainty import Uncertainty
 from workbench.core.evaluation.counts import RATES
 from workbench.core.evaluation.plots import Series
 
-__all__ = ["Grid", "class_grid", "headline", "mean_label", "rate_format", "scenario_grid"]
+__all__ = ["Grid", "class_grid", "headline", "mean_label", "scenario_grid"]
 
 _FIGURE = re.compile(r"([−+<>]?[\d.,]+%?|undefined)?( \(\S+ to \S+\))?")
 _BY_CLASS = (*AVERAGED, "specificity")

@@ -40,10 +40,8 @@ def confusion_chart(decision: Decision, classes: Sequence[str]) -> Chart:
     return Chart("Confusion matrix", x, y, (Cells(strength, texts),), subtitle=subtitle)
 
 
-def score_range(scored: Scored, rule: policy.Rule | float | None) -> tuple[float, float]:
+def score_range(scored: Scored, rule: policy.Rule) -> tuple[float, float]:
     """The stretch of the rule's scale that holds every score, and the threshold."""
-    if not isinstance(rule, policy.Rule):
-        rule = policy.Rule(policy.Policy(), rule)
     lowest, highest = rule.restated(scored.ranking.scores[[-1, 0]]).tolist()
     threshold = rule.threshold
     if scored.is_probability:

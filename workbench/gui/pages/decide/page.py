@@ -13,7 +13,8 @@ from workbench.core.decision.assign import rows_in_cell
 from workbench.core.decision.curves import cost_marks
 from workbench.core.decision.decide import Decision
 from workbench.core.decision.editing import with_capacity
-from workbench.core.decision.grids import class_grid, headline, scenario_grid
+from workbench.core.decision.figures import headline
+from workbench.core.decision.grids import class_grid, scenario_grid
 from workbench.core.decision.plots import OUTCOMES, confusion_chart, score_chart, score_marks, score_range
 from workbench.core.decision.policy import Policy
 from workbench.core.decision.uncertainty import Uncertainty, uncertainty
