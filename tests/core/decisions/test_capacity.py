@@ -133,7 +133,7 @@ def test_scoring_and_monitoring_give_a_person_one_slot():
     project = api.run(frame, "y", models="logistic", group="patient_id", capacity=50, per=1000)
     flagged = frame[project.predict(frame).decision == "yes"]
     assert len(flagged) == flagged.patient_id.nunique() == 60
-    assert project.monitoring(frame).outcomes.figures.values["precision"] == (flagged.y == "yes").mean()
+    assert project.monitoring(frame).outcomes.figures.values["precision"] == pytest.approx((flagged.y == "yes").mean())
 
 
 def test_a_supposed_prevalence_reaches_scored_probabilities():

@@ -153,7 +153,7 @@ def test_a_scenario_keeps_its_figures_and_says_so_after_a_later_run(simulate):
     scenarios = with_figures([Scenario("A", CHEAPEST)], first, "svm", CLASSES)
     (pinned,), (after,), (gone,) = (scenario_grid(scenarios, each, "svm", CLASSES).rows for each in (first, later, {}))
     assert pinned[-2].startswith(f"{decide(first['svm'].scored, CHEAPEST).cost:,.0f} (")
-    assert (pinned[1], after[1]) == ("SVM", "SVM (earlier run)")
+    assert (pinned[1], after[1]) == ("SVM", "Earlier run: SVM")
     assert pinned[2:-1] == after[2:-1] and after == gone
 
 

@@ -10,7 +10,7 @@ from workbench.core import formats
 from workbench.core.arrays import Floats, Ints
 from workbench.core.decision.assign import cost_table, decisions
 from workbench.core.decision.capacity import Usage, ties_sentence, use_capacity
-from workbench.core.decision.floors import assurance, design_effect
+from workbench.core.decision.floors import as_typed, assurance, design_effect
 from workbench.core.decision.legacy import EARLIER_RULE
 from workbench.core.decision.policy import EVEN_ODDS, NEVER, Goal, Policy, Rule
 from workbench.core.decision.search import class_weights, open_search, search, threshold_at
@@ -226,15 +226,15 @@ def _messages(scored: Scored, decision: Decision, is_tuned_here: bool) -> tuple[
         messages.append(Notice("threshold_off_scale", text, severity="warning"))
     if policy.goal.has_floor and ((reached := decision.rates[policy.goal]) or 0) < policy.floor - 1e-9:
         limit = f" within {policy.capacity}" if policy.capacity else ""
-        text = f"A {policy.goal} of {formats.percent(policy.floor)} is not met{limit}"
+        text = f"A {policy.goal} of {as_typed(policy.floor)} is not met{limit}"
         rule = "the nearest rule" if is_tuned_here else "on these unseen rows, the rule"
         nearest = "." if reached is None else f": {rule} reaches {formats.percent(reached)}."
         messages.append(Notice("floor_unmet", text + nearest, severity="warning"))
     elif decision.assurance is not None and policy.confidence and decision.assurance < policy.confidence:
         text = (
-            f"A {policy.goal} of {formats.percent(policy.floor)} is met on these rows, but they are too few to promise "
+            f"A {policy.goal} of {as_typed(policy.floor)} is met on these rows, but they are too few to promise "
             f"it for new cases: the surest rule gives {formats.percent(decision.assurance)} confidence, not "
-            f"{formats.percent(policy.confidence)}."
+            f"{as_typed(policy.confidence)}."
         )
         messages.append(Notice("floor_unsure", text, severity="warning"))
     if policy.goal == Goal.COST and policy.costs and policy.costs.gain <= 0:

@@ -9,6 +9,11 @@ from workbench.core.evaluation.counts import RATES, cell_covariance
 from workbench.core.evaluation.scored import Scored
 
 
+def as_typed(share: float) -> str:
+    """A floor or a confidence, with only the digits that the analyst gave it."""
+    return f"{100 * share:.6g}%"
+
+
 def assurance(hits: Floats | float, cases: Floats | float, floor: float, design_effect: float = 1) -> Floats:
     """The confidence at which the one-sided Clopper-Pearson bound of hits / cases is the floor."""
     hits, misses = np.divide(hits, design_effect), np.subtract(cases, hits) / design_effect

@@ -57,6 +57,6 @@ def scenario_grid(
         pinned = scenario.pinned or Pinned(scenario.model, {}, "Its model or its dates are no longer in the study.", "")
         label, terms = pinned.label, pinned.terms
         if is_from_earlier_run(scenario, series):
-            label, terms = f"{label} (earlier run)", f"As pinned, before the models were trained again. {terms}"
+            label, terms = f"Earlier run: {label}", f"As pinned, before the models were trained again. {terms}"
         rows.append((scenario.name, label, *(pinned.figures.get(key, "") for key in columns), terms))
     return Grid(("Scenario", "Model", *columns.values(), "Rule"), tuple(rows))

@@ -6,6 +6,7 @@ from workbench.core import formats
 from workbench.core.arrays import Floats
 from workbench.core.decision.capacity import Usage, repeats_sentence
 from workbench.core.decision.decide import Decision
+from workbench.core.decision.floors import as_typed
 from workbench.core.decision.policy import EVEN_ODDS, Capacity, Goal, Policy, Rule
 from workbench.core.decision.uncertainty import Cheapest, Uncertainty
 from workbench.core.evaluation.intervals import LEAST_EVENTS
@@ -37,7 +38,7 @@ def goal_sentence(policy: Policy) -> str:
             f"No aim is chosen. The threshold is {EVEN_ODDS} unless that would catch under a tenth of the positive "
             "cases; then it flags as many cases as are positive."
         )
-    floor = percent(policy.floor) + (f" at {percent(policy.confidence)} confidence" if policy.confidence else "")
+    floor = as_typed(policy.floor) + (f" at {as_typed(policy.confidence)} confidence" if policy.confidence else "")
     return {
         Goal.THRESHOLD: "The threshold is a fixed number, not tuned on the data.",
         Goal.COST: "The aim is the lowest cost: a case is flagged when flagging is expected to pay.",
@@ -119,7 +120,7 @@ def _margin(decision: Decision) -> str:
     if not policy.confidence or (decision.assurance or 0) < policy.confidence:
         return ""
     return (
-        f"With {percent(policy.confidence)} confidence, {policy.goal} will be at least {percent(policy.floor)} on new "
+        f"With {as_typed(policy.confidence)} confidence, {policy.goal} will be at least {as_typed(policy.floor)} on new "
         f"cases like these. To allow for chance, it is {percent(decision.rates[policy.goal])} on these rows."
     )
 
