@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from workbench.core.decision.decide import decide
-from workbench.core.decision.policy import Capacity, Costs, Goal, Policy
+from workbench.core.decision.decide import decide, judge
+from workbench.core.decision.policy import Capacity, Costs, Goal, Policy, Rule
 from workbench.core.decision.uncertainty import uncertainty
 from workbench.core.evaluation.summary import compare, summarise
 from workbench.core.subgroups.audit import Audit
@@ -24,7 +24,8 @@ FIXED_BY_THE_POLICY = {("capacity", "selection_rate"), ("supposed", "prevalence"
 
 
 def _decision_figures(scored, policy):
-    decision = decide(scored, policy)
+    """An interval is for a fixed rule, so a supposed prevalence shifts the odds alike in every sample."""
+    decision = judge(scored, Rule(policy, policy.threshold, 0.3)) if policy.prevalence else decide(scored, policy)
     values, intervals = decision.rates | {"cost": decision.cost}, uncertainty(scored, decision).intervals
     return {key: (value, intervals[key]) for key, value in values.items()}
 
@@ -47,6 +48,11 @@ def _figures(scored):
     return {key: pair for key, pair in figures.items() if key not in FIXED_BY_THE_POLICY}
 
 
+def _alike(scored):
+    """Rows that share their luck, but not a slot."""
+    return replace(scored, entities=None, units=scored.entities)
+
+
 def _outside_the_range(truth, samples):
     held = defaultdict(list)
     for figures in samples:
@@ -62,7 +68,7 @@ def truth(simulate):
 
 @pytest.mark.parametrize("visits", [1, 4])
 def test_intervals_cover(simulate, truth, visits):
-    assert _outside_the_range(truth, (_figures(simulate(ROWS, seed, visits)) for seed in range(SAMPLES))) == {}
+    assert _outside_the_range(truth, (_figures(_alike(simulate(ROWS, seed, visits))) for seed in range(SAMPLES))) == {}
 
 
 def test_intervals_that_ignore_the_entities_do_not(simulate, truth):
@@ -74,11 +80,19 @@ def test_intervals_that_ignore_the_entities_do_not(simulate, truth):
 def test_intervals_cover_under_a_weekly_capacity(simulate):
     policy = replace(PRICED, goal=Goal.CAPACITY, capacity=Capacity(40))
     truth = _decision_figures(simulate(200 * 2000, seed=SAMPLES, days=7 * 2000), policy)
-    samples = (_decision_figures(simulate(ROWS, seed, 4, days=70), policy) for seed in range(SAMPLES))
+    samples = (_decision_figures(_alike(simulate(ROWS, seed, 4, days=70)), policy) for seed in range(SAMPLES))
     assert (
         _outside_the_range(truth, ({key: each[key] for key in ("recall", "precision", "cost")} for each in samples))
         == {}
     )
+
+
+def test_intervals_cover_where_a_person_takes_one_slot(simulate):
+    policy = replace(PRICED, goal=Goal.CAPACITY, capacity=Capacity(1, "cases", 10))
+    truth = _decision_figures(simulate(POPULATION // 2, SAMPLES, 2), policy)
+    samples = (_decision_figures(simulate(ROWS, seed, 2), policy) for seed in range(SAMPLES))
+    named = ({key: each[key] for key in ("recall", "precision", "cost")} for each in samples)
+    assert _outside_the_range(truth, named) == {}
 
 
 def test_intervals_cover_with_several_classes(several):

@@ -120,8 +120,8 @@ def _margin(decision: Decision) -> str:
     if not policy.confidence or (decision.assurance or 0) < policy.confidence:
         return ""
     return (
-        f"With {as_typed(policy.confidence)} confidence, {policy.goal} will be at least {as_typed(policy.floor)} on new "
-        f"cases like these. To allow for chance, it is {percent(decision.rates[policy.goal])} on these rows."
+        f"With {as_typed(policy.confidence)} confidence, {policy.goal} will be at least {as_typed(policy.floor)} on "
+        f"new cases like these. To allow for chance, it is {percent(decision.rates[policy.goal])} on these rows."
     )
 
 
