@@ -59,6 +59,7 @@ class Evidence:
 
     summary: Section
     review: Review
+    model: list[tuple[str, str]]
     command: list[str]
     subgroups: tuple[str, ...]
     blocks: dict[str, list[Block]]
@@ -85,7 +86,9 @@ def gather_evidence(analysis: Analysis, progress: Progress) -> Evidence:
         blocks[name] = make()
     subgroups = tuple(report.grouping.title for report in reports if report.groups)
     command = run_arguments(for_command(analysis))
-    return Evidence(summary_section(tested, found), found, command, subgroups, blocks, _figures(shown))
+    return Evidence(
+        summary_section(tested, found), found, model_facts(tested), command, subgroups, blocks, _figures(shown)
+    )
 
 
 def _traits(analysis: Analysis) -> tuple[tuple[str], ...]:
@@ -111,7 +114,7 @@ def model_card(analysis: Analysis, evidence: Evidence) -> ModelCard:
     assessed = ("Subgroups assessed", ", ".join(evidence.subgroups) or "None")
     sections = (
         evidence.summary,
-        section("Model details", Facts((*answers("owner"), *model_facts(tested))), *blocks["method"]),
+        section("Model details", Facts((*answers("owner"), *evidence.model)), *blocks["method"]),
         section("Intended use", Facts(answers("intended_use", "out_of_scope"))),
         section("The decision", *blocks["decision"]),
         section("Factors", Facts((*answers("affected_groups"), assessed))),
