@@ -131,7 +131,7 @@ def check_subgroups(analysis: Analysis, reports: Sequence[GroupReport]) -> Check
             finding += f" A wider one{' in the test' if where else ''} may be chance: {widest}."
         return Check(f"{clear}{where}", finding)
     why_not = "" if all(map(can_compare, reports)) else "the groups have too few cases to compare"
-    if not widest:
+    if not widest or not widest.size:
         return Check(why_not)
     if widest.size >= _WIDE_GAP:
         why_not = f"{widest}, though that may be chance"
