@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 from PySide6.QtCore import QItemSelection, QItemSelectionModel, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
@@ -17,6 +18,15 @@ def test_a_dropped_file_opens(pilot, table):
     )
     pilot.settle()
     assert pilot.window.step == "data" and pilot.window.strip.facts["Positive class"] == "yes"
+
+
+def test_one_click_undoes_the_split_by_time(pilot, tmp_path):
+    synthetic(600).assign(day=pd.date_range("2024-01-01", periods=600)).to_csv(tmp_path / "dated.csv", index=False)
+    pilot.open(tmp_path / "dated.csv")
+    assert pilot.state.development.split.time == "day"
+    button(pilot.window.page("data"), "Split at random").click()
+    pilot.settle()
+    assert pilot.state.development.split.time is None
 
 
 def test_a_pasted_table_opens(pilot):

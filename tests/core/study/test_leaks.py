@@ -46,6 +46,7 @@ def test_shuffled_labels_score_at_chance():
 def test_an_entitys_repeated_rows_cannot_be_memorised():
     people = synthetic(200).assign(outcome=np.random.default_rng(1).choice(["no", "yes"], 200))
     frame = pd.concat([people.assign(patient_id=[f"P{row}" for row in range(200)])] * 5)
+    frame["age"] += np.random.default_rng(2).normal(0, 0.1, 1000)  # exact copies would stay together anyway
     grouped, ungrouped = (workbench.run(frame, "outcome", models="knn", ignore=i) for i in ([], "patient_id"))
     assert grouped.figures["models"]["knn"]["roc_auc"] < 0.6 < 0.9 < ungrouped.figures["models"]["knn"]["roc_auc"]
 

@@ -13,7 +13,7 @@ from workbench.core.data.table import Column, ColumnType
 
 _LEAST_ENTITIES = 20
 _FEW_ROWS_EACH = 20  # with more, a value is as likely a place or a product
-_SAMPLE, _MOST_PAIRS = 50_000, 2_000
+_SAMPLE, _MOST_PAIRS = 50_000, 1_000
 _MOST_TRIED, _MOST_COMPARED = 20, 200  # columns
 
 
@@ -114,6 +114,8 @@ def _holds_others_steady(column: Column, columns: Sequence[Column], rows: Ints) 
     within, between = (_pairs(rows, each) for each in (same, ~same))
     others = [each for each in columns if each is not column][:_MOST_COMPARED]
     steady = sum(_is_steady(each, within, between) for each in others)
+    if not steady and not names.names_a_unit(column.name):
+        return False
     known = int((~column.missing).sum())
     distinct = _distinct(column)
     are_few_each = known <= _FEW_ROWS_EACH * distinct

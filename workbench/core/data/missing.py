@@ -62,6 +62,8 @@ def missing_codes(values: Floats) -> list[float]:
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     lows = len(list(takewhile(is_missing_code, distinct[distinct < 0][:_MOST_CODES])))
     highs = len(list(takewhile(is_missing_code, distinct[distinct > 0][::-1][:_MOST_CODES])))
+    if distinct[-1] == 77:  # a code only beside 88 or 99
+        highs = 0
     # An age of 99 may stand next to the code 999, so ever fewer of the outermost are tried.
     for high in range(highs, -1, -1):
         stop = len(distinct) - high

@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.data import names
-from workbench.core.data.entities import is_entity as is_entity
 from workbench.core.data.entities import with_identifiers
 from workbench.core.data.events import find_event_time
 from workbench.core.data.limits import MAX_CLASSES

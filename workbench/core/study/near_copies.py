@@ -10,7 +10,7 @@ from workbench.core.data.table import Column
 from workbench.core.notices import Notice
 from workbench.core.progress import Progress
 
-_LEAST_ROWS, _MOST_ROWS = 100, 100_000
+_LEAST_ROWS, _MOST_ROWS = 100, 60_000
 _ASKED = 200  # rows of each class
 _MOST_COLUMNS, _MOST_CLASSES = 24, 6
 _NEAR, _FAR = 16, 100  # neighbours
@@ -105,6 +105,7 @@ def _whitened(values: Floats) -> Floats:
 
 def _nearest(points: Floats, asked: Ints, count: int) -> Iterator[Ints]:
     """Each asked row's neighbours, nearest first."""
+    points = points.astype(np.float32)
     lengths = (points**2).sum(axis=1)
     for part in np.array_split(asked, 1 + len(asked) // 25):
         distances = lengths - 2 * points[part] @ points.T

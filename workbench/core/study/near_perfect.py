@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from workbench.core import formats
-from workbench.core.data.table import Table
+from workbench.core.data.table import Role, Table
 from workbench.core.models.predictor import Predictor
 from workbench.core.notices import Notice
 from workbench.core.study.development import Development
@@ -29,8 +29,11 @@ def near_perfect_notices(development: Development, result: Result) -> tuple[Noti
             f"recorded after the outcome. It rests most on {', '.join(f'“{name}”' for name in columns)}. "
             f"{'Is it' if len(columns) == 1 else 'Are they'} known before the outcome?"
         )
-        notice = Notice("near_perfect", message, columns[0], "warning", strong_remedies(columns))
-        _known[result] = () if all(development.table[name].spec.confirmed for name in columns) else (notice,)
+        # The time keeps its role, whatever the answer.
+        specs = [development.table[name].spec for name in columns]
+        unasked = [spec.name for spec in specs if spec.role is Role.FEATURE and not spec.confirmed]
+        notice = Notice("near_perfect", message, columns[0], "warning", strong_remedies(unasked) if unasked else ())
+        _known[result] = (notice,)
     return _known[result]
 
 

@@ -110,7 +110,9 @@ class DataPage(Page):
         self.notices.set_notices([*checks, *(each for each in table.notices if each.code != "set_aside")])
 
     def _giveaways(self) -> set[str | None]:
-        return {notice.column for notice in self.state.checks if notice.code == "gives_target_away"}
+        used = self.state.development.features if self.state.development else ()
+        leaks = ("gives_target_away", "filled_only_for_one_class")
+        return {each.column for each in self.state.checks if each.code in leaks and each.column not in used}
 
     def _show_table(self, table: Table) -> None:
         target, aside = table.only(Role.TARGET), len(table.having(Role.IGNORED))
