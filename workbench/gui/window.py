@@ -49,6 +49,7 @@ class Window(QMainWindow):
         self.rail.chosen.connect(self.go)
         state.step_requested.connect(self.go)
         state.asked.connect(self.asker.ask)
+        state.withheld.connect(lambda: self.status.say("A change to what was tested waits for your answer."))
         state.told.connect(self.status.say)
         state.refused.connect(self._show_problem)
         state.edited.connect(self._clear_problem)

@@ -9,7 +9,8 @@ from scipy.special import softmax
 import workbench
 
 SIZES, RUNS, NEW_ROWS = (150, 400, 2000), 25, 500
-FINDINGS = "holding", "cannot tell", "recalibrate", "retrain"
+CONFIRMED = "recalibrate (rightly)"
+FINDINGS = "holding", "cannot tell", CONFIRMED, "recalibrate", "retrain"
 
 
 def rows(random, count, classes, *, used=0.0, unused=0.0, strength=1.0, rate=0.0):
@@ -38,15 +39,24 @@ def later_files(random, classes):
 
 
 def main(arguments):
-    """Optionally the number of classes, then the model."""
-    classes, model = int(arguments[0]) if arguments else 2, arguments[1] if len(arguments) > 1 else "logistic"
+    for classes in (2, 3):
+        print(f"With {classes} classes:\n")
+        print_findings(classes)
+        print()
+
+
+def print_findings(classes):
     found = defaultdict(lambda: defaultdict(Counter))
     for size in SIZES:
         for run in range(RUNS):
             random = np.random.default_rng([size, run])
-            project = workbench.run(rows(random, size, classes), "y", models=model, final_test=True)
+            project = workbench.run(rows(random, size, classes), "y", models="logistic", final_test=True)
             for change, frame in later_files(random, classes):
-                found[change][size][project.monitoring(frame).finding[0]] += 1
+                finding = project.monitoring(frame).finding[0]
+                if (change, finding) == ("Nothing", "recalibrate"):  # a small model may be off from the start
+                    plenty = rows(np.random.default_rng(run), 50_000, classes)
+                    finding = CONFIRMED if project.monitoring(plenty).finding[0] == finding else finding
+                found[change][size][finding] += 1
     print("| What changed |", " | ".join(f"{size:,} training rows" for size in SIZES), "|")
     print("|---" * (len(SIZES) + 1) + "|")
     for change, by_size in found.items():

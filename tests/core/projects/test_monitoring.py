@@ -8,8 +8,11 @@ from scipy.special import logit
 
 import workbench
 from tests.support import synthetic
+from workbench.core.apply.finding import judge_outcomes
 from workbench.core.apply.report import monitoring_document
 from workbench.core.document.formats import to_html
+from workbench.core.evaluation.scored import Scored
+from workbench.core.evaluation.summary import summarise
 
 LATER = synthetic(3000, seed=1)
 
@@ -116,6 +119,16 @@ def test_a_changed_mix_of_several_classes_is_named():
     graded, later = workbench.run(synthetic(1500, 3), "outcome", models="logistic"), synthetic(3000, 3, seed=1)
     verdict, reason = graded.monitoring(later[(later.outcome != "grade a") | (later.index % 2 == 0)]).finding
     assert verdict == "recalibrate" and "are “grade a”" in reason
+
+
+def test_a_case_or_two_are_no_miscalibration_where_the_classes_separate():
+    truth = np.repeat([0, 1], 100)
+    positive = np.where(truth, 0.9999, 0.0001)
+    positive[100:103] = 0.6, 0.7, 0.8
+    scored = Scored(truth, np.column_stack((1 - positive, positive)))
+    figures = summarise(scored)
+    assert figures.intervals["calibration_intercept"][0] > 0.15
+    assert judge_outcomes(scored, figures, figures, ("no", "yes"))[0] == "holding"
 
 
 def test_new_rows_at_the_supposed_prevalence_hold():

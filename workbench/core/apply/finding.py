@@ -19,6 +19,7 @@ _AUC_DROP, _INTERCEPT, _SLOPE = 0.02, 0.15, (0.85, 1.18)
 _DOUBTFUL_DROP = 0.05  # below an earlier AUC that is too uncertain to prove a fall
 _CHANCE, _NEAR_CHANCE, _USEFUL = 0.5, 0.55, 0.6  # ROC AUC
 _FLAT_SLOPE = 0.5
+_LEAST_GAP, _LEAST_GAP_SHARE = 5, 0.05  # between the observed and the expected number of cases
 
 
 def judge_outcomes(scored: Scored, now: Summary, then: Summary, classes: tuple[str, ...]) -> Finding:
@@ -48,15 +49,18 @@ def judge_outcomes(scored: Scored, now: Summary, then: Summary, classes: tuple[s
 
 def _miscalibration(scored: Scored, now: Summary, classes: tuple[str, ...]) -> str:
     """With several classes, each one's level is checked too, since the likeliest class can hide a changed mix."""
+    level_differs = _level_differs(scored if scored.is_binary else scored.confidence())
     for name, tolerated in (("intercept", (-_INTERCEPT, _INTERCEPT)), ("slope", _SLOPE)):
         value, bounds = now.values[f"calibration_{name}"], now.intervals[f"calibration_{name}"]
-        if bounds and _is_outside(bounds, tolerated):
+        if bounds and _is_outside(bounds, tolerated) and (name == "slope" or level_differs):
             return f"the calibration {name} is {formats.with_interval(value, bounds)}"
     if scored.is_binary:
         return ""
     widening = library("scipy.special").ndtri(1 - 0.025 / len(classes)) / Z  # Bonferroni's
     for index, name in enumerate(classes):
         one = scored.versus_rest(index)
+        if not _level_differs(one):
+            continue
         value, bounds = calibration_figures(one)["calibration_intercept"]
         if value is None or bounds is None:
             continue
@@ -65,6 +69,13 @@ def _miscalibration(scored: Scored, now: Summary, classes: tuple[str, ...]) -> s
             observed, expected = formats.percent(one.outcome.mean()), formats.percent(one.score.mean())
             return f"{observed} of the cases are “{name}”, where the model expects {expected}"
     return ""
+
+
+def _level_differs(binary: Scored) -> bool:
+    """Where nearly every case is certain, a case or two give a large intercept while the totals agree."""
+    expected = float(binary.score.sum())
+    gap = abs(int(binary.outcome.sum()) - expected)
+    return gap >= max(_LEAST_GAP, _LEAST_GAP_SHARE * min(expected, len(binary) - expected))
 
 
 def _is_outside(bounds: Interval, tolerated: Interval) -> bool:
