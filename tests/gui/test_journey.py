@@ -28,7 +28,6 @@ def test_the_hospital_case_from_launch_to_card(pilot, qtbot, choose, tmp_path, c
         actions.append(widget)
 
     click(window.page("start").samples["hospital.csv"])
-    click(button(window, "Split by admission_date"))
     click(button(window, "Train the models"))
     click(window.rail.buttons["decide"])
     click(slots := window.page("decide").form.slots)
@@ -46,7 +45,7 @@ def test_the_hospital_case_from_launch_to_card(pilot, qtbot, choose, tmp_path, c
     actions.append("name the file")
     assert len(actions) <= 15
 
-    options = "--time admission_date --score-column risk_score --capacity 200 --per week --subgroup sex --final-test"
+    options = "--score-column risk_score --capacity 200 --per week --subgroup sex --final-test"
     figures = json.loads(command("run", SAMPLES[0].path, "--target", "readmitted", "--json", *options.split())[1])
     assert figures["test"] == json.loads(json.dumps(run_json(pilot.state.analysis)["test"]))
     html = (tmp_path / "card.html").read_text(encoding="utf-8")

@@ -18,7 +18,7 @@ from workbench.gui.history import History
 from workbench.gui.jobs import CANCELLED, Jobs
 
 # These load NumPy, which the start page must not wait for.
-lazy from workbench.core.analysis import Analysis
+lazy from workbench.core.analysis import Analysis, warm
 lazy from workbench.core.data.table import Table
 lazy from workbench.core.decision.policy import Policy
 lazy from workbench.core.project.project import Project
@@ -89,7 +89,7 @@ class State(QObject):
         if self.problem:
             return (Notice("cannot_train", str(self.problem), severity="warning", remedies=self.problem.remedies),)
         if self.analysis and self.analysis.study and not self.is_stale:
-            return self.analysis.study.notices
+            return self.analysis.study_notices
         return self.development.notices if self.development else ()
 
     def go(self, step: str) -> None:
@@ -246,7 +246,7 @@ class State(QObject):
 
         def work(progress: Progress) -> Generator[Study]:
             for study in training(before.table, before.plan, progress, before.study, scheduler):
-                study.warm()
+                warm(study)
                 yield study
 
         def stop(message: str) -> None:

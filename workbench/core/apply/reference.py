@@ -9,7 +9,7 @@ from workbench.core.analysis import Analysis
 from workbench.core.apply.drift import Profile
 from workbench.core.apply.scorer import Scorer
 from workbench.core.arrays import Floats, Ints
-from workbench.core.data.table import Column, ColumnSpec, ColumnType
+from workbench.core.data.table import Column, ColumnSpec, ColumnType, Role
 from workbench.core.decision.decide import judge
 from workbench.core.decision.policy import Rule
 from workbench.core.decision.uncertainty import uncertainty
@@ -52,7 +52,8 @@ class Reference:
         development, (_, scored, decision) = analysis.trained_study.development, analysis.judged(on_test=True)
         split, reports = development.split, audits(analysis, True, LEAST_NAMED)
         subgroups = tuple(Crossing(each.grouping.columns, each.grouping.bands, each.groups) for each in reports)
-        wanted = {development.target.column, split.time, split.entity, *chain(*analysis.subgroups)}
+        time = development.table.only(Role.TIME)  # even where the split is random
+        wanted = {development.target.column, time and time.name, split.entity, *chain(*analysis.subgroups)}
         specs = tuple(spec for spec in development.table.schema if spec.name in wanted)
         sample = development.sample(_PROFILED_ROWS)
         rows = development.table.take(sample[_as_supposed(development.truth[sample], decision.weights)])

@@ -46,13 +46,17 @@ def drift_grid(monitoring: Monitoring, name_levels: bool = True) -> Grid:
             "" if each.effect is None else formats.figure(each.effect, 2),
             formats.figure(each.psi),
             "<0.001" if each.p_value < 0.001 else formats.figure(each.p_value),
-            formats.percent(each.before[-1]),
-            formats.percent(each.after[-1]),
+            _missing(each),
             _new_levels(each.new_levels, name_levels),
         )
         for each in (monitoring.score, *monitoring.features)
     )
-    return Grid(("Column", "Drift", "Effect", "PSI", "p", "Missing before", "Missing now", "New levels"), rows)
+    return Grid(("Column", "Drift", "Effect", "PSI", "p", "Missing", "New levels"), rows)
+
+
+def _missing(drift: Drift) -> str:
+    before, now = formats.percent(drift.before[-1]), formats.percent(drift.after[-1])
+    return now if now == before else f"{now}, was {before}"
 
 
 def _new_levels(levels: Sequence[str], by_name: bool) -> str:
