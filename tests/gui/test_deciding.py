@@ -140,7 +140,7 @@ def test_editing_a_case_changes_its_probability(trained):
 
 @pytest.mark.parametrize(("suffix", "start"), [("PNG", b"\x89PNG"), ("SVG", b"<svg"), ("CSV", b"\xef\xbb\xbfSeries")])
 def test_a_chart_is_saved(trained, choose, tmp_path, suffix, start):
-    choose(tmp_path / "chart")
+    choose(path := tmp_path / f"chart.{suffix.lower()}")
     next(each for each in trained.visit("models").charts[0].menu().actions() if suffix in each.text()).trigger()
     trained.settle()
-    assert (tmp_path / "chart").read_bytes().startswith(start)
+    assert path.read_bytes().startswith(start)

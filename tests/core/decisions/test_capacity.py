@@ -14,6 +14,7 @@ from workbench.core.decision.assign import apply_rule, decisions
 from workbench.core.decision.decide import decide, judge
 from workbench.core.decision.legacy import as_saved
 from workbench.core.decision.policy import Capacity, Goal, Policy
+from workbench.core.decision.wording import findings
 
 MONDAY = 18_995.0
 WEEKLY = Policy(Goal.CAPACITY, capacity=Capacity(300))
@@ -60,6 +61,7 @@ def test_lots_favour_no_outcome(scored_from, kind):
     assert (decision.counts.flagged, decision.usage.tied, decision.usage.drawn) == (2000, 10_000, 2000)
     assert decision.rates["precision"] == pytest.approx(0.3, abs=0.03)
     assert "10,000 cases were tied for the last 2,000 slots" in decision.messages[0].message
+    assert "10,000 cases were tied" in " ".join(findings(scored, judge(scored, decision.rule), ("no", "yes")))
 
 
 @pytest.mark.parametrize(

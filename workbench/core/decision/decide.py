@@ -207,8 +207,9 @@ def _assurance(scored: Scored, decision: Decision) -> float:
 def _automatic(scored: Scored, decision: Decision) -> str:
     why = "a score has no natural threshold"
     if scored.is_probability:
-        recall = formats.percent(_recall_at_even_odds(scored, decision.rule))
-        why = f"a threshold of {EVEN_ODDS} would catch only {recall} of the positive cases"
+        recall = _recall_at_even_odds(scored, decision.rule)
+        caught = f"only {formats.percent(recall)}" if recall else "none"
+        why = f"a threshold of {EVEN_ODDS} would catch {caught} of the positive cases"
     return (
         f"No aim is chosen, and {why}. So the threshold starts at {formats.threshold(decision.threshold)}, which "
         "flags about as many cases as are positive. Costs, a capacity or a floor would fit it to your purpose."
@@ -240,7 +241,7 @@ def _messages(scored: Scored, decision: Decision, is_tuned_here: bool) -> tuple[
     if policy.goal == Goal.COST and policy.costs and policy.costs.gain <= 0:
         text = "At these costs flagging never pays: catching a case saves no more than it costs."
         messages.append(Notice("flagging_never_pays", text, severity="warning"))
-    if usage and usage.tied:
+    if is_tuned_here and usage and usage.tied:
         messages.append(Notice("tied_at_capacity", ties_sentence(usage.tied, usage.drawn)))
     if policy.is_legacy:
         messages.append(Notice("earlier_rule", EARLIER_RULE, severity="warning"))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from workbench.core import formats
 from workbench.core.arrays import Floats
-from workbench.core.decision.capacity import Usage, repeats_sentence
+from workbench.core.decision.capacity import Usage, repeats_sentence, ties_sentence
 from workbench.core.decision.decide import Decision
 from workbench.core.decision.floors import as_typed
 from workbench.core.decision.policy import EVEN_ODDS, Capacity, Goal, Policy, Rule
@@ -103,6 +103,7 @@ def findings(scored: Scored, decision: Decision, classes: Sequence[str], sure: U
             _binding(decision, policy.capacity, decision.usage),
             _cutoffs(policy.capacity, decision.usage),
             _share_of_slots(scored, policy.capacity),
+            _ties(decision, decision.usage),
             repeats_sentence(policy.capacity, decision.usage.repeats),
         ]
     sentences.append(supposition(scored, decision, classes))
@@ -173,6 +174,12 @@ def _cutoffs(capacity: Capacity, usage: Usage) -> str:
     if low == high:
         return f"The lowest score flagged is {low}."
     return f"The lowest score flagged varies by {capacity.per} from {low} to {high}, and is typically {middle}."
+
+
+def _ties(decision: Decision, usage: Usage) -> str:
+    """Where the rule is fixed, a notice says this already."""
+    is_told = any(notice.code == "tied_at_capacity" for notice in decision.messages)
+    return "" if is_told else ties_sentence(usage.tied, usage.drawn)
 
 
 def _share_of_slots(scored: Scored, capacity: Capacity) -> str:
