@@ -33,7 +33,7 @@ def from_python(path):
         step(f"card as {suffix}", write_card, card, path.with_suffix(suffix))
     step("save", project.save, saved)
     project = step("reopen", workbench.load, saved)
-    step("score", score_file, project.scorer, path, path.with_suffix(".scored"))
+    step("score", score_file, project.scorer, path, path.with_suffix(".scored.csv"))
     step("monitor", project.monitor, path)
     return seconds
 
@@ -45,7 +45,7 @@ def from_commands(path):
         "inspect": process(*WORKBENCH, "inspect", path),
         "run": process(*WORKBENCH, "run", path, "--target", "y", "--final-test"),
         "card": process(*WORKBENCH, "card", saved, "--out", path.with_suffix(".pdf")),
-        "score": process(*WORKBENCH, "score", model, path, "--out", path.with_suffix(".scored")),
+        "score": process(*WORKBENCH, "score", model, path, "--out", path.with_suffix(".scored.csv")),
         "monitor": process(*WORKBENCH, "monitor", model, path),
     }
 

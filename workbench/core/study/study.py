@@ -23,10 +23,6 @@ from workbench.core.study.plan import Plan
 from workbench.core.study.selection import STANDARD_ERRORS
 
 BASELINE = "baseline"
-OPTIMISM = (
-    "Development figures are slightly optimistic, because the same rows tune and compare the models. "
-    "The final test is the estimate to quote."
-)
 
 
 @dataclass(frozen=True, eq=False)

@@ -115,8 +115,9 @@ class ExplainPage(Page):
         if self.differs("importance", result):
             self.importance.set_chart(None, "Shuffling each feature in turn…")
             self.compute("importance", relied_on, self.importance.set_chart, title="Measuring importance")
-        if self.differs("effect", study.models, result, feature := self.feature.value):
-            work = partial(effect_chart, study, result.name, feature)
+        rule, feature = self.analysis.decision.rule, self.feature.value
+        if self.differs("effect", study.models, result, feature, rule.odds_factor):
+            work = partial(effect_chart, study, result.name, feature, rule=rule)
             self.compute("effect", work, self.effect.set_chart, title="Tracing the effect")
 
     def _pick_feature(self, _: float, place: float) -> None:
