@@ -18,7 +18,8 @@ def holders(codes: Ints, entities: Ints | None, count: int = 0) -> Ints:
     if entities is None:
         return np.bincount(codes, minlength=count)
     count = max(count, int(codes.max(initial=0)) + 1)
-    return np.bincount(np.unique(_owners(entities) * count + codes) % count, minlength=count)
+    pairs = np.sort(_owners(entities) * count + codes)  # many times quicker than np.unique's hashing
+    return np.bincount(pairs[np.diff(pairs, prepend=pairs[:1] - 1) > 0] % count, minlength=count)
 
 
 def rare_levels(column: Column, least: int, entities: Ints | None) -> set[str]:
