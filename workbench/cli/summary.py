@@ -43,6 +43,9 @@ def summary_lines(analysis: Analysis) -> Iterator[str]:
             ]
         )
         yield from _decision(analysis, final.scored, final.decision, on_test=True)
+        for notice in final.decision.messages:
+            if notice.severity == "warning" and notice not in analysis.decision.messages:
+                yield from _prose(f"Warning: {notice.message}")
     if study.nested or not final:
         yield from ("", *_prose(study.optimism))
 

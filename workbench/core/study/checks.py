@@ -30,7 +30,7 @@ def _few_cases(target: Target, truth: Ints, can_spare_test: bool) -> Iterator[No
     if counts.min() < _ENOUGH_CASES:
         message = (
             f"The development rows hold only {formats.counted(counts.min(), 'case')} of "
-            f"“{target.classes[counts.argmin()]}”, so figures about it are uncertain: read the intervals."
+            f"“{target.classes[counts.argmin()]}”, so figures about it are very uncertain."
         )
         remedies = (Remedy("Use every row, with no test set", "set_test_size", values=("0",)),) * can_spare_test
         yield Notice("few_cases", message, target.column, "warning", remedies)
