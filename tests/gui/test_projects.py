@@ -5,6 +5,7 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox
@@ -60,6 +61,22 @@ def test_reopening_a_project_without_saving_does_not_unsee_its_test_rows(pilot, 
     pilot.state.set(project.analysis.tested())
     pilot.open(tmp_path / "study.cwb")
     assert len(pilot.state.analysis.looks) == 1 and not pilot.state.analysis.is_independent
+
+
+def test_the_apply_page_offers_a_workbooks_sheets(pilot, table, choose, tmp_path):
+    workbench.run(table, "outcome", models="lda", save=tmp_path / "model.cwb", without_data=True)
+    with pd.ExcelWriter(tmp_path / "new.xlsx") as book:
+        for name, rows in (("May", 30), ("June", 20)):
+            pd.read_csv(table)[:rows].to_excel(book, sheet_name=name, index=False)
+    pilot.open(tmp_path / "model.cwb")
+    page = pilot.visit("apply")
+    choose(tmp_path / "new.xlsx", tmp_path / "scored.csv")
+    page.choose.click()
+    pilot.settle()
+    page.reading.choices["sheet"].choose("June")
+    page.score.click()
+    pilot.settle()
+    assert len(pd.read_csv(tmp_path / "scored.csv")) == 20
 
 
 def test_closing_during_training_is_clean(pilot):

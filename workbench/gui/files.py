@@ -78,7 +78,9 @@ class Files:
             self.path = what if is_saved and isinstance(what, Path) else None
             state.begin(project, None if is_saved else source)
             state.go("apply" if project.handover else "models" if state.is_trained else "data")
-            if cautions := project.cautions:
+            # The Apply page shows all cautions itself, and the Models page a model's fault.
+            shown = [notice.message for notice in state.checks] if project.analysis else project.cautions
+            if cautions := [caution for caution in project.cautions if caution not in shown]:
                 self._banner.say(" ".join(cautions), "warning")
             if then:
                 then()

@@ -1,5 +1,6 @@
 """Does it hold on new data?"""
 
+import math
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from workbench.core.apply.scorer import NOT_FINAL
 from workbench.core.apply.scoring import Tally, score_file
 from workbench.core.apply.sheets import SHEET_FORMATS
 from workbench.core.data.options import AUTOMATIC, ReadOptions
+from workbench.core.data.sources import open_source
 from workbench.core.decision import wording
 from workbench.core.destinations import SCORED, check_destination
 from workbench.core.document.formats import to_html
@@ -60,6 +62,7 @@ class ApplyPage(Page):
         self.path: Path | None = None
         self.monitoring: Monitoring | None = None
         self._project, self._options = Project(), AUTOMATIC
+        self._sheets: tuple[str, ...] = ()
         self.view, self.choose = Segmented("View", _VIEWS), Button("Choose a file…", self._choose, "primary")
         self._file, self._model, self.unfinished = ElidedLabel(style="strong"), Label(style="muted"), Banner()
         self.reading = ReadingForm()
@@ -119,7 +122,7 @@ class ApplyPage(Page):
         ways_on = [(f"Go to {step.capitalize()}", partial(self.state.go, step))] if analysis else []
         self.unfinished.say(" ".join(scorer.cautions + ([] if scorer.is_final else [NOT_FINAL])), "warning", ways_on)
         self._file.setText(self.path.name if self.path else "No file yet")
-        self.reading.show_options(self._options)
+        self.reading.show_options(self._options, sheets=self._sheets if self.path else ())
         self.score.setEnabled(bool(self.path))
         self.contacts.setVisible(bool(scorer.rule.policy.capacity))
         self._views.show_view(self.view.value)
@@ -130,10 +133,20 @@ class ApplyPage(Page):
 
     def _choose(self) -> None:
         if path := dialogs.ask_open(self, "New rows", f"Tables ({TABLES});;All files (*)"):
-            self.path, self._options = path, AUTOMATIC
+            self.path, self._options, self._sheets = path, AUTOMATIC, ()
+            self.state.jobs.run(
+                "sheets",
+                lambda progress: open_source(path, AUTOMATIC, progress, math.inf).sheets,
+                self._offer_sheets,
+                failed=lambda _: None,  # scoring and monitoring say what is wrong with the file
+            )
             self.differs("project")  # the same name may hold other rows now
             self.trouble.hide()
             self.invalidate()
+
+    def _offer_sheets(self, sheets: tuple[str, ...]) -> None:
+        self._sheets = sheets
+        self.invalidate()
 
     def _set_options(self, options: ReadOptions) -> None:
         self._options = options
