@@ -50,8 +50,11 @@ class Metric:
         return estimate.value if estimate else None
 
     def has_interval(self, scored: Scored) -> bool:
-        """Accuracy is a plain share of all cases. The others turn on the cases of the rarest class."""
-        return self.key == "accuracy" or scored.events >= LEAST_EVENTS
+        """Accuracy is a share of all cases, a loss rests on those outside the largest class, a ranking on each."""
+        if self.key == "accuracy":
+            return True
+        events = len(scored) - np.bincount(scored.truth).max() if self.needs_probability else scored.events
+        return bool(events >= LEAST_EVENTS)
 
     def measure(self, scored: Scored) -> tuple[float | None, Interval | None]:
         """The value and its 95% interval."""

@@ -21,7 +21,7 @@ from workbench.core.study.classes import MIN_CLASS_ROWS
 from workbench.core.study.development import Development
 from workbench.core.study.plan import Plan
 from workbench.core.study.study import BASELINE, Result, Study
-from workbench.core.study.training import train
+from workbench.core.study.training import fit_models
 
 COARSE, FINE = 24, 96  # cells along each axis
 _SHOWN, _REFITTED, _AVERAGED = 300, 1500, 4000
@@ -122,13 +122,13 @@ def _refitted(study: Study, two: Table, truth: Ints, models: Sequence[Result], p
         raise InputError("A class is too rare for a refit on a sample. Draw the evaluated models instead.")
     # The rarest classes are topped up to what training accepts.
     lacking = np.maximum(MIN_CLASS_ROWS - np.bincount(truth[rows], minlength=len(classes)), 0)
-    rows = np.concatenate([rows, *map(np.resize, members, lacking, strict=False)])
+    rows = np.concatenate([rows, *map(np.resize, members, lacking, strict=True)])
     name = " ".join(["class", *(column.name for column in two.columns)])
     target = Column(ColumnSpec(name, ColumnType.CATEGORY, Role.TARGET), truth[rows], classes)
     features = (with_role(column, Role.FEATURE, confirmed=True) for column in two.take(rows).columns)
     positive, names = classes[1:] if len(classes) == 2 else (), tuple(each.name for each in models)
     plan = Plan(positive, test_size=0, models=names, settings=study.plan.settings)
-    return train(Table((*features, target)), plan, progress)
+    return fit_models(Table((*features, target)), plan, progress)
 
 
 def _surface(result: Result, grid: Table, cells: Ints, shown: Table, progress: Progress) -> Surface:

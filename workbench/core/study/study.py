@@ -9,6 +9,7 @@ from workbench.core.arrays import Floats
 from workbench.core.charts.palette import score_color
 from workbench.core.data.table import Table
 from workbench.core.errors import InputError
+from workbench.core.evaluation.intervals import Z
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import Comparison, Summary
@@ -101,7 +102,7 @@ class Study:
 
     def standing(self, name: str) -> str:
         if name == self.leader:
-            return "leading" if self.pending else "winner"
+            return "leading" if self.pending else "no clear skill" if self._against_baseline() else "winner"
         comparison = self.comparisons.get(name)
         if not comparison or not comparison.interval:
             return ""
@@ -111,6 +112,8 @@ class Study:
         gains = [sign * bound for bound in comparison.interval]
         if min(gains) > 0:
             return "clearly better"
+        if self.selected and -sum(gains) / 2 > STANDARD_ERRORS * (max(gains) - min(gains)) / (2 * Z):
+            return "probably worse"  # by the margin of selection, though not by the 95% interval
         return "not clearly better" if sum(gains) > 0 else "not clearly worse"
 
     @property

@@ -33,6 +33,13 @@ def train(
     return study
 
 
+def fit_models(table: Table, plan: Plan, progress: Progress) -> Study:
+    """For a picture or a side calculation, which needs the fits and no comparison of them."""
+    with workers_at("") as workers:
+        *_, study = _fitting(_begun(table, plan, progress), workers, progress)
+    return study
+
+
 def training(
     table: Table, plan: Plan, progress: Progress, previous: Study | None = None, scheduler: str = ""
 ) -> Iterator[Study]:

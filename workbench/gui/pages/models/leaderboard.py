@@ -42,7 +42,15 @@ def _finished(study: Study, result: Result, is_chosen: bool) -> list[Cell]:
         gap = f"{METRICS[study.plan.metric].label} against the winner: {difference}"
     is_leader, about = result.name == study.leader, family(result.name).help if result.kind == "model" else ""
     standing = ", ".join(filter(None, (standing, "chosen" * (is_chosen and not is_leader))))
-    tone = "good" if is_leader else "ink" if standing.startswith("not") else "muted"
+    tone = (
+        "warning"
+        if standing == "no clear skill"
+        else "good"
+        if is_leader
+        else "ink"
+        if standing.startswith("not")
+        else "muted"
+    )
     calibration = "" if result.kind != "model" else f"calibration: {result.calibration}"
     settings = "an existing score" if result.kind == "score" else result.chosen_settings
     return [
