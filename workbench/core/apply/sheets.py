@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, BinaryIO
-from xml.sax.saxutils import escape
+lazy from xml.sax.saxutils import escape
 
 lazy import xlsxwriter
 lazy from xlsxwriter.utility import xl_col_to_name
