@@ -28,8 +28,6 @@ def hospital(pilot: Pilot) -> None:
     state = pilot.state
     pilot.open(SAMPLES[0])
     shoot(pilot, "data")
-    state.remedy(next(notice for notice in state.checks if notice.code == "date_ignored").remedies[0])
-    pilot.settle()
     pilot.train()
     shoot(pilot, "models")
     decide = pilot.visit("decide")

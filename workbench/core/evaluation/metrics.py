@@ -21,7 +21,7 @@ from workbench.core.evaluation.ranking import Ranking
 from workbench.core.evaluation.scored import Scored
 
 type Estimator = Callable[[Scored], Estimate | None]
-_MANY_EVENTS = 30
+_MANY_EVENTS, _MANY_MISRANKED = 30, 15
 _MIDDLE = 0.15, 0.85  # of the scale of ROC AUC
 
 
@@ -143,7 +143,8 @@ def _area_bounds(scored: Scored, value: float, variance: float) -> Interval:
     if value in (0, 1):  # DeLong's variance is then zero, however few the cases
         return _precision_bounds(scored, value, 0)
     # DeLong's usual symmetric interval holds only with many events, and far from either end of the scale.
-    if scored.events >= _MANY_EVENTS and _MIDDLE[0] <= value <= _MIDDLE[1]:
+    is_midway = scored.events >= _MANY_EVENTS and _MIDDLE[0] <= value <= _MIDDLE[1]
+    if is_midway or scored.events * min(value, 1 - value) >= _MANY_MISRANKED:
         return normal(value, variance)
     return logit_normal(value, variance * few_events_factor(scored.events))
 

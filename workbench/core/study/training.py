@@ -92,6 +92,8 @@ def _compare_inside(outer: Study, workers: Workers, progress: Progress, developm
 def _carried_over(previous: Study | None, table: Table, plan: Plan) -> Study | None:
     if previous is None or previous.source != fingerprint(table):
         return None
+    if any(each.predictor and each.predictor.fault for each in previous.models):
+        return None
     if replace(previous.plan, models=plan.models, settings=plan.settings) != plan:
         return None
     same = [name for name in plan.models if previous.plan.settings.get(name) == plan.settings.get(name)]
