@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, NoReturn
 
 from workbench.cli import run as command
+from workbench.core.base.errors import InputError
+from workbench.core.base.lists import write_list
 from workbench.core.data.frames import Frame, table_from_frame
-from workbench.core.errors import InputError
-from workbench.core.lists import write_list
-from workbench.core.project.project import Project, load_project
+from workbench.core.workflow.opened import Deliverables, load_project
 
 
 class _Parser(ArgumentParser):
@@ -17,7 +17,7 @@ class _Parser(ArgumentParser):
         raise InputError(message)
 
 
-def run(data: str | Path | Frame, target: str, **options: Any) -> Project:
+def run(data: str | Path | Frame, target: str, **options: Any) -> Deliverables:
     """`workbench run` on a file or a DataFrame.
 
     `cost_fn=5` stands for `--cost-fn 5` and `final_test=True` for `--final-test`. A list repeats its option, and a
@@ -28,15 +28,15 @@ def run(data: str | Path | Frame, target: str, **options: Any) -> Project:
     parser = _Parser(allow_abbrev=False)
     command.add_arguments(parser)
     arguments = parser.parse_args([*words, "--", str(data) if is_file else ""])
-    analysis = command.analyse(arguments, None if is_file else table_from_frame(data, "table.csv"))
-    command.write_outputs(analysis, arguments)
-    return Project(analysis)
+    project = command.analyse(arguments, None if is_file else table_from_frame(data, "table.csv"))
+    command.write_outputs(project, arguments)
+    return Deliverables(project)
 
 
-def load(path: str | Path) -> Project:
-    project = load_project(path)
-    project.warn()
-    return project
+def load(path: str | Path) -> Deliverables:
+    deliverables = load_project(path)
+    deliverables.warn()
+    return deliverables
 
 
 def _words(name: str, value: Any) -> list[str]:

@@ -3,8 +3,7 @@
 import workbench
 from tests.benchmarks.measuring import WORKBENCH, apart, process, show, timed
 from tests.benchmarks.tables import table
-from workbench.core.analysis import Analysis
-from workbench.core.apply.scoring import score_file
+from workbench.core.base.progress import Progress
 from workbench.core.card.export import write_card
 from workbench.core.card.options import CARD_FORMATS
 from workbench.core.data.editing import set_role
@@ -12,8 +11,9 @@ from workbench.core.data.reading import read_table
 from workbench.core.data.table import Role
 from workbench.core.decision.uncertainty import uncertainty
 from workbench.core.explain.importance import importance
-from workbench.core.progress import Progress
 from workbench.core.project.project import Project
+from workbench.core.scoring.batch import score_file
+from workbench.core.workflow.opened import Deliverables
 
 
 def from_python(path):
@@ -24,17 +24,17 @@ def from_python(path):
         return result
 
     rows = step("open", read_table, path)
-    analysis = step("train", Analysis(set_role(rows, ["y"], Role.TARGET)).trained)
-    step("intervals", uncertainty, analysis.scored, analysis.decision)
-    step("importance", importance, analysis.study, analysis.model, Progress())
-    project = Project(step("final test", analysis.tested))
-    card = step("card content", project.card)
+    project = step("train", Project(set_role(rows, ["y"], Role.TARGET)).trained)
+    step("intervals", uncertainty, project.scored, project.decision)
+    step("importance", importance, project.study, project.model, Progress())
+    deliverables = Deliverables(step("final test", project.tested))
+    card = step("card content", deliverables.card)
     for suffix in CARD_FORMATS:
         step(f"card as {suffix}", write_card, card, path.with_suffix(suffix))
-    step("save", project.save, saved)
-    project = step("reopen", workbench.load, saved)
-    step("score", score_file, project.scorer, path, path.with_suffix(".scored.csv"))
-    step("monitor", project.monitor, path)
+    step("save", deliverables.save, saved)
+    deliverables = step("reopen", workbench.load, saved)
+    step("score", score_file, deliverables.scorer, path, path.with_suffix(".scored.csv"))
+    step("monitor", deliverables.monitor, path)
     return seconds
 
 

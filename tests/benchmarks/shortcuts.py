@@ -13,15 +13,15 @@ from workbench.core.study.plan import DEFAULT_MODELS
 def compare(frame, target, models):
     figures = {}
     for way, exact in (("default", False), ("exact", True)):
-        seconds, project = timed(
+        seconds, deliverables = timed(
             lambda exact=exact: workbench.run(frame, target, models=models, exact=exact, final_test=True)
         )
-        analysis, final = project.analysis, project.analysis.final
+        project, final = deliverables.project, deliverables.project.final
         losses = {
-            each.name: log_loss(final.scored.truth, each.probabilities(final.table)) for each in analysis.study.models
+            each.name: log_loss(final.scored.truth, each.probabilities(final.table)) for each in project.study.models
         }
         figures[way] = {name: f"{loss:.4f}" for name, loss in losses.items()} | {"seconds": seconds}
-    figures["exact"]["seconds, as foretold"] = exact_seconds(analysis.study.development, analysis.plan)
+    figures["exact"]["seconds, as foretold"] = exact_seconds(project.study.development, project.plan)
     return figures
 
 

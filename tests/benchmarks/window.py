@@ -64,7 +64,7 @@ def drags(pilot):
 def cancel(pilot, after):
     """Milliseconds until the controls are back, and until the cores are free."""
     page = pilot.visit("models")
-    pilot.state.set_plan("Change the split", seed=pilot.state.analysis.plan.seed + 1)
+    pilot.state.set_plan("Change the split", seed=pilot.state.project.plan.seed + 1)
     pilot.settle()
     due = perf_counter() + after
     page.train.click()
@@ -104,7 +104,7 @@ def session(path):
             page.choose.click()
             watch.step("score", page.score.click)
         watch.step("monitor", page.view.choose, "monitor")
-        moves = drags(pilot) if state.analysis.scored.is_binary else {}
+        moves = drags(pilot) if state.project.scored.is_binary else {}
         back, free = np.max([cancel(pilot, share * watch.seconds["train"]) for share in (0.1, 0.4, 0.7)], axis=0)
         return watch.seconds, watch.stalls, moves | {"Cancel: controls back": back, "Cancel: cores free": free}
 

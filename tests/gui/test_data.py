@@ -67,7 +67,7 @@ def test_an_ambiguous_date_is_a_question(pilot, table):
     assert sum("could be" in label.text() for label in page.findChildren(QLabel) if label.isVisible()) == 1
     button(page, "2024-01-02 (month first)").click()
     pilot.settle()
-    assert page.train.isEnabled() and texts_of(pilot.state.analysis.table["day"])[0] == "2024-01-02"
+    assert page.train.isEnabled() and texts_of(pilot.state.project.table["day"])[0] == "2024-01-02"
 
 
 def test_reading_options_change_the_preview_and_changes_are_listed(pilot, table):
@@ -80,13 +80,13 @@ def test_reading_options_change_the_preview_and_changes_are_listed(pilot, table)
     page.reading.choices["encoding"].choose("cp1250")
     pilot.settle()
     assert page.preview.model().index(117, 6).data() == "Łódź"
-    assert pilot.state.analysis.table["age"].role == "ignored"
+    assert pilot.state.project.table["age"].role == "ignored"
     page.view.choose("changes")
     pilot.settle()
     page.changes.selectRow(0)
     page.unmerge.click()
     pilot.settle()
-    assert len(pilot.state.analysis.table["town"].levels) == 3
+    assert len(pilot.state.project.table["town"].levels) == 3
 
 
 def test_a_missing_mark_for_every_column_may_hold_a_comma(pilot, table):
@@ -96,15 +96,15 @@ def test_a_missing_mark_for_every_column_may_hold_a_comma(pilot, table):
     marks.setText('n.k.,"not known, refused"')
     marks.editingFinished.emit()
     pilot.settle()
-    assert pilot.state.analysis.table["town"].levels == ("Leeds", "York")
+    assert pilot.state.project.table["town"].levels == ("Leeds", "York")
 
 
 def test_a_file_that_cannot_be_read_keeps_the_work(trained, tmp_path):
-    before = trained.state.analysis
+    before = trained.state.project
     (tmp_path / "empty.csv").touch()
     with pytest.raises(RuntimeError, match="empty"):
         trained.open(tmp_path / "empty.csv")
-    assert trained.state.analysis is before
+    assert trained.state.project is before
 
 
 def test_a_column_that_gives_the_target_away_reads_as_set_aside(pilot, table):
@@ -116,11 +116,11 @@ def test_a_column_that_gives_the_target_away_reads_as_set_aside(pilot, table):
 
 def test_a_subgroup_that_becomes_the_target_leaves_the_card(trained):
     trained.visit("subgroups").on_card.click()
-    assert trained.state.analysis.subgroups == (("sex",),)
+    assert trained.state.project.subgroups == (("sex",),)
     trained.visit("data").target.choose("sex")
     trained.settle()
     trained.train()
-    assert trained.visit("subgroups").by.value != "sex" and not trained.state.analysis.subgroups
+    assert trained.visit("subgroups").by.value != "sex" and not trained.state.project.subgroups
 
 
 def test_a_tiny_class_is_offered_for_dropping(pilot, table):

@@ -21,22 +21,22 @@ def shown(page):
 
 def test_a_drag_moves_every_figure_with_no_refit_and_is_one_undo_step(trained, qtbot):
     page, state = trained.visit("decide"), trained.state
-    study, scored = state.analysis.study, state.analysis.scored
+    study, scored = state.project.study, state.project.scored
     qtbot.mousePress(page.scores, LEFT, pos=page.scores.pixel(0.45, 0))
     for place in (0.4, 0.3, 0.2):
         qtbot.mouseMove(page.scores, page.scores.pixel(place, 0))
-        threshold = state.analysis.policy.threshold
+        threshold = state.project.policy.threshold
         tn, fp, fn, tp = confusion_matrix(scored.truth, scored.score >= threshold).ravel()
         assert threshold == approx(place, abs=0.005) and shown(page) == [tn, fp, fn, tp]
         assert page.tiles["recall"].value == f"{tp / (tp + fn):.1%}"
     qtbot.mouseRelease(page.scores, LEFT)
     trained.settle()
-    assert " to " in page.tiles["recall"].detail and state.analysis.study is study
+    assert " to " in page.tiles["recall"].detail and state.project.study is study
     state.undo()
-    assert not state.analysis.policy.has_aim
+    assert not state.project.policy.has_aim
     state.redo()
     qtbot.keyClick(page.scores, Qt.Key.Key_Right)
-    assert state.analysis.policy.threshold > threshold
+    assert state.project.policy.threshold > threshold
 
 
 def test_costs_imply_the_threshold_and_scenarios_compare_them(trained):
@@ -51,7 +51,7 @@ def test_costs_imply_the_threshold_and_scenarios_compare_them(trained):
     assert page.scenarios.table.rows[1][5].value == 20 * fp + 80 * fn
     page.scenarios.table.selectRow(0)
     page.scenarios.use.click()
-    assert trained.state.analysis.decision.threshold == 0.5
+    assert trained.state.project.decision.threshold == 0.5
 
 
 @pytest.mark.parametrize("limit", ["", "30"])
@@ -69,18 +69,18 @@ def test_every_aim_draws_every_chart(trained, limit):
 def test_a_floor_has_a_confidence_and_the_aim_can_be_dropped(trained):
     form, state = trained.visit("decide").form, trained.state
     form.goal.choose(Goal.RECALL)
-    careful = state.analysis.decision.rates["recall"]
+    careful = state.project.decision.rates["recall"]
     form.confidence.enter("")
-    assert 0.8 <= state.analysis.decision.rates["recall"] < careful
+    assert 0.8 <= state.project.decision.rates["recall"] < careful
     form.goal.choose("none")
-    assert not state.analysis.policy.has_aim
+    assert not state.project.policy.has_aim
 
 
 def test_every_cost_can_be_typed(trained):
     form = trained.visit("decide").form
     for name, text in {"fp": "50", "fn": "900", "tn": "20", "tp": "-5", "intervention": "10", "success": "40"}.items():
         form.costs[name].enter(text)
-    assert trained.state.analysis.policy.costs == Costs(50, 900, -5, 20, 10, 0.4)
+    assert trained.state.project.policy.costs == Costs(50, 900, -5, 20, 10, 0.4)
 
 
 def test_a_threshold_does_not_carry_over_to_another_scale(pilot, table):
@@ -90,11 +90,11 @@ def test_a_threshold_does_not_carry_over_to_another_scale(pilot, table):
     pilot.train()
     page = pilot.visit("decide")
     page.chosen.choose("age")
-    assert 40 < pilot.state.analysis.decision.threshold < 60
+    assert 40 < pilot.state.project.decision.threshold < 60
     for step in STEPS:
         pilot.visit(step)
     page.chosen.choose("lda")
-    assert pilot.state.analysis.decision.threshold == 0.5
+    assert pilot.state.project.decision.threshold == 0.5
 
 
 def test_a_confusion_cell_lists_and_saves_its_rows(trained, table, choose, tmp_path):
@@ -122,10 +122,10 @@ def test_a_class_cost_changes_the_decisions(pilot):
     pilot.open(SAMPLES[2])
     pilot.train()
     page = pilot.visit("decide")
-    before = pilot.state.analysis.decision.confusion[:, 1].sum()
+    before = pilot.state.project.decision.confusion[:, 1].sum()
     for truth in (0, 2):
         page.class_costs.table.item(truth, 1).setText("1000000")
-    assert pilot.state.analysis.decision.confusion[:, 1].sum() < before
+    assert pilot.state.project.decision.confusion[:, 1].sum() < before
 
 
 def test_editing_a_case_changes_its_probability(trained):

@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton
 
 from workbench.core.data.samples import SAMPLES
-from workbench.core.report import run_json
+from workbench.core.project.json_figures import run_json
 
 LEFT = Qt.MouseButton.LeftButton
 
@@ -47,7 +47,7 @@ def test_the_hospital_case_from_launch_to_card(pilot, qtbot, choose, tmp_path, c
 
     options = "--score-column risk_score --capacity 200 --per week --subgroup sex --final-test"
     figures = json.loads(command("run", SAMPLES[0].path, "--target", "readmitted", "--json", *options.split())[1])
-    assert figures["test"] == json.loads(json.dumps(run_json(pilot.state.analysis)["test"]))
+    assert figures["test"] == json.loads(json.dumps(run_json(pilot.state.project)["test"]))
     html = (tmp_path / "card.html").read_text(encoding="utf-8")
     low, high = figures["test"]["subgroups"][0]["groups"][0]["recall_interval"]
     assert "Each week, flag the 200 cases" in html and f"{low:.1%} to {high:.1%}" in html

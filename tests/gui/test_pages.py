@@ -19,9 +19,9 @@ from PySide6.QtWidgets import (
 )
 
 from tests.support import synthetic
-from workbench.core.charts.palette import DARK
-from workbench.core.charts.tabulate import chart_rows
 from workbench.core.data.samples import SAMPLES
+from workbench.core.presentation.charts.palette import DARK
+from workbench.core.presentation.charts.tabulate import chart_rows
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.steps import STEPS
@@ -91,7 +91,7 @@ def setting(widget):
 
 
 def test_the_wheel_changes_no_setting_on_any_page(trained):
-    before, kinds = trained.state.analysis, set()
+    before, kinds = trained.state.project, set()
     for step in PAGE_STEPS:
         for disclosure in trained.visit(step).findChildren(Disclosure):
             disclosure.set_open(True)
@@ -105,7 +105,7 @@ def test_the_wheel_changes_no_setting_on_any_page(trained):
                         keys = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier, Qt.ScrollPhase.NoScrollPhase
                         QApplication.sendEvent(widget, QWheelEvent(place, place, QPoint(), notches, *keys, False))
                         assert setting(widget) == value, (step, widget.accessibleName())
-    assert trained.state.analysis is before and {"QSlider", "Choice", "NumberField"} <= kinds
+    assert trained.state.project is before and {"QSlider", "Choice", "NumberField"} <= kinds
 
 
 @pytest.mark.parametrize("kind", CONTROLS)
@@ -143,8 +143,8 @@ def test_another_table_replaces_every_page(trained):
             trained.visit(step)
         trained.open(sample)
         trained.train()
-    assert trained.visit("subgroups").by.value in trained.state.analysis.table
-    assert trained.visit("boundaries").plane.x.title in trained.state.analysis.table
+    assert trained.visit("subgroups").by.value in trained.state.project.table
+    assert trained.visit("boundaries").plane.x.title in trained.state.project.table
 
 
 def test_every_page_follows_training_and_stale_settings(trained):

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMessageBox
 
 import workbench
 from workbench.core.data.samples import SAMPLES
-from workbench.core.project.project import Project
+from workbench.core.workflow.opened import Deliverables
 from workbench.gui import dialogs
 from workbench.gui.pilot import piloted
 from workbench.gui.widgets import Button
@@ -37,14 +37,14 @@ def test_cancel_returns_the_controls_at_once(pilot, table):
 def test_cancelling_a_new_training_keeps_the_models_the_rule_and_undo(trained):
     state = trained.state
     trained.visit("decide").form.costs["fn"].enter("9")
-    before = state.analysis
+    before = state.project
     state.set_plan("Set the positive class", positive=("no",))
     state.changed.connect(
-        lambda: state.is_training and state.analysis.study is not before.study and state.jobs.cancel_shown()
+        lambda: state.is_training and state.project.study is not before.study and state.jobs.cancel_shown()
     )
     trained.train()
     state.undo()
-    assert (state.analysis.study, state.analysis.policy, state.is_stale) == (before.study, before.policy, False)
+    assert (state.project.study, state.project.policy, state.is_stale) == (before.study, before.policy, False)
 
 
 def test_closing_and_opening_a_file_again_does_not_unsee_its_test_rows(trained, table):
@@ -56,11 +56,11 @@ def test_closing_and_opening_a_file_again_does_not_unsee_its_test_rows(trained, 
 
 
 def test_reopening_a_project_without_saving_does_not_unsee_its_test_rows(pilot, table, tmp_path):
-    project = workbench.run(table, "outcome", models="lda", save=tmp_path / "study.cwb")
+    deliverables = workbench.run(table, "outcome", models="lda", save=tmp_path / "study.cwb")
     pilot.open(tmp_path / "study.cwb")
-    pilot.state.set(project.analysis.tested())
+    pilot.state.set(deliverables.project.tested())
     pilot.open(tmp_path / "study.cwb")
-    assert len(pilot.state.analysis.looks) == 1 and not pilot.state.analysis.is_independent
+    assert len(pilot.state.project.looks) == 1 and not pilot.state.project.is_independent
 
 
 def test_the_apply_page_offers_a_workbooks_sheets(pilot, table, choose, tmp_path):
@@ -100,12 +100,12 @@ def test_a_failed_model_is_shown_in_its_row(pilot, table):
 
 
 def test_an_unexpected_error_keeps_the_work(trained):
-    before = trained.state.analysis
+    before = trained.state.project
     trained.state.jobs.run("broken", lambda _: 1 / 0, print)
     with pytest.raises(RuntimeError, match="ZeroDivisionError"):
         trained.settle()
     trained.window.banner.findChild(Button).click()
-    assert "ZeroDivisionError" in QGuiApplication.clipboard().text() and trained.state.analysis is before
+    assert "ZeroDivisionError" in QGuiApplication.clipboard().text() and trained.state.project is before
 
 
 def test_a_saved_project_reopens_as_it_was(trained, choose, tmp_path):
@@ -171,13 +171,13 @@ def test_the_window_asks_before_it_replaces_a_fuller_project_and_keeps_its_looks
     choose(path)
     files.save_as()
     trained.settle()
-    assert len(workbench.load(path).analysis.looks) == len(trained.state.analysis.looks) == 1
+    assert len(workbench.load(path).project.looks) == len(trained.state.project.looks) == 1
     assert not trained.state.is_unsaved
 
 
 def test_a_stale_project_says_so_and_scoring_spares_its_training_file(pilot, table, choose, tmp_path):
-    analysis = workbench.run(table, "outcome", models="lda").analysis
-    Project(replace(analysis, plan=replace(analysis.plan, seed=5))).save(tmp_path / "study.cwb")
+    project = workbench.run(table, "outcome", models="lda").project
+    Deliverables(replace(project, plan=replace(project.plan, seed=5))).save(tmp_path / "study.cwb")
     pilot.open(tmp_path / "study.cwb")
     assert pilot.window.banner.isVisible() and "changed since training" in pilot.window.banner.label.text()
     page, before = pilot.visit("apply"), table.read_bytes()

@@ -33,16 +33,16 @@ def test_the_final_test_waits_for_a_yes(ready):
         QTest.keyClick(asker.box, key)
         ready.wait_until(lambda: not asker.box)
         ready.settle()
-        assert not ready.state.analysis.looks
+        assert not ready.state.project.looks
     page.test.click()
     asker.answer(True)
     ready.settle()
-    assert len(ready.state.analysis.looks) == 1 and ready.state.analysis.is_independent
+    assert len(ready.state.project.looks) == 1 and ready.state.project.is_independent
 
 
 def test_declining_leaves_the_state_and_the_controls(tested):
     state, page = tested.state, tested.visit("decide")
-    before, form = state.analysis, page.form
+    before, form = state.project, page.form
 
     def shown():
         controls = form.threshold, form.costs["fn"], form.slots
@@ -60,7 +60,7 @@ def test_declining_leaves_the_state_and_the_controls(tested):
     for count, change in enumerate(routes, 1):
         change()
         tested.settle()
-        assert len(tested.questions) == count and state.analysis is before and shown() == was
+        assert len(tested.questions) == count and state.project is before and shown() == was
     assert not state.history.redo_label
 
 
@@ -69,19 +69,19 @@ def test_only_a_change_that_costs_independence_asks(tested):
     tested.visit("subgroups").on_card.click()
     tested.train()  # nothing has changed, so nothing is refitted
     state.set_plan("Change the split", seed=5)
-    assert not tested.questions and state.analysis.is_independent
+    assert not tested.questions and state.project.is_independent
     tested.train()
-    assert len(tested.questions) == 1 and state.analysis.final
+    assert len(tested.questions) == 1 and state.project.final
     state.undo()
     tested.agrees, field = True, tested.visit("decide").form.threshold
     field.enter("0.3")
     field.enter("0.2")
-    assert len(tested.questions) == 2 and state.analysis.policy.threshold == 0.2
+    assert len(tested.questions) == 2 and state.project.policy.threshold == 0.2
     state.undo()
     state.undo()
-    assert state.analysis.is_independent
+    assert state.project.is_independent
     state.redo()
-    assert len(tested.questions) == 3 and not state.analysis.is_independent
+    assert len(tested.questions) == 3 and not state.project.is_independent
 
 
 def test_a_change_while_the_test_runs_asks_too(ready):
@@ -90,12 +90,12 @@ def test_a_change_while_the_test_runs_asks_too(ready):
     ready.agrees = False
     field.enter("0.2")
     ready.settle()
-    assert ready.state.analysis.final and ready.state.analysis.is_independent
+    assert ready.state.project.final and ready.state.project.is_independent
 
 
 @pytest.mark.parametrize("step", ["decide", "subgroups"])
 def test_a_drag_asks_once_when_it_has_ended(tested, step):
-    page, before = tested.visit(step), tested.state.analysis
+    page, before = tested.visit(step), tested.state.project
     if step == "decide":
         widget, start = page.scores, page.scores.rect().center()
     else:
@@ -107,13 +107,13 @@ def test_a_drag_asks_once_when_it_has_ended(tested, step):
         for pixels in (10, 20, 40):
             QTest.mouseMove(widget, start + QPoint(pixels, 0))
             QTest.qWait(40)
-        assert len(tested.questions) == asked and tested.state.analysis is before
+        assert len(tested.questions) == asked and tested.state.project is before
         QTest.mouseRelease(widget, LEFT, pos=start + QPoint(40, 0))
         tested.settle()
         assert len(tested.questions) == asked + 1
         if not tested.agrees:
             QTest.mouseMove(widget, start)  # a drag that was stuck would go on here
             tested.settle()
-            assert len(tested.questions) == 1 and tested.state.analysis is before
+            assert len(tested.questions) == 1 and tested.state.project is before
             assert place is None or (widget.value() == place and not widget.isSliderDown())
-    assert tested.state.analysis.policy.threshold > 0.55
+    assert tested.state.project.policy.threshold > 0.55

@@ -2,13 +2,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextDocumentFragment
 
-from workbench.core.notices import Notice, Remedy
+from workbench.core.base.notices import Notice, Remedy
 from workbench.gui.widgets import (
     Banner,
     Button,
     Cell,
     Choice,
-    Grid,
+    Flow,
     Heading,
     Label,
     NoticeList,
@@ -110,7 +110,7 @@ def test_notices_put_warnings_first_and_carry_out_their_remedies(qtbot):
 
 def test_a_grid_wraps_into_even_rows(qtbot):
     cells = [Label("cell") for _ in range(4)]
-    qtbot.addWidget(grid := Grid(100, cells))
+    qtbot.addWidget(grid := Flow(100, cells))
     grid.resize(350, 200)
     grid.show()
     qtbot.waitUntil(lambda: len({cell.x() for cell in cells}) == len({cell.y() for cell in cells}) == 2)

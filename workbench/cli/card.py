@@ -7,9 +7,9 @@ from pathlib import Path
 
 from workbench.cli.card_options import add_card_arguments, text_from_arguments
 from workbench.cli.overwriting import add_overwrite_argument
+from workbench.core.base.errors import InputError
 from workbench.core.destinations import CARD, check_destination
-from workbench.core.errors import InputError
-from workbench.core.project.project import Project, load_project
+from workbench.core.workflow.opened import Deliverables, load_project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,14 +19,14 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    project = load_project(arguments.project)
+    deliverables = load_project(arguments.project)
     for path in arguments.out:
-        check_destination(path, CARD, [arguments.project], project.checksum, arguments.overwrite)
-    for caution in project.cautions:
+        check_destination(path, CARD, [arguments.project], deliverables.checksum, arguments.overwrite)
+    for caution in deliverables.cautions:
         print(f"Warning: {caution}", file=sys.stderr)
     if text := text_from_arguments(arguments):
-        if project.analysis is None:
+        if deliverables.project is None:
             raise InputError("This project was saved without the data, so its card is fixed. Leave out --card-text.")
-        project = Project(replace(project.analysis, card_text=project.analysis.card_text | text))
-    project.write_card(*arguments.out, overwrite=True)
+        deliverables = Deliverables(replace(deliverables.project, card_text=deliverables.project.card_text | text))
+    deliverables.write_card(*arguments.out, overwrite=True)
     return 0

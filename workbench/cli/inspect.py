@@ -12,7 +12,7 @@ from workbench.core.data.options import DECIMALS, SEPARATORS, name_of
 from workbench.core.data.roles import propose_target
 from workbench.core.data.summary import level_counts, summarise
 from workbench.core.data.table import Column, Role, Table
-from workbench.core.formats import amount, counted
+from workbench.core.presentation.formats import amount, counted
 
 
 def add_arguments(parser: ArgumentParser) -> None:

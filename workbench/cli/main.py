@@ -11,9 +11,9 @@ from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
 
-from workbench.core.errors import InputError
+from workbench.core.base.errors import InputError
 from workbench.version import __version__
-lazy from workbench.core.lists import write_list
+lazy from workbench.core.base.lists import write_list
 
 COMMANDS = {
     "inspect": "show how a file is read",

@@ -8,18 +8,18 @@ from pathlib import Path
 
 from workbench.cli.overwriting import add_overwrite_argument
 from workbench.cli.reading import add_dialect_arguments, options_from_arguments
-from workbench.cli.summary import grid_lines
-from workbench.core.apply.report import (
+from workbench.cli.terminal import grid_lines
+from workbench.core.base.files import write_file
+from workbench.core.destinations import REPORT, check_destination
+from workbench.core.monitoring.document import (
     decided_sentence,
     drift_grid,
     monitoring_document,
     monitoring_json,
     performance_grids,
 )
-from workbench.core.destinations import REPORT, check_destination
-from workbench.core.document.formats import to_html
-from workbench.core.files import write_file
-from workbench.core.project.project import load_project
+from workbench.core.presentation.documents.rendering import to_html
+from workbench.core.workflow.opened import load_project
 
 ALARM = 3
 

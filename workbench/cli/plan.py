@@ -4,14 +4,14 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import get_args
 
+from workbench.core.base.errors import InputError
+from workbench.core.base.lists import read_list
+from workbench.core.card.command import ROLE_OPTIONS
 from workbench.core.data.editing import set_role
 from workbench.core.data.table import Role, Table
-from workbench.core.errors import InputError
 from workbench.core.evaluation.metrics import METRICS
-from workbench.core.lists import read_list
 from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.models.settings import Value
-from workbench.core.reproduce import ROLE_OPTIONS
 from workbench.core.study.plan import DEFAULT_MODELS, Calibration, Comparison, Plan, Splitting
 
 _ROLE_HELP = {

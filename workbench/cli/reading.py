@@ -3,12 +3,12 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 
+from workbench.core.base.errors import InputError
+from workbench.core.base.lists import read_list
 from workbench.core.data import editing
 from workbench.core.data.options import DATE_ORDERS, DECIMALS, SEPARATORS, ReadOptions
 from workbench.core.data.reading import read_table
 from workbench.core.data.table import ColumnType, Role, Table
-from workbench.core.errors import InputError
-from workbench.core.lists import read_list
 
 _FORMATS = DECIMALS | DATE_ORDERS
 _COLUMN_OPTIONS = {

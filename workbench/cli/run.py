@@ -11,22 +11,22 @@ from workbench.cli.overwriting import add_overwrite_argument
 from workbench.cli.plan import add_plan_arguments, plan_from_arguments, with_roles
 from workbench.cli.policy import add_policy_arguments, policy_from_arguments
 from workbench.cli.reading import add_reading_arguments, read_from_arguments
-from workbench.cli.summary import summary_lines
-from workbench.core import formats
-from workbench.core.analysis import Analysis
+from workbench.cli.terminal import summary_lines
+from workbench.core.base.errors import InputError
+from workbench.core.base.lists import read_list
+from workbench.core.base.progress import Progress
 from workbench.core.data.table import Role, Table
 from workbench.core.decision.capacity import require_dates
 from workbench.core.destinations import CARD, PROJECT, check_destination, require_distinct
-from workbench.core.errors import InputError
-from workbench.core.lists import read_list
-from workbench.core.progress import Progress
-from workbench.core.report import run_json
+from workbench.core.presentation import formats
+from workbench.core.project.json_figures import run_json
+from workbench.core.project.project import Project
 from workbench.core.study.classes import define_target
 from workbench.core.study.estimate import exact_seconds
 from workbench.core.study.sealing import dates_of
 from workbench.core.study.training import training
-lazy from workbench.core.project.earlier import Holdings, read_holdings, with_looks_of
-lazy from workbench.core.project.project import Project, check_project_destination
+lazy from workbench.core.workflow.earlier import Holdings, read_holdings, with_looks_of
+lazy from workbench.core.workflow.opened import Deliverables, check_project_destination
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -57,51 +57,51 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    analysis = analyse(arguments)
+    project = analyse(arguments)
     if arguments.json:
-        print(json.dumps(run_json(analysis), indent=2, allow_nan=False))
+        print(json.dumps(run_json(project), indent=2, allow_nan=False))
     else:
-        print("\n".join(summary_lines(analysis)))
-    for notice in (*analysis.notices, *analysis.decision.messages):
+        print("\n".join(summary_lines(project)))
+    for notice in (*project.notices, *project.decision.messages):
         if notice.severity == "warning" or not arguments.json:
             print(f"{'Warning' if notice.severity == 'warning' else 'Note'}: {notice.message}", file=sys.stderr)
-    for note in write_outputs(analysis, arguments):
+    for note in write_outputs(project, arguments):
         print(f"Note: {note}", file=sys.stderr)
     return 0
 
 
-def analyse(arguments: Namespace, table: Table | None = None) -> Analysis:
+def analyse(arguments: Namespace, table: Table | None = None) -> Project:
     """Of the file in the arguments, unless a table is given."""
-    analysis = _checked(arguments, table)
+    project = _checked(arguments, table)
     if arguments.save:
-        planned = Holdings.planned(analysis, arguments.without_data, read_holdings(arguments.save))
+        planned = Holdings.planned(project, arguments.without_data, read_holdings(arguments.save))
         check_project_destination(arguments.save, planned, (), arguments.overwrite)
-    if arguments.exact and (seconds := exact_seconds(analysis.development(), analysis.plan)) > 30:
+    if arguments.exact and (seconds := exact_seconds(project.development(), project.plan)) > 30:
         print(f"With no shortcuts, training takes roughly {formats.duration(seconds)}.", file=sys.stderr)
-    for study in training(analysis.table, analysis.plan, Progress(), scheduler=arguments.scheduler):
+    for study in training(project.table, project.plan, Progress(), scheduler=arguments.scheduler):
         if study.pending and sys.stderr.isatty():
             print(f"Training: {', '.join(study.pending)} to go", file=sys.stderr)
-    analysis = analysis.with_study(study)
+    project = project.with_study(study)
     if arguments.select:
-        analysis = replace(analysis, chosen=study[arguments.select].name)
-    analysis = analysis.tested() if arguments.final_test else analysis
-    return with_looks_of(read_holdings(arguments.save), analysis) if arguments.save else analysis
+        project = replace(project, chosen=study[arguments.select].name)
+    project = project.tested() if arguments.final_test else project
+    return with_looks_of(read_holdings(arguments.save), project) if arguments.save else project
 
 
-def write_outputs(analysis: Analysis, arguments: Namespace) -> list[str]:
+def write_outputs(project: Project, arguments: Namespace) -> list[str]:
     """To destinations that `analyse` has checked. Gives what the user should know of them."""
     if not (arguments.card or arguments.save):
         return []
-    project = Project(analysis)
-    saved = project.without_data(arguments.allow_training_rows) if arguments.without_data else project
+    deliverables = Deliverables(project)
+    saved = deliverables.without_data(arguments.allow_training_rows) if arguments.without_data else deliverables
     if arguments.card:
-        project.write_card(*arguments.card, overwrite=True)
+        deliverables.write_card(*arguments.card, overwrite=True)
     if arguments.save:
         saved.save(arguments.save, overwrite=True)
     return list(saved.handover.changes) if saved.handover else []
 
 
-def _checked(arguments: Namespace, table: Table | None) -> Analysis:
+def _checked(arguments: Namespace, table: Table | None) -> Project:
     """The untrained analysis. Whatever can be refused without training is refused here."""
     plan, text = plan_from_arguments(arguments), text_from_arguments(arguments)
     if arguments.final_test and not (plan.test_size or arguments.partition):
@@ -120,7 +120,7 @@ def _checked(arguments: Namespace, table: Table | None) -> Analysis:
     if policy.capacity:
         require_dates(policy.capacity, dates_of(table))
     subgroups = tuple(_subgroup(table, entry) for entry in arguments.subgroup)
-    return Analysis(table, plan, policy=policy, subgroups=subgroups, card_text=text).logged("Opened the table")
+    return Project(table, plan, policy=policy, subgroups=subgroups, card_text=text).logged("Opened the table")
 
 
 def _subgroup(table: Table, entry: str) -> tuple[str, ...]:

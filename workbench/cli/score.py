@@ -6,8 +6,8 @@ from pathlib import Path
 
 from workbench.cli.overwriting import add_overwrite_argument
 from workbench.cli.reading import add_dialect_arguments, options_from_arguments
-from workbench.core.apply.scoring import check_outputs, score_file
-from workbench.core.project.project import load_project
+from workbench.core.scoring.batch import check_outputs, score_file
+from workbench.core.workflow.opened import load_project
 
 
 def add_arguments(parser: ArgumentParser) -> None:

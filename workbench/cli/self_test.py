@@ -14,7 +14,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def main(arguments: Namespace) -> int:
     from workbench.cli.format_checks import try_formats
-    from workbench.gui.rehearsal import rehearse
+    from workbench.gui.self_test import self_test
 
     if sys.platform == "linux" and not os.environ.keys() & {"DISPLAY", "WAYLAND_DISPLAY"}:
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -22,7 +22,7 @@ def main(arguments: Namespace) -> int:
         folder = arguments.keep or Path(scratch)
         folder.mkdir(parents=True, exist_ok=True)
         try:
-            for step in chain(rehearse(folder), try_formats(folder)):
+            for step in chain(self_test(folder), try_formats(folder)):
                 print(f"ok: {step}", flush=True)
         except RuntimeError as error:
             print(f"The self-test failed: {error}", file=sys.stderr)

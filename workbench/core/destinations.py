@@ -10,8 +10,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.core.errors import InputError
-from workbench.core.files import is_stream
+from workbench.core.base.errors import InputError
+from workbench.core.base.files import is_stream
 
 _LOOKED_AT = 1 << 20  # bytes at each end of a file
 

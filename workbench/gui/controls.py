@@ -3,9 +3,9 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from workbench.core import formats
 from workbench.core.decision.editing import tidied, with_threshold
 from workbench.core.decision.plots import score_range
+from workbench.core.presentation import formats
 from workbench.gui.state import State
 from workbench.gui.widgets import Choice, ElidedLabel, Label, explain, row
 
@@ -15,10 +15,10 @@ REST = 120  # milliseconds without a move, before the slower figures are compute
 
 
 def drag_threshold(state: State, value: float) -> None:
-    analysis = state.analysis
-    assert analysis
-    threshold = tidied(value, *score_range(analysis.scored, analysis.decision.rule))
-    state.set_policy(DRAG, with_threshold(analysis.policy, threshold), merge=True)
+    project = state.project
+    assert project
+    threshold = tidied(value, *score_range(project.scored, project.decision.rule))
+    state.set_policy(DRAG, with_threshold(project.policy, threshold), merge=True)
 
 
 class ModelChoice(Choice):
@@ -30,15 +30,15 @@ class ModelChoice(Choice):
         self.edited.connect(self._choose)
 
     def refresh(self) -> None:
-        assert self._state.analysis
-        study = self._state.analysis.trained_study
+        assert self._state.project
+        study = self._state.project.trained_study
         self.set_options(
             [
                 (each.name, f"{each.label} (winner)" if each.name == study.leader and not study.pending else each.label)
                 for each in study.candidates
             ]
         )
-        self.set_value(self._state.analysis.model)
+        self.set_value(self._state.project.model)
 
     def _choose(self, name: str) -> None:
         self._state.edit("Choose the model", lambda each: each.choosing(name))
@@ -65,13 +65,13 @@ class ThresholdSlider(QWidget):
         self.slider.sliderReleased.connect(lambda: state.history.end_gesture())
 
     def refresh(self) -> None:
-        analysis = self._state.analysis
-        assert analysis
-        threshold = analysis.decision.threshold
-        self.setVisible(analysis.scored.is_binary)
+        project = self._state.project
+        assert project
+        threshold = project.decision.threshold
+        self.setVisible(project.scored.is_binary)
         self._value.setText(formats.threshold(threshold))
         if threshold is not None and not self.slider.isSliderDown():
-            low, high = self._range = score_range(analysis.scored, analysis.decision.rule)
+            low, high = self._range = score_range(project.scored, project.decision.rule)
             with QSignalBlocker(self.slider):
                 self.slider.setValue(round(_STEPS * (threshold - low) / (high - low)))
 

@@ -7,14 +7,14 @@ from typing import Any
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from workbench.core.base.files import write_file
+from workbench.core.base.progress import Progress
 from workbench.core.destinations import CARD, PNG, REPORT, SVG, TABLE, Kind, WouldReplace, check_destination
-from workbench.core.files import write_file
-from workbench.core.progress import Progress
-from workbench.core.spreadsheet import delimited
+from workbench.core.presentation.spreadsheet import delimited
 from workbench.gui import dialogs
 from workbench.gui.jobs import Work
 from workbench.gui.state import State
-lazy from workbench.core.project.project import Project
+lazy from workbench.core.workflow.opened import Deliverables
 
 type Rows = Iterable[Sequence[object]]
 _KINDS = {"csv": TABLE, "png": PNG, "svg": SVG, "html": REPORT}
@@ -42,8 +42,8 @@ def save(widget: QWidget, name: str, suffix: str, content: Callable[[], bytes]) 
 
 def write(state: State, path: Path, work: Work, kind: Kind = CARD) -> None:
     source, training = state.source_file, ""
-    if state.handover or state.analysis:
-        training = (state.handover or Project(state.analysis)).checksum
+    if state.handover or state.project:
+        training = (state.handover or Deliverables(state.project)).checksum
 
     def start() -> None:
         state.jobs.run(path, work, lambda _: state.tell(f"Saved {path.name}."), title=f"Saving {path.name}")

@@ -8,19 +8,19 @@ from pathlib import Path
 from PySide6.QtCore import QDateTime
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
+from workbench.core.base.progress import Progress
 from workbench.core.data.options import AUTOMATIC, ReadOptions
 from workbench.core.data.samples import Sample
-from workbench.core.progress import Progress
 from workbench.gui import dialogs, exports
 from workbench.gui.jobs import CANCELLED
 from workbench.gui.menus import Key, add_action
 from workbench.gui.recovery import Recovery, remove_copy
 from workbench.gui.state import State
 from workbench.gui.widgets import Banner, literal
-lazy from workbench.core.analysis import Analysis
-lazy from workbench.core.project.archive import is_project
-lazy from workbench.core.project.earlier import Holdings, read_holdings
-lazy from workbench.core.project.project import HOLDS_ROWS, Project, check_project_destination
+lazy from workbench.core.project.project import Project
+lazy from workbench.core.storage.archive import is_project
+lazy from workbench.core.workflow.earlier import Holdings, read_holdings
+lazy from workbench.core.workflow.opened import HOLDS_ROWS, Deliverables, check_project_destination
 lazy from workbench.gui.opening import opened
 
 TABLES = "*.csv *.tsv *.txt *.data *.gz *.zip *.xlsx *.xlsm *.xls *.xlsb *.ods *.parquet"
@@ -64,23 +64,23 @@ class Files:
 
     def close(self) -> None:
         self.path = None
-        self._state.begin(Project())
+        self._state.begin(Deliverables())
 
     def _load(self, what: Path | str | Sample, options: ReadOptions, then: Callable[[], object] | None = None) -> None:
         state = self._state
         source = what.path if isinstance(what, Sample) else what
 
-        def work(progress: Progress) -> tuple[Project, bool]:
+        def work(progress: Progress) -> tuple[Deliverables, bool]:
             return opened(what, options, progress, self._looks), isinstance(what, Path) and is_project(what)
 
-        def finish(found: tuple[Project, bool]) -> None:
-            project, is_saved = found
+        def finish(found: tuple[Deliverables, bool]) -> None:
+            deliverables, is_saved = found
             self.path = what if is_saved and isinstance(what, Path) else None
-            state.begin(project, None if is_saved else source)
-            state.go("apply" if project.handover else "models" if state.is_trained else "data")
+            state.begin(deliverables, None if is_saved else source)
+            state.go("apply" if deliverables.handover else "models" if state.is_trained else "data")
             # The Apply page shows all cautions itself, and the Models page a model's fault.
-            shown = [notice.message for notice in state.checks] if project.analysis else project.cautions
-            if cautions := [caution for caution in project.cautions if caution not in shown]:
+            shown = [notice.message for notice in state.checks] if deliverables.project else deliverables.cautions
+            if cautions := [caution for caution in deliverables.cautions if caution not in shown]:
                 self._banner.say(" ".join(cautions), "warning")
             if then:
                 then()
@@ -132,21 +132,21 @@ class Files:
     def save_as(self, then: Callable[[], object] | None = None) -> None:
         if not (path := self._ask_where("Save the project", "")):
             return
-        project, source, is_own = Project(self._state.analysis), self._state.source_file, path == self.path
-        checks = [lambda: check_project_destination(path, project.holdings, [source], is_own)]
+        deliverables, source, is_own = Deliverables(self._state.project), self._state.source_file, path == self.path
+        checks = [lambda: check_project_destination(path, deliverables.holdings, [source], is_own)]
         exports.if_allowed(self._state, checks, partial(self._write, path, then))
 
     def _write(self, path: Path, then: Callable[[], object] | None) -> None:
-        state, analysis = self._state, self._state.analysis
+        state, project = self._state, self._state.project
 
-        def work(progress: Progress) -> Project:
-            project = Project(analysis).succeeding(path)
-            project.save(path, progress, overwrite=True)
-            return project
+        def work(progress: Progress) -> Deliverables:
+            deliverables = Deliverables(project).succeeding(path)
+            deliverables.save(path, progress, overwrite=True)
+            return deliverables
 
-        def finish(saved: Project) -> None:
-            self.path, state.saved = path, saved.analysis
-            self._count_looks(analysis, saved.analysis)
+        def finish(saved: Deliverables) -> None:
+            self.path, state.saved = path, saved.project
+            self._count_looks(project, saved.project)
             dialogs.remember_file(path)
             state.tell(f"Saved {path.name}.")
             if not state.is_unsaved:
@@ -157,27 +157,27 @@ class Files:
 
         state.jobs.run("save", work, finish, title=f"Saving {path.name}")
 
-    def _count_looks(self, before: Analysis | None, after: Analysis | None) -> None:
+    def _count_looks(self, before: Project | None, after: Project | None) -> None:
         """The looks at the test set that the replaced project had recorded count from now on."""
-        now = self._state.analysis
+        now = self._state.project
         if now and before and after and after is not before:
             self._state.set(
                 after if now is before else replace(now, looks=after.looks + now.looks[len(before.looks) :])
             )
 
     def save_without_data(self) -> None:
-        state, analysis = self._state, self._state.analysis
-        assert analysis
+        state, project = self._state, self._state.project
+        assert project
 
         def write(path: Path) -> None:
-            def work(progress: Progress) -> tuple[Project, Project]:
-                whole = Project(analysis).succeeding(path)
+            def work(progress: Progress) -> tuple[Deliverables, Deliverables]:
+                whole = Deliverables(project).succeeding(path)
                 handed = whole.without_data(True, progress)
                 handed.save(path, progress, overwrite=True)
                 return whole, handed
 
-            def finish(saved: tuple[Project, Project]) -> None:
-                self._count_looks(analysis, saved[0].analysis)
+            def finish(saved: tuple[Deliverables, Deliverables]) -> None:
+                self._count_looks(project, saved[0].project)
                 state.tell(f"Saved {path.name}, which can score files and show the card.")
                 if (handover := saved[1].handover) and handover.changes:
                     self._banner.say(" ".join(handover.changes))
@@ -189,21 +189,19 @@ class Files:
             if path := self._ask_where("Save without the data", " model"):
 
                 def check() -> None:
-                    check_project_destination(
-                        path, Holdings.planned(analysis, True, read_holdings(path)), inputs, False
-                    )
+                    check_project_destination(path, Holdings.planned(project, True, read_holdings(path)), inputs, False)
 
                 exports.if_allowed(state, [check], partial(write, path))
 
-        if (scorer := Project(analysis).scorer).holds_rows:
+        if (scorer := Deliverables(project).scorer).holds_rows:
             answers = {_Answer.Yes: choose, _Answer.Cancel: lambda: None}
             dialogs.ask(self._window, "Hand on training rows?", HOLDS_ROWS.format(scorer.label), answers)
         else:
             choose()
 
     def _ask_where(self, title: str, ending: str) -> Path | None:
-        assert self._state.analysis
-        name = (self.path or Path(self._state.analysis.table.name)).stem
+        assert self._state.project
+        name = (self.path or Path(self._state.project.table.name)).stem
         return dialogs.ask_save(self._window, title, f"{name}{ending}.cwb", _PROJECTS)
 
     def _list_recent(self) -> None:
@@ -214,11 +212,11 @@ class Files:
     def _follow(self) -> None:
         state = self._state
         for action in self._saving:
-            action.setEnabled(state.analysis is not None)
-        if state.analysis and state.analysis.looks:
-            self._looks[state.analysis.table.checksum] = state.analysis.looks
+            action.setEnabled(state.project is not None)
+        if state.project and state.project.looks:
+            self._looks[state.project.table.checksum] = state.project.looks
         self._handing.setEnabled(state.is_trained and not state.is_stale)
-        self._closing.setEnabled(bool(state.analysis or state.handover))
-        name = self.path.name if self.path else state.analysis.table.name if state.analysis else ""
+        self._closing.setEnabled(bool(state.project or state.handover))
+        name = self.path.name if self.path else state.project.table.name if state.project else ""
         self._window.setWindowTitle((f"{name.replace('[*]', '')}[*] – " if name else "") + "Classifier Workbench")
         self._window.setWindowModified(state.is_unsaved)

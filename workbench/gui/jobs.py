@@ -9,9 +9,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from workbench.core.errors import InputError
-from workbench.core.libraries import library
-from workbench.core.progress import Cancelled, Progress
+from workbench.core.base.errors import InputError
+from workbench.core.base.libraries import library
+from workbench.core.base.progress import Cancelled, Progress
 
 CANCELLED = "Cancelled."
 type Work = Callable[[Progress], Any]

@@ -6,7 +6,7 @@ from itertools import islice
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from workbench.core import formats
+from workbench.core.presentation import formats
 from workbench.gui import exports, theme
 from workbench.gui.widgets import Button, Card, Cell, ElidedLabel, Heading, Label, TableView, column, row
 

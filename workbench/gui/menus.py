@@ -65,8 +65,8 @@ class Menus:
         add_action(self.file, "&Quit", self._window.close, Key.Quit, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _show_log(self) -> None:
-        assert self._state.analysis
-        events = [(event.when.replace("T", " ")[:19], event.what) for event in reversed(self._state.analysis.log)]
+        assert self._state.project
+        events = [(event.when.replace("T", " ")[:19], event.what) for event in reversed(self._state.project.log)]
         Listing(self._window, "What was done", lambda: iter([("When (UTC)", "What"), *events]), len(events)).open()
 
     def _add_appearances(self, menu: QMenu) -> None:
@@ -88,5 +88,5 @@ class Menus:
             action.setText(f"{verb} {literal(label)}".strip())
             action.setEnabled(bool(label))
         self.train.setEnabled(state.has_target and not state.is_training)
-        self.log.setEnabled(state.analysis is not None)
+        self.log.setEnabled(state.project is not None)
         self.cancel.setEnabled(bool(state.jobs.shown))

@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.core.analysis import Analysis, Look, warm
+from workbench.core.base.progress import Progress
 from workbench.core.data.editing import set_role, with_choices_of
 from workbench.core.data.options import ReadOptions
 from workbench.core.data.reading import read_pasted, read_table
 from workbench.core.data.roles import propose_target
 from workbench.core.data.samples import Sample, read_sample
 from workbench.core.data.table import Role, Table
-from workbench.core.progress import Progress
-from workbench.core.project.archive import is_project
-from workbench.core.project.project import Project, load_project
+from workbench.core.project.project import Look, Project, warm
+from workbench.core.storage.archive import is_project
+from workbench.core.workflow.opened import Deliverables, load_project
 
 
 def read_source(source: Path | str, options: ReadOptions, progress: Progress, old: Table | None = None) -> Table:
@@ -28,16 +28,16 @@ def read_source(source: Path | str, options: ReadOptions, progress: Progress, ol
 
 def opened(
     what: Path | str | Sample, options: ReadOptions, progress: Progress, seen: Mapping[str, tuple[Look, ...]]
-) -> Project:
+) -> Deliverables:
     """`seen` has the looks at each file's test rows by its checksum: opening it again does not make them unseen."""
     if isinstance(what, Path) and is_project(what):
-        project = load_project(what, progress)
-        if (analysis := project.analysis) is None:
-            return project
-        if analysis.study:
-            warm(analysis.study)
-        own = [replace(look, when="") for look in analysis.looks]
-        unsaved = [look for look in seen.get(analysis.table.checksum, ()) if replace(look, when="") not in own]
-        return Project(replace(analysis, looks=(*unsaved, *analysis.looks))) if unsaved else project
+        deliverables = load_project(what, progress)
+        if (project := deliverables.project) is None:
+            return deliverables
+        if project.study:
+            warm(project.study)
+        own = [replace(look, when="") for look in project.looks]
+        unsaved = [look for look in seen.get(project.table.checksum, ()) if replace(look, when="") not in own]
+        return Deliverables(replace(project, looks=(*unsaved, *project.looks))) if unsaved else deliverables
     table = read_sample(what, progress) if isinstance(what, Sample) else read_source(what, options, progress)
-    return Project(Analysis(table, looks=seen.get(table.checksum, ())).logged("Opened the table"))
+    return Deliverables(Project(table, looks=seen.get(table.checksum, ())).logged("Opened the table"))

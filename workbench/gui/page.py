@@ -14,7 +14,7 @@ from workbench.gui.state import State
 from workbench.gui.steps import STEPS, WITHOUT_DATA
 from workbench.gui.widgets import Banner, ElidedLabel, Empty, Label, Scroll, column, panel, row
 from workbench.gui.widgets.notices import Action
-lazy from workbench.core.analysis import Analysis
+lazy from workbench.core.project.project import Project
 
 type Obstacle = tuple[str, str, Action | None]  # a heading, a sentence, and the way on
 
@@ -50,9 +50,9 @@ class Page(QWidget):
         state.withheld.connect(self._distrust_controls)
 
     @property
-    def analysis(self) -> Analysis:
-        assert self.state.analysis
-        return self.state.analysis
+    def project(self) -> Project:
+        assert self.state.project
+        return self.state.project
 
     def refresh(self) -> None:
         """Show the current analysis. Called while the page is in view and has what it needs, so on each drag step."""
@@ -125,7 +125,7 @@ class Page(QWidget):
     def _mark_stale(self) -> None:
         is_stale = self.step not in ("start", "data", "explore") and self.state.is_stale and not self.state.is_training
         text = "Out of date: the data or the settings have changed since these models were trained."
-        text = text if is_stale and self.analysis.is_stale else "Training was stopped before every model had finished."
+        text = text if is_stale and self.project.is_stale else "Training was stopped before every model had finished."
         if is_stale != self.stale.isVisible() or (is_stale and text != self.stale.label.text()):
             self.stale.say(text * is_stale, "warning", [("Train again", self.state.train)])
 

@@ -52,7 +52,7 @@ class Pilot:
             raise RuntimeError(self.problems.pop())
 
     def open(self, what: Path | str | Sample) -> None:
-        self.state.saved = self.state.analysis  # so that it does not ask
+        self.state.saved = self.state.project  # so that it does not ask
         self.state.request_open(what)
         self.settle()
 

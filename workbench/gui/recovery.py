@@ -6,9 +6,9 @@ from uuid import uuid4
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
-from workbench.core.progress import Progress
+from workbench.core.base.progress import Progress
 from workbench.gui.state import State
-lazy from workbench.core.project.project import Project
+lazy from workbench.core.workflow.opened import Deliverables
 
 _QUIET_SECONDS = 10
 _CELLS_A_SECOND = 200_000  # a larger table is copied less often
@@ -57,17 +57,17 @@ class Recovery(QObject):
         self._lock.unlock()
 
     def _schedule(self) -> None:
-        analysis = self._state.analysis
-        if analysis and self._state.is_unsaved and not self.timer.isActive():
+        project = self._state.project
+        if project and self._state.is_unsaved and not self.timer.isActive():
             self.timer.start(
-                1000 * (_QUIET_SECONDS + len(analysis.table) * len(analysis.table.columns) // _CELLS_A_SECOND)
+                1000 * (_QUIET_SECONDS + len(project.table) * len(project.table.columns) // _CELLS_A_SECOND)
             )
 
     def _write(self) -> None:
-        project = Project(self._state.analysis)
+        deliverables = Deliverables(self._state.project)
 
         def work(progress: Progress) -> None:
-            self._claimed(lambda path: project.save(path, progress, private=True, overwrite=True))
+            self._claimed(lambda path: deliverables.save(path, progress, private=True, overwrite=True))
 
         if self._state.is_unsaved:
             self._state.jobs.run(

@@ -9,24 +9,24 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
+from workbench.core.base.errors import InputError
+from workbench.core.base.notices import Notice, Remedy
+from workbench.core.base.progress import Progress
 from workbench.core.data.options import AUTOMATIC, ReadOptions
-from workbench.core.errors import InputError
-from workbench.core.notices import Notice, Remedy
-from workbench.core.progress import Progress
 from workbench.gui import questions
 from workbench.gui.history import History
 from workbench.gui.jobs import CANCELLED, Jobs
-
-# These load NumPy, which the start page must not wait for.
-lazy from workbench.core.analysis import Analysis, warm
 lazy from workbench.core.data.table import Table
 lazy from workbench.core.decision.policy import Policy
-lazy from workbench.core.project.project import Project
+
+# These load NumPy, which the start page must not wait for.
+lazy from workbench.core.project.project import Project, warm
 lazy from workbench.core.study.development import Development
 lazy from workbench.core.study.study import Study
 lazy from workbench.core.study.training import training
+lazy from workbench.core.workflow.opened import Deliverables
 
-type Change = Callable[[Analysis], Analysis]
+type Change = Callable[[Project], Project]
 type Source = Path | str  # a table's file, or its pasted text
 TRAINING, TESTING = "training", "test"
 
@@ -44,12 +44,12 @@ class State(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.jobs, self.history = Jobs(self), History["Analysis"]()
-        self.analysis: Analysis | None = None
-        self.handover: Project | None = None  # a project that was saved without its data
+        self.jobs, self.history = Jobs(self), History["Project"]()
+        self.project: Project | None = None
+        self.handover: Deliverables | None = None  # a project that was saved without its data
         self.source: Source | None = None
         self.unread: tuple[Source, ReadOptions] | None = None  # what last failed to open
-        self.saved: Analysis | None = None
+        self.saved: Project | None = None
         self.development: Development | None = None  # of the present table and plan, trained or not
         self.problem: InputError | None = None  # why there is none
         self.scheduler = ""
@@ -64,11 +64,11 @@ class State(QObject):
 
     @property
     def has_target(self) -> bool:
-        return self.analysis is not None and any(column.role == "target" for column in self.analysis.table.columns)
+        return self.project is not None and any(column.role == "target" for column in self.project.table.columns)
 
     @property
     def is_trained(self) -> bool:
-        return bool(self.analysis and self.analysis.model)
+        return bool(self.project and self.project.model)
 
     @property
     def is_training(self) -> bool:
@@ -76,20 +76,20 @@ class State(QObject):
 
     @property
     def is_stale(self) -> bool:
-        analysis = self.analysis
-        return bool(analysis and analysis.study and (analysis.is_stale or analysis.study.pending))
+        project = self.project
+        return bool(project and project.study and (project.is_stale or project.study.pending))
 
     @property
     def is_unsaved(self) -> bool:
-        return self.analysis is not self.saved
+        return self.project is not self.saved
 
     @property
     def checks(self) -> tuple[Notice, ...]:
         """What stands in the way of training, or else what the checks of the development rows found."""
         if self.problem:
             return (Notice("cannot_train", str(self.problem), severity="warning", remedies=self.problem.remedies),)
-        if self.analysis and self.analysis.study and not self.is_stale:
-            return self.analysis.study_notices
+        if self.project and self.project.study and not self.is_stale:
+            return self.project.study_notices
         return self.development.notices if self.development else ()
 
     def go(self, step: str) -> None:
@@ -107,18 +107,18 @@ class State(QObject):
         else:
             self.refused.emit("The clipboard holds no table. Copy its rows, with their names, and paste again.")
 
-    def begin(self, project: Project, source: Source | None = None) -> None:
+    def begin(self, deliverables: Deliverables, source: Source | None = None) -> None:
         self.jobs.cancel_all()
         self.history, self._slow_changes, self._developed = History(), [], ()
-        self.analysis = self.saved = project.analysis
+        self.project = self.saved = deliverables.project
         self._has_agreed = False
-        self.handover, self.source, self.unread = project if project.handover else None, source, None
+        self.handover, self.source, self.unread = deliverables if deliverables.handover else None, source, None
         self.opened.emit()
-        self.set(project.analysis)
+        self.set(deliverables.project)
 
-    def set(self, analysis: Analysis | None) -> None:
+    def set(self, project: Project | None) -> None:
         """Without an entry in the history."""
-        self.analysis = analysis
+        self.project = project
         self._develop()
         self.changed.emit()
 
@@ -128,16 +128,16 @@ class State(QObject):
         self._edit(label, change, merge, may_ask=not (merge and self._has_agreed))
 
     def _edit(self, label: str, change: Change, merge: bool, may_ask: bool) -> None:
-        assert self.analysis
+        assert self.project
         try:
-            changed = change(self.analysis)
+            changed = change(self.project)
         except InputError as error:
             self.refused.emit(str(error))
             return self.changed.emit()
         if may_ask and self._costs_independence(changed):
             self.withheld.emit()
             return self._ask(questions.CHANGE, partial(self._edit_as_agreed, label, change))
-        is_new = self.history.record(label, replace(self.analysis, study=None, final=None), merge)
+        is_new = self.history.record(label, replace(self.project, study=None, final=None), merge)
         self.edited.emit()
         return self.set(changed.logged(label) if is_new else changed)
 
@@ -148,11 +148,11 @@ class State(QObject):
     @property
     def _has_independent_test(self) -> bool:
         """Whether there is one to lose. One that is still running counts."""
-        assert self.analysis
-        return self.analysis.is_independent and bool(self.analysis.final or self.jobs.get(TESTING))
+        assert self.project
+        return self.project.is_independent and bool(self.project.final or self.jobs.get(TESTING))
 
-    def _costs_independence(self, changed: Analysis) -> bool:
-        now = self.analysis
+    def _costs_independence(self, changed: Project) -> bool:
+        now = self.project
         assert now
         return self._has_independent_test and (changed.model, changed.policy) != (now.model, now.policy)
 
@@ -168,22 +168,22 @@ class State(QObject):
         self.asked.emit(question, answered)
 
     def set_policy(self, label: str, policy: Policy, *, merge: bool = False) -> None:
-        self.edit(label, lambda analysis: replace(analysis, policy=policy), merge=merge)
+        self.edit(label, lambda project: replace(project, policy=policy), merge=merge)
 
     def set_plan(self, label: str, **choices: Any) -> None:
-        self.edit(label, lambda analysis: replace(analysis, plan=replace(analysis.plan, **choices)))
+        self.edit(label, lambda project: replace(project, plan=replace(project.plan, **choices)))
 
     def edit_slowly(self, label: str, change: Change) -> None:
         """For a change to the table, which may read a column again. Those made meanwhile are not lost."""
-        assert self.analysis
+        assert self.project
         self._slow_changes.append(change)
-        base, changes = self.analysis, tuple(self._slow_changes)
+        base, changes = self.project, tuple(self._slow_changes)
 
-        def finish(new: Analysis) -> None:
+        def finish(new: Project) -> None:
             self._slow_changes.clear()
             parts = {name: getattr(new, name) for name in ("table", "plan", "subgroups")}
             changed = {name: part for name, part in parts.items() if part is not getattr(base, name)}
-            self.edit(label, lambda analysis: replace(analysis, **changed))
+            self.edit(label, lambda project: replace(project, **changed))
 
         def fail(message: str) -> None:
             self._slow_changes.clear()
@@ -195,10 +195,10 @@ class State(QObject):
         )
 
     def edit_table(self, label: str, change: Callable[[Table], Table]) -> None:
-        self.edit_slowly(label, lambda analysis: analysis.with_table(change(analysis.table)))
+        self.edit_slowly(label, lambda project: project.with_table(change(project.table)))
 
     def remedy(self, remedy: Remedy) -> None:
-        self.edit_slowly("Apply a remedy", lambda analysis: analysis.remedied(remedy))
+        self.edit_slowly("Apply a remedy", lambda project: project.remedied(remedy))
 
     def undo(self) -> None:
         self._travel(self.history.undo, self.history.redo)
@@ -208,9 +208,9 @@ class State(QObject):
 
     def _travel(self, step: Change, back: Change | None = None) -> None:
         """Given the way `back`, it asks before leaving what was tested."""
-        assert self.analysis
-        reached = step(replace(self.analysis, study=None, final=None))
-        changed = self.analysis.restored(reached)
+        assert self.project
+        reached = step(replace(self.project, study=None, final=None))
+        changed = self.project.restored(reached)
         if back and self._costs_independence(changed):
             back(reached)
             self._ask(questions.CHANGE, partial(self._travel, step))
@@ -219,20 +219,20 @@ class State(QObject):
             self.set(changed)
 
     def test(self) -> None:
-        assert self.analysis
-        self._ask(questions.TEST_AGAIN if self.analysis.looks else questions.FINAL_TEST, self._test)
+        assert self.project
+        self._ask(questions.TEST_AGAIN if self.project.looks else questions.FINAL_TEST, self._test)
 
     def _test(self) -> None:
-        assert self.analysis
+        assert self.project
 
-        def finish(tested: Analysis) -> None:
-            now = self.analysis
+        def finish(tested: Project) -> None:
+            now = self.project
             assert now
             final, log = tested.final if now.study is tested.study else None, (*now.log, tested.log[-1])
             self.set(replace(now, final=final, looks=(*now.looks, tested.looks[-1]), log=log))
 
         self._has_agreed = False
-        self.jobs.run(TESTING, self.analysis.tested, finish, title="Running the final test")
+        self.jobs.run(TESTING, self.project.tested, finish, title="Running the final test")
 
     def train(self) -> None:
         if self.is_stale and self._has_independent_test:
@@ -241,8 +241,8 @@ class State(QObject):
             self._train()
 
     def _train(self) -> None:
-        assert self.analysis
-        before, scheduler, history = self.analysis, self.scheduler, self.history
+        assert self.project
+        before, scheduler, history = self.project, self.scheduler, self.history
 
         def work(progress: Progress) -> Generator[Study]:
             for study in training(before.table, before.plan, progress, before.study, scheduler):
@@ -250,48 +250,48 @@ class State(QObject):
                 yield study
 
         def stop(message: str) -> None:
-            assert self.analysis
+            assert self.project
             if before.study and not before.study.pending:  # a whole comparison is not given up for part of one
-                rules = self.analysis if self.history is history else before  # the new study may have reset them
+                rules = self.project if self.history is history else before  # the new study may have reset them
                 self.history = history
-                self.analysis = replace(
-                    self.analysis,
+                self.project = replace(
+                    self.project,
                     study=before.study,
                     final=before.final,
                     policy=rules.policy,
                     scenarios=rules.scenarios,
                 )
             (self.told if message == CANCELLED else self.refused).emit(message)
-            self.set(self.analysis)
+            self.set(self.project)
 
         self.jobs.run(TRAINING, work, self._show_study, title="Training", failed=stop, ended=self.changed.emit)
         self.edited.emit()
         self.changed.emit()
 
     def _show_study(self, study: Study) -> None:
-        assert self.analysis
+        assert self.project
         old, new = (
-            each and (each.development.target, each.development.split.time) for each in (self.analysis.study, study)
+            each and (each.development.target, each.development.split.time) for each in (self.project.study, study)
         )
         if old and old != new:  # earlier policies may not fit these classes or dates
             self.history = History()
-        changed = self.analysis.with_study(study)
-        if (changed.policy, changed.scenarios) != (self.analysis.policy, self.analysis.scenarios):
+        changed = self.project.with_study(study)
+        if (changed.policy, changed.scenarios) != (self.project.policy, self.project.scenarios):
             self.tell("The decision rule was reset, since it was for other classes or dates.")
         self.set(changed)
 
     def _develop(self) -> None:
-        analysis = self.analysis
-        inputs = (analysis.table, analysis.plan.for_splitting) if analysis else (None,)
+        project = self.project
+        inputs = (project.table, project.plan.for_splitting) if project else (None,)
         if inputs == self._developed:
             return
         self._developed, self.development, self.problem = inputs, None, None
         self.jobs.cancel("develop")
 
         def work(progress: Progress) -> object:
-            assert analysis
+            assert project
             try:
-                return analysis.development(progress)
+                return project.development(progress)
             except InputError as error:
                 return error
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame
 
-from workbench.core import formats
+from workbench.core.presentation import formats
 from workbench.gui import theme
 from workbench.gui.state import State
 from workbench.gui.widgets import tooltip
@@ -37,20 +37,22 @@ class Strip(QFrame):
             self.update()
 
     def _known(self) -> dict[str, str]:
-        state, analysis = self._state, self._state.analysis
+        state, project = self._state, self._state.project
         if state.handover:
             scorer = state.handover.scorer
             cut = "–" if scorer.rule.threshold is None else formats.threshold(scorer.rule.threshold)
             known = {"File": "Saved without its data", "Model": scorer.label, "Threshold": cut}
             return known | _target(scorer.target) | {"Test set": "Used" if scorer.is_final else "Not used"}
-        if analysis is None:
+        if project is None:
             return {}
-        known = {"File": analysis.table.name, "Test set": self._test_set()}
-        known["Target"] = next((each.name for each in analysis.table.columns if each.role == "target"), "–")
+        known = {"File": project.table.name, "Test set": self._test_set()}
+        known["Target"] = next((each.name for each in project.table.columns if each.role == "target"), "–")
         known |= _target(state.development.target) if state.development else {}
         if state.is_trained:
-            decision = analysis.decision
-            known["Model"] = analysis.result.label + " (out of date)" * (state.is_stale and not state.is_training)
+            decision = project.decision
+            known["Model"] = project.result.label + (
+                " (out of date)" if state.is_stale and not state.is_training else ""
+            )
             known["Threshold"] = "–" if decision.threshold is None else formats.threshold(decision.threshold)
             if decision.usage:
                 cut = "" if decision.rule.threshold is None else f"{known['Threshold']}, "
@@ -58,9 +60,9 @@ class Strip(QFrame):
         return known
 
     def _test_set(self) -> str:
-        analysis, development = self._state.analysis, self._state.development
-        if analysis and analysis.looks:
-            return "Looked at once" if len(analysis.looks) == 1 else f"Looked at {len(analysis.looks)} times"
+        project, development = self._state.project, self._state.development
+        if project and project.looks:
+            return "Looked at once" if len(project.looks) == 1 else f"Looked at {len(project.looks)} times"
         if development is None:
             return "–"
         return f"Sealed, {sum(development.split.test):,} rows" if sum(development.split.test) else "None"

@@ -70,7 +70,7 @@ class Window(QMainWindow):
 
     def go(self, step: str) -> None:
         state = self.state
-        is_open = state.analysis or step == "start" or (state.handover and step in WITHOUT_DATA)
+        is_open = state.project or step == "start" or (state.handover and step in WITHOUT_DATA)
         shown = self.page(step) if is_open else self._no_table
         why = "This project was saved without its data. It offers Card and Apply." if state.handover else ""
         self._no_table.say("No table", why or "Open a file, or drop one here.", ("Open a file…", state.request_open))

@@ -73,11 +73,15 @@ def figures(seed):
     frame = drifting(seed)
     past, future = frame[frame.period < 202401], frame[frame.period >= 202401]
     for split in ("auto", "random"):
-        project = run_and_test(past, "logistic", split=split)
-        truth = roc_auc_score(future.outcome == "yes", project.predict(future).probability)
-        yield f"Drift, `--split {split}`: test ROC AUC, against next year's", project.figures["test"]["roc_auc"], truth
+        deliverables = run_and_test(past, "logistic", split=split)
+        truth = roc_auc_score(future.outcome == "yes", deliverables.predict(future).probability)
+        yield (
+            f"Drift, `--split {split}`: test ROC AUC, against next year's",
+            deliverables.figures["test"]["roc_auc"],
+            truth,
+        )
     frame = returning_patients(seed)
-    scored = run_and_test(frame, "logistic").analysis.final.scored
+    scored = run_and_test(frame, "logistic").project.final.scored
     yield "Returning patients: mean probability in the test", scored.score.mean(), (frame.outcome == "yes").mean()
     for way, name in (("smote", "SMOTE"), ("noise", "Noisy copies"), ("none", "No oversampling")):
         codes = [notice.code for notice in develop(table_of(oversampled(seed, way)), Plan()).notices]

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
 from workbench.core.card.options import CARD_FORMATS
-from workbench.core.document.content import Bullets
+from workbench.core.presentation.documents.content import Bullets
 
 
 class Page(HTMLParser):

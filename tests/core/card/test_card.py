@@ -16,8 +16,8 @@ from tests.support import synthetic
 from workbench.core.card.card import ModelCard
 from workbench.core.data.samples import SAMPLES
 from workbench.core.decision.policy import Policy
-from workbench.core.document.formats import to_html
-from workbench.core.project.project import Project
+from workbench.core.presentation.documents.rendering import to_html
+from workbench.core.workflow.opened import Deliverables
 
 SCHEMA = Path(__file__).parents[3] / "docs" / "card.schema.json"
 MARKUP = ["<script>x</script>", "*a*_b_|[c](d)", '#panic("x")$y$', "&amp;`{{z}}`", "Größe Возраст 年齢 나이"]
@@ -31,7 +31,7 @@ def hospital():
 
 
 def test_all_four_formats_carry_the_same_figures_and_no_individual(hospital, tmp_path):
-    test, checksum = hospital.figures["test"], hospital.analysis.table.checksum
+    test, checksum = hospital.figures["test"], hospital.project.table.checksum
     wanted = [f"{test[key]:.1%}" for key in ("recall", "precision")] + [f"{test['roc_auc']:.3f}", checksum]
     wanted += [
         f"{test['recall_interval'][0]:.1%}to{test['recall_interval'][1]:.1%}",
@@ -65,13 +65,13 @@ def test_markup_stays_literal(tmp_path, model):
     frame = frame.rename(columns=dict(zip(frame.columns, MARKUP, strict=False)))
     frame["outcome"] = frame.outcome.map({"no": "<i>no", "yes": "**yes**"})
     typed = {"owner": "</dd>\n# <img src=x>", "title": MARKUP[0]}
-    project = workbench.run(frame, "outcome", models=model, subgroup=MARKUP[3], card_text=typed, final_test=True)
-    for text in texts(project, tmp_path):
+    deliverables = workbench.run(frame, "outcome", models=model, subgroup=MARKUP[3], card_text=typed, final_test=True)
+    for text in texts(deliverables, tmp_path):
         assert [each for each in (*MARKUP, "<i>no", "**yes**", "<imgsrc=x>") if each.replace(" ", "") not in text] == []
 
 
 def test_a_supposed_prevalence_is_said_on_page_one_and_holds_in_the_front_matter(tmp_path):
-    project = workbench.run(
+    deliverables = workbench.run(
         synthetic(),
         "outcome",
         models="lda",
@@ -81,12 +81,12 @@ def test_a_supposed_prevalence_is_said_on_page_one_and_holds_in_the_front_matter
         card=tmp_path / "card.md",
     )
     _, metadata, text = (tmp_path / "card.md").read_text(encoding="utf-8").split("---\n", 2)
-    summary, precision = text.split("## Model details")[0], project.figures["test"]["restated"]["precision"]
+    summary, precision = text.split("## Model details")[0], deliverables.figures["test"]["restated"]["precision"]
     assert "suppose that 3.0%" in summary and f"{precision:.1%}" in summary and str(precision) in metadata
 
 
 def test_a_second_look_is_on_the_card(hospital):
-    again = Project(replace(hospital.analysis, policy=Policy(threshold=0.2)).tested())
+    again = Deliverables(replace(hospital.project, policy=Policy(threshold=0.2)).tested())
     assert "no longer independent" in to_html(again.card().document) and "Test" not in ticked(again)
 
 

@@ -9,6 +9,7 @@ from pypdf import PdfReader
 import workbench
 from tests.core.card.outputs import page_one, ticked
 from tests.support import synthetic
+from workbench.core.base.notices import Notice
 from workbench.core.card.caveats import checklist, review
 from workbench.core.card.checks import check_calibration
 from workbench.core.data.table import Column, ColumnSpec, ColumnType
@@ -16,11 +17,10 @@ from workbench.core.decision.decide import decide
 from workbench.core.decision.policy import Policy
 from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import summarise
-from workbench.core.notices import Notice
-from workbench.core.project.project import Project
 from workbench.core.subgroups.audit import Audit
 from workbench.core.subgroups.gaps import widest_gaps
 from workbench.core.subgroups.grouping import group_rows
+from workbench.core.workflow.opened import Deliverables
 
 TICKS = {"Objective", "Split", "Preparation", "Features", "Better", "Test", "Results", "Calibration"}
 TICKS |= {"Uncertainty", "Subgroups", "Monitoring"}
@@ -36,10 +36,10 @@ def run(frame, **options):
     return workbench.run(frame, "outcome", models="logistic", **options)
 
 
-def warned(analysis, *codes):
+def warned(project, *codes):
     notices = tuple(Notice(code, f"The warning {code}. {'It is long. ' * 15}", "age", "warning") for code in codes)
-    development = replace(analysis.study.development, notices=notices)
-    return replace(analysis, study=replace(analysis.study, development=development))
+    development = replace(project.study.development, notices=notices)
+    return replace(project, study=replace(project.study, development=development))
 
 
 @pytest.fixture(scope="module")
@@ -75,29 +75,29 @@ def test_too_few_cases_pass_nothing():
 
 
 def test_a_draft_of_a_score_made_elsewhere():
-    project = run(synthetic(), score_column="age", select="age", ignore="sex")
-    assert not ticked(project) & {"Preparation", "Features", "Test", "Results", "Calibration"}
+    deliverables = run(synthetic(), score_column="age", select="age", ignore="sex")
+    assert not ticked(deliverables) & {"Preparation", "Features", "Test", "Results", "Calibration"}
 
 
 @pytest.mark.parametrize(("tick", "code"), [(tick, code) for tick, codes in GRAVE.items() for code in codes])
 def test_a_grave_warning_costs_its_tick_and_is_on_page_one(sound, tick, code):
-    analysis = warned(sound.analysis, code)
-    found = review(analysis, [])
-    boxes = checklist(analysis, found)
+    project = warned(sound.project, code)
+    found = review(project, [])
+    boxes = checklist(project, found)
     assert {item.split()[0] for item, ok in zip(boxes.items, boxes.ticks, strict=True) if not ok} == {tick, "Subgroups"}
     assert code in found.caveats[0]
 
 
 def test_the_first_page_of_the_pdf_holds_every_finding_however_many(broken, tmp_path):
     codes = [code for each in GRAVE.values() for code in each]
-    Project(warned(broken.analysis, *codes)).write_card(tmp_path / "card.pdf")
+    Deliverables(warned(broken.project, *codes)).write_card(tmp_path / "card.pdf")
     text = "".join(PdfReader(tmp_path / "card.pdf").pages[0].extract_text().split())
     wanted = [*codes, "Calibration is off", "too extreme", "far from development", "largest clear subgroup gap"]
     assert [each for each in wanted if each.replace(" ", "") not in text] == []
 
 
 def test_a_warning_that_may_quote_a_cell_is_worded_from_its_column(sound):
-    caveats = review(warned(sound.analysis, "extreme_values", "not_known"), []).caveats
+    caveats = review(warned(sound.project, "extreme_values", "not_known"), []).caveats
     assert sum("“age”" in each for each in caveats) == 2 and not any("The warning" in each for each in caveats)
 
 
@@ -107,9 +107,9 @@ def test_an_entity_that_was_set_aside_costs_the_split_its_tick():
 
 
 def test_copies_that_an_earlier_version_split_apart_cost_it_too():
-    analysis = run(synthetic(200).iloc[np.arange(400) // 2]).analysis
+    project = run(synthetic(200).iloc[np.arange(400) // 2]).project
     name = "Split fits deployment, as far as the columns show"
-    assert not review(analysis, []).why_not[name] and review(warned(analysis, "duplicates"), []).why_not[name]
+    assert not review(project, []).why_not[name] and review(warned(project, "duplicates"), []).why_not[name]
 
 
 def test_a_leak_that_was_set_aside_costs_no_tick():
@@ -124,15 +124,19 @@ def test_sex_and_age_are_assessed_unasked():
 
 
 def test_a_cancelled_comparison_has_no_winner(sound):
-    plan = replace(sound.analysis.plan, models=("logistic", "svm"))
-    project = Project(replace(sound.analysis, plan=plan, study=replace(sound.analysis.study, plan=plan), final=None))
-    assert " won" not in repr(project.card().document) and "not finished" in page_one(project)
+    plan = replace(sound.project.plan, models=("logistic", "svm"))
+    deliverables = Deliverables(
+        replace(sound.project, plan=plan, study=replace(sound.project.study, plan=plan), final=None)
+    )
+    assert " won" not in repr(deliverables.card().document) and "not finished" in page_one(deliverables)
 
 
 def test_a_draft_of_a_small_table_leads_with_the_nested_estimate():
-    project = workbench.run(synthetic(120), "outcome", models="logistic,knn", test_size=0)
-    tiles = next(each for each in project.card().document.sections[0].blocks if type(each).__name__ == "Headlines")
-    assert ("ROC AUC", f"{project.analysis.study.nested.values['roc_auc']:.3f}") in [each[:2] for each in tiles.items]
+    deliverables = workbench.run(synthetic(120), "outcome", models="logistic,knn", test_size=0)
+    tiles = next(each for each in deliverables.card().document.sections[0].blocks if type(each).__name__ == "Headlines")
+    assert ("ROC AUC", f"{deliverables.project.study.nested.values['roc_auc']:.3f}") in [
+        each[:2] for each in tiles.items
+    ]
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from workbench.core.base.errors import InputError
 from workbench.core.data import bulk, reading
 from workbench.core.data.building import texts_of
 from workbench.core.data.reading import read_table
-from workbench.core.errors import InputError
 
 RANDOM, ROWS = np.random.default_rng(0), 800
 DECIMALS = pd.DataFrame(RANDOM.normal(size=(ROWS, 3)), columns=["a", "b", "c"]).assign(

@@ -3,7 +3,7 @@
 import pytest
 from pytest import approx
 
-from workbench.core.analysis import Analysis
+from workbench.core.base.errors import InputError
 from workbench.core.data import editing
 from workbench.core.data.building import texts_of
 from workbench.core.data.changes import find_changes
@@ -12,7 +12,7 @@ from workbench.core.data.names import names_a_trait
 from workbench.core.data.options import ReadOptions
 from workbench.core.data.reading import read_pasted
 from workbench.core.data.table import ColumnType
-from workbench.core.errors import InputError
+from workbench.core.project.project import Project
 
 
 def table(cells, name="x", separator=";", **options):
@@ -94,10 +94,10 @@ def test_a_code_far_outside_the_other_values_is_missing(values, codes):
 
 
 def test_a_code_is_listed_and_one_click_brings_it_back():
-    analysis = Analysis(table([*map(str, AGES), "998", "999"]))
-    (notice,) = analysis.notices
+    project = Project(table([*map(str, AGES), "998", "999"]))
+    (notice,) = project.notices
     assert "“998”" in notice.message and "“999”" in notice.message
-    undone = analysis.remedied(notice.remedies[0])
+    undone = project.remedied(notice.remedies[0])
     assert undone.table["x"].values.max() == 999 and not undone.notices
 
 

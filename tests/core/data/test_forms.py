@@ -10,14 +10,14 @@ import openpyxl
 import pandas as pd
 import pytest
 
+from workbench.core.base.errors import InputError
+from workbench.core.base.progress import Progress
 from workbench.core.data.building import texts_of
 from workbench.core.data.frames import table_from_frame
 from workbench.core.data.options import ReadOptions
 from workbench.core.data.reading import read_pasted, read_table
 from workbench.core.data.sources import pasted_source
 from workbench.core.data.wrapping import unwrapped
-from workbench.core.errors import InputError
-from workbench.core.progress import Progress
 
 NAMES = ["name", "größe", "amount", "ward", "day", "outcome"]
 ROWS = [

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from workbench.core.base.errors import InputError
 from workbench.core.data import limits
 from workbench.core.data.building import texts_of
 from workbench.core.data.reading import read_pasted, read_table
 from workbench.core.data.samples import SAMPLES
-from workbench.core.errors import InputError
 
 WORDS = ("north", "São Paulo", "a,b", 'the "inn"', "x;y", "Zürich", "tab\there")
 

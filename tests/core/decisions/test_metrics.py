@@ -9,8 +9,6 @@ from hypothesis import strategies as st
 from sklearn import metrics as oracle
 from sklearn.linear_model import LogisticRegression
 
-from workbench.core import formats
-from workbench.core.charts.chart import Line, Points
 from workbench.core.decision.decide import decide
 from workbench.core.decision.policy import Costs, Policy
 from workbench.core.decision.uncertainty import uncertainty
@@ -19,6 +17,8 @@ from workbench.core.evaluation.intervals import Z, difference, wilson
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.plots import Series, calibration_chart, class_series, pr_chart, roc_chart
 from workbench.core.evaluation.summary import compare, summarise
+from workbench.core.presentation import formats
+from workbench.core.presentation.charts.chart import Line, Points
 
 tied_cases = st.lists(st.tuples(st.booleans(), st.integers(1, 9)), min_size=2, max_size=40).filter(
     lambda cases: len({outcome for outcome, _ in cases}) == 2

@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from scipy.stats import beta
 from sklearn import metrics as oracle
 
+from workbench.core.base.errors import InputError
 from workbench.core.decision.assign import apply_rule, decisions, rows_in_cell
 from workbench.core.decision.decide import decide, judge
 from workbench.core.decision.policy import Capacity, Costs, Goal, Policy
 from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.errors import InputError
 from workbench.core.evaluation.counts import RATES
 
 MONDAY = 18_995

@@ -8,18 +8,18 @@ import numpy as np
 import pytest
 
 from workbench.cli.policy import add_policy_arguments, policy_from_arguments
-from workbench.core.charts.chart import Bars, Line, Points, Rule
-from workbench.core.charts.svg import to_svg
+from workbench.core.base.errors import InputError
 from workbench.core.decision import curves, plots, wording
 from workbench.core.decision.arguments import policy_arguments
 from workbench.core.decision.decide import decide
-from workbench.core.decision.grids import class_grid, headline, scenario_grid
+from workbench.core.decision.json_figures import decision_json
 from workbench.core.decision.policy import Capacity, Costs, Goal, Policy, Scenario
-from workbench.core.decision.report import decision_json
 from workbench.core.decision.scenarios import with_figures
+from workbench.core.decision.tables import class_grid, headline, scenario_grid
 from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.errors import InputError
 from workbench.core.evaluation.plots import Series
+from workbench.core.presentation.charts.chart import Bars, Line, Points, Rule
+from workbench.core.presentation.charts.svg import to_svg
 
 CLASSES = ("stayed home", "readmitted")
 CHEAPEST = Policy(Goal.COST, costs=Costs(20, 80))

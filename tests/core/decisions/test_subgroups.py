@@ -7,15 +7,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as oracle
 
-from workbench.core.charts.svg import to_svg
 from workbench.core.data.table import Column, ColumnSpec, ColumnType
 from workbench.core.decision.assign import decisions
 from workbench.core.decision.decide import decide
 from workbench.core.decision.policy import Capacity, Goal, Policy
+from workbench.core.presentation.charts.svg import to_svg
 from workbench.core.subgroups.audit import Audit
 from workbench.core.subgroups.grouping import MOST_GROUPS, group_rows
 from workbench.core.subgroups.proxies import find_proxies
-from workbench.core.subgroups.report import gap_grid, gap_sentences, group_chart, group_grid, subgroup_json
+from workbench.core.subgroups.tables import gap_grid, gap_sentences, group_chart, group_grid, subgroup_json
 
 
 def category(codes, levels="abcdef", name="kind"):

@@ -5,7 +5,8 @@ from pytest import approx
 from sklearn.linear_model import LogisticRegression
 
 from tests.support import fitted, synthetic, table_of
-from workbench.core.errors import InputError
+from workbench.core.base.errors import InputError
+from workbench.core.base.progress import Progress
 from workbench.core.explain.cases import case_at, find_row, typical_case, with_value
 from workbench.core.explain.effects import effect_chart
 from workbench.core.explain.importance import importance
@@ -16,7 +17,6 @@ from workbench.core.explain.scorecard import Scorecard
 from workbench.core.explain.separation import separations
 from workbench.core.explain.trees import TreeStory
 from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.progress import Progress
 from workbench.core.study.plan import Plan
 from workbench.core.study.training import train
 

@@ -6,7 +6,7 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from tests.support import fitted, probabilities, synthetic, table_of
-from workbench.core.errors import InputError
+from workbench.core.base.errors import InputError
 from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.study.plan import Plan
 from workbench.core.study.training import train

@@ -15,58 +15,58 @@ import pytest
 
 import workbench
 from tests.support import synthetic, table_of
-from workbench.core.analysis import Analysis
-from workbench.core.apply.scoring import score_file
+from workbench.core.base.errors import InputError
 from workbench.core.data.editing import set_role
 from workbench.core.data.table import Role
 from workbench.core.decision.policy import Policy, Scenario
-from workbench.core.errors import InputError
 from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.project.faults import WRONG_SCALE
-from workbench.core.project.project import Project, load_project
-from workbench.core.report import run_json
+from workbench.core.project.json_figures import run_json
+from workbench.core.project.project import Project
+from workbench.core.scoring.batch import score_file
+from workbench.core.storage.faults import WRONG_SCALE
 from workbench.core.study.plan import Plan
+from workbench.core.workflow.opened import Deliverables, load_project
 
 FIXTURES = Path(__file__).parent / "released"
 
 
 @pytest.fixture(scope="module", params=[2, 3])
-def analysis(request):
-    untrained = Analysis(table_of(synthetic(300, request.param)), Plan(models=tuple(CATALOGUE)), subgroups=(("sex",),))
+def project(request):
+    untrained = Project(table_of(synthetic(300, request.param)), Plan(models=tuple(CATALOGUE)), subgroups=(("sex",),))
     return replace(untrained, scenarios=(Scenario("Usual", Policy()),), card_text={"owner": "Ward 3"}).trained()
 
 
 @pytest.fixture
-def saved(analysis, tmp_path):
-    Project(analysis.tested()).save(tmp_path / "study.cwb")
+def saved(project, tmp_path):
+    Deliverables(project.tested()).save(tmp_path / "study.cwb")
     return tmp_path / "study.cwb"
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
-def test_every_model_scores_as_it_did_in_memory(analysis, tmp_path, name):
-    project, new = Project(replace(analysis, chosen=name)), synthetic(80, seed=1)
-    project.save(tmp_path / "study.cwb")
+def test_every_model_scores_as_it_did_in_memory(project, tmp_path, name):
+    deliverables, new = Deliverables(replace(project, chosen=name)), synthetic(80, seed=1)
+    deliverables.save(tmp_path / "study.cwb")
     new.to_csv(tmp_path / "new.csv", index=False)
     score_file(workbench.load(tmp_path / "study.cwb").scorer, tmp_path / "new.csv", tmp_path / "scored.csv")
     found = pd.read_csv(tmp_path / "scored.csv").filter(like="probability")
-    np.testing.assert_array_equal(found, project.analysis.result.probabilities(table_of(new))[:, -found.shape[1] :])
+    np.testing.assert_array_equal(found, deliverables.project.result.probabilities(table_of(new))[:, -found.shape[1] :])
 
 
-def test_the_whole_analysis_comes_back(analysis, saved):
-    reopened = workbench.load(saved).analysis
-    assert run_json(reopened) == run_json(analysis.tested())
+def test_the_whole_analysis_comes_back(project, saved):
+    reopened = workbench.load(saved).project
+    assert run_json(reopened) == run_json(project.tested())
     assert not reopened.is_stale and reopened.is_independent and len(reopened.looks) == 1
     assert [(each.name, each.policy) for each in reopened.scenarios] == [("Usual", Policy())]
     for part in ("plan", "policy", "subgroups", "card_text"):
-        assert getattr(reopened, part) == getattr(analysis, part)
+        assert getattr(reopened, part) == getattr(project, part)
     assert "Looked at the test set" in reopened.log[-1].what
 
 
-def test_a_stale_or_untrained_analysis_comes_back(analysis, tmp_path):
-    stale = analysis.tested().with_table(set_role(analysis.table, ["age"], Role.IGNORED))
-    for each in (stale, Analysis(analysis.table)):
-        Project(each).save(tmp_path / "study.cwb", overwrite=True)
-        reopened = load_project(tmp_path / "study.cwb").analysis
+def test_a_stale_or_untrained_analysis_comes_back(project, tmp_path):
+    stale = project.tested().with_table(set_role(project.table, ["age"], Role.IGNORED))
+    for each in (stale, Project(project.table)):
+        Deliverables(each).save(tmp_path / "study.cwb", overwrite=True)
+        reopened = load_project(tmp_path / "study.cwb").project
         assert (reopened.table.schema, reopened.is_stale) == (each.table.schema, each.is_stale)
 
 
@@ -79,12 +79,16 @@ def test_the_file_holds_only_json_and_plain_arrays(saved):
 
 @pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.cwb")), ids=lambda path: path.stem)
 def test_a_released_project_gives_the_same_probabilities(path, tmp_path):
-    expected, project = pd.read_csv(FIXTURES / "probabilities.csv"), workbench.load(path)
-    names = CATALOGUE if project.analysis else ["logistic"]
+    expected, deliverables = pd.read_csv(FIXTURES / "probabilities.csv"), workbench.load(path)
+    names = CATALOGUE if deliverables.project else ["logistic"]
     for name in names:
-        own = Project(replace(project.analysis, chosen=name, final=None)) if project.analysis else project
+        own = (
+            Deliverables(replace(deliverables.project, chosen=name, final=None))
+            if deliverables.project
+            else deliverables
+        )
         np.testing.assert_allclose(own.predict(expected).probability, expected[name], atol=1e-9)
-    assert not project.card().is_draft
+    assert not deliverables.card().is_draft
 
 
 def rewritten(path, change):
@@ -118,14 +122,14 @@ def test_a_damaged_project_says_so(saved, damage):
         workbench.load(saved)
 
 
-def test_a_full_disk_leaves_the_earlier_file_whole(analysis, saved, monkeypatch):
+def test_a_full_disk_leaves_the_earlier_file_whole(project, saved, monkeypatch):
     def full(_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     before = saved.read_bytes()
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match="No space"):
-        Project(analysis).save(saved)
+        Deliverables(project).save(saved)
     assert saved.read_bytes() == before and list(saved.parent.iterdir()) == [saved]
 
 
@@ -147,10 +151,10 @@ for _ in range(50):
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
-@pytest.mark.parametrize("analysis", [2], indirect=True)
-def test_fifty_kills_during_a_save_lose_nothing(analysis, saved):
+@pytest.mark.parametrize("project", [2], indirect=True)
+def test_fifty_kills_during_a_save_lose_nothing(project, saved):
     subprocess.run([sys.executable, "-c", KILLER, saved], check=True, timeout=200)
-    assert run_json(workbench.load(saved).analysis) == run_json(analysis.tested())
+    assert run_json(workbench.load(saved).project) == run_json(project.tested())
 
 
 def test_without_the_data_no_cell_is_left(tmp_path):
@@ -168,23 +172,23 @@ def test_without_the_data_no_cell_is_left(tmp_path):
 
 @pytest.mark.parametrize(("name", "setting"), [("knn", []), ("svm", []), ("bayes", "bayes.density=kernel")])
 def test_a_model_that_holds_rows_needs_consent(name, setting):
-    project = workbench.run(synthetic(200), "outcome", models=name, set=setting)
+    deliverables = workbench.run(synthetic(200), "outcome", models=name, set=setting)
     with pytest.raises(InputError, match="training rows"):
-        project.without_data()
-    assert project.without_data(allow_training_rows=True).analysis is None
+        deliverables.without_data()
+    assert deliverables.without_data(allow_training_rows=True).project is None
 
 
 @pytest.mark.parametrize("without_data", [False, True])
 @pytest.mark.parametrize(("rows", "is_faulty"), [(2600, True), (3300, False)])
 def test_an_svm_that_the_release_refitted_another_way_says_so(tmp_path, rows, is_faulty, without_data):
     path, settings = tmp_path / "study.cwb", {"svm.C": 1, "svm.gamma": 0.1}
-    project = workbench.run(synthetic(rows), "outcome", models="svm", set=settings)
-    (project.without_data(True) if without_data else project).save(path)
+    deliverables = workbench.run(synthetic(rows), "outcome", models="svm", set=settings)
+    (deliverables.without_data(True) if without_data else deliverables).save(path)
     assert not load_project(path).cautions
 
     def as_released(_, data):
         data = data.replace(b',"fault":""', b"")
-        return data.replace(b',"checksum":"%s"' % project.checksum.encode(), b"") if without_data else data
+        return data.replace(b',"checksum":"%s"' % deliverables.checksum.encode(), b"") if without_data else data
 
     rewritten(path, as_released)
     assert load_project(path).cautions == ([WRONG_SCALE] if is_faulty else [])

@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 import workbench
 from tests.support import synthetic
-from workbench.core.apply import sheets
-from workbench.core.apply.scoring import score_file
 from workbench.core.data import chunks, sources
+from workbench.core.scoring import sheets
+from workbench.core.scoring.batch import score_file
 
 GRADES = {"east": "++", "north": "=1+1", "south": "-ve", "west": "@home"}
 FRAME = (
@@ -26,15 +26,15 @@ FRAME = (
 
 
 @pytest.fixture(scope="module")
-def project():
+def deliverables():
     return workbench.run(FRAME, "outcome", models="lda", final_test=True)
 
 
 @pytest.fixture(scope="module")
-def score(project, tmp_path_factory):
+def score(deliverables, tmp_path_factory):
     folder = tmp_path_factory.mktemp("scored")
 
-    def score(data, name="scored.csv", scorer=project.scorer):
+    def score(data, name="scored.csv", scorer=deliverables.scorer):
         (folder / "new").write_bytes(data.encode() if isinstance(data, str) else data)
         score_file(scorer, folder / "new", folder / name)
         return (folder / name).read_bytes()
@@ -49,11 +49,11 @@ def rows_of(data, separator=","):
 @pytest.mark.parametrize(
     ("separator", "decimal"), [(",", "."), (";", ","), (";", "."), ("\t", ","), ("|", "."), (" ", ".")]
 )
-def test_the_separator_and_decimal_mark_are_kept(project, score, separator, decimal):
+def test_the_separator_and_decimal_mark_are_kept(deliverables, score, separator, decimal):
     text = FRAME.dropna().to_csv(index=False, sep=separator, decimal=decimal)
     scored = score(text)
     found = pd.read_csv(io.BytesIO(scored), sep=separator, decimal=decimal)
-    np.testing.assert_allclose(found.probability, project.predict(FRAME.dropna()).probability)
+    np.testing.assert_allclose(found.probability, deliverables.predict(FRAME.dropna()).probability)
     assert [row[:3] for row in rows_of(scored, separator)[1:]] == [
         row[:3] for row in rows_of(text.encode(), separator)[1:]
     ]
@@ -94,9 +94,9 @@ def test_a_workbook_has_numbers_by_the_inputs_decimal_mark_and_any_text(score):
     assert found == ["note", "1.234", 2.5, *notes[2:]] and sheet["A2"].value == FRAME["-age"][0]
 
 
-def test_a_supposed_prevalence_reaches_the_probabilities(project):
-    observed = (FRAME.outcome == "yes").iloc[project.analysis.study.development.rows].mean()
-    own = project.predict(FRAME).probability
+def test_a_supposed_prevalence_reaches_the_probabilities(deliverables):
+    observed = (FRAME.outcome == "yes").iloc[deliverables.project.study.development.rows].mean()
+    own = deliverables.predict(FRAME).probability
     found = workbench.run(FRAME, "outcome", models="lda", final_test=True, prevalence=0.05).predict(FRAME).probability
     np.testing.assert_allclose(found / (1 - found), own / (1 - own) * (0.05 / 0.95) * (1 - observed) / observed)
 

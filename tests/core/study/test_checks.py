@@ -6,15 +6,15 @@ import pytest
 
 import workbench
 from tests.support import synthetic, table_of
-from workbench.core.analysis import Analysis
+from workbench.core.base.errors import InputError
 from workbench.core.data.editing import set_role
 from workbench.core.data.reading import read_table
 from workbench.core.data.table import Role
-from workbench.core.errors import InputError
+from workbench.core.project.project import Project
 
 
-def notices(analysis):
-    return {notice.code: notice for notice in analysis.development().notices}
+def notices(project):
+    return {notice.code: notice for notice in project.development().notices}
 
 
 FRAME = synthetic(600)
@@ -32,13 +32,13 @@ FAULTS = {
 
 
 def test_a_sound_table_gets_no_notice():
-    assert not notices(Analysis(table_of(FRAME)))
+    assert not notices(Project(table_of(FRAME)))
 
 
 @pytest.mark.parametrize("code", FAULTS)
 def test_a_fault_is_found_and_mended(code):
-    analysis = Analysis(table_of(FAULTS[code]))
-    assert code not in notices(analysis.remedied(notices(analysis)[code].remedies[0]))
+    project = Project(table_of(FAULTS[code]))
+    assert code not in notices(project.remedied(notices(project)[code].remedies[0]))
 
 
 def test_a_giveaway_is_set_aside_until_it_is_asked_for(public_data):
@@ -50,8 +50,8 @@ def test_a_giveaway_is_set_aside_until_it_is_asked_for(public_data):
 
 @pytest.mark.parametrize(("remedy", "classes"), [(0, 7), (1, 6)])
 def test_classes_too_small_to_split_are_offered_for_merging_or_dropping(public_data, remedy, classes):
-    analysis = Analysis(set_role(read_table(public_data / "ecoli.csv"), ["column_8"], Role.TARGET))
+    project = Project(set_role(read_table(public_data / "ecoli.csv"), ["column_8"], Role.TARGET))
     with pytest.raises(InputError, match="too small to split") as refusal:
-        analysis.trained()
-    study = analysis.remedied(refusal.value.remedies[remedy]).trained().study
+        project.trained()
+    study = project.remedied(refusal.value.remedies[remedy]).trained().study
     assert not study.failures and len(study.classes) in (classes, classes - 1)

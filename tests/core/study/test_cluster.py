@@ -6,8 +6,8 @@ import pytest
 from distributed import LocalCluster
 
 from tests.support import synthetic, table_of
-from workbench.core.errors import InputError
-from workbench.core.progress import Progress
+from workbench.core.base.errors import InputError
+from workbench.core.base.progress import Progress
 from workbench.core.study.plan import Plan
 from workbench.core.study.training import train, training
 

@@ -11,7 +11,7 @@ from sklearn.metrics import roc_auc_score
 import workbench
 from tests.benchmarks.trust.splits import oversampled, returning_patients
 from tests.support import synthetic, table_of
-from workbench.core.analysis import Analysis
+from workbench.core.project.project import Project
 from workbench.core.study.classes import define_target
 from workbench.core.study.development import develop
 from workbench.core.study.plan import Plan
@@ -56,7 +56,7 @@ def test_copies_stay_on_one_side(frame):
 
 def test_copies_do_not_narrow_an_interval():
     def width(frame):
-        tested = Analysis(table_of(frame), Plan(models=("lda",), calibration="none")).trained().tested()
+        tested = Project(table_of(frame), Plan(models=("lda",), calibration="none")).trained().tested()
         return [np.ptp(each.summary.intervals["roc_auc"]) for each in (tested.result, tested.final)]
 
     assert width(pd.concat([FRAME] * 9)) == approx(width(FRAME), rel=0.3)
@@ -81,11 +81,11 @@ def test_near_copies_are_pointed_out(way):
 
 
 def test_an_event_date_splits_by_time_until_that_is_undone():
-    analysis = Analysis(table_of(FRAME.assign(day=DAYS)))
-    development = analysis.development()
+    project = Project(table_of(FRAME.assign(day=DAYS)))
+    development = project.development()
     assert development.split.time == "day" and development.rows.tolist() == list(range(480))
     (notice,) = development.notices
-    undone = analysis.remedied(notice.remedies[0]).development()
+    undone = project.remedied(notice.remedies[0]).development()
     assert undone.split.time is None and undone.rows.max() > 590 and undone.needs_random_split
     assert (
         workbench.run(FRAME.assign(day=DAYS), "outcome", models="lda", split="random").figures["split"]["time"] is None
@@ -112,8 +112,8 @@ def test_a_partition_wins_over_a_date():
 
 def test_returning_entities_keep_their_history_and_are_reported_apart():
     frame = returning_patients(0, 1500)
-    project = workbench.run(frame, "outcome", models="lda", final_test=True)
-    figures, final = project.figures, project.analysis.final
+    deliverables = workbench.run(frame, "outcome", models="lda", final_test=True)
+    figures, final = deliverables.figures, deliverables.project.final
     assert figures["rows"] == len(frame) and not figures["split"]["left_out"]
     tested = frame.iloc[final.rows]
     is_back = tested.patient_id.isin(frame.patient_id.drop(tested.index)).to_numpy()
@@ -127,25 +127,25 @@ def test_returning_entities_keep_their_history_and_are_reported_apart():
 def test_the_final_test_keeps_the_studys_rows_and_classes():
     """As for a project whose split and positive class came from other defaults."""
     table, plan = table_of(FRAME.assign(day=DAYS)), Plan(models=("lda",))
-    study = Analysis(table, replace(plan, split="random", positive=("no",))).trained().study
-    final = Analysis(table, plan, replace(study, plan=plan)).tested().final
+    study = Project(table, replace(plan, split="random", positive=("no",))).trained().study
+    final = Project(table, plan, replace(study, plan=plan)).tested().final
     assert sorted([*final.rows, *study.development.rows]) == list(range(600))
     assert (final.scored.outcome == ~IS_POSITIVE[final.rows]).all()
 
 
 def test_a_saved_analysis_keeps_its_positive_class_when_it_is_trained_again():
     table, plan = table_of(FRAME), Plan(models=("lda",))
-    study = Analysis(table, replace(plan, positive=("no",))).trained().study
-    opened = Analysis(table, plan, replace(study, plan=plan)).with_trained_classes()
+    study = Project(table, replace(plan, positive=("no",))).trained().study
+    opened = Project(table, plan, replace(study, plan=plan)).with_trained_classes()
     assert not opened.is_stale and develop(table, opened.plan).target.positive == "no"
 
 
 def test_many_noisy_copies_of_the_outcome_are_all_named():
     leaks = {f"leak {k}": IS_POSITIVE ^ (RANDOM.random(600) < 0.06) for k in range(5)}
-    analysis = Analysis(table_of(FRAME.assign(**leaks)))
-    (notice,) = analysis.development().notices
+    project = Project(table_of(FRAME.assign(**leaks)))
+    (notice,) = project.development().notices
     assert notice.code == "suspiciously_strong" and all(name in notice.message for name in leaks)
-    assert not set(leaks) & set(analysis.remedied(notice.remedies[0]).development().features)
+    assert not set(leaks) & set(project.remedied(notice.remedies[0]).development().features)
 
 
 def test_a_field_that_only_positives_have_is_set_aside():
@@ -159,7 +159,7 @@ def test_a_field_that_only_positives_have_is_set_aside():
 def test_a_near_perfect_model_names_the_columns_that_it_rests_on():
     billed = RANDOM.normal(500, 100, 600)
     frame = FRAME.assign(billed=billed, paid=billed - 30 * IS_POSITIVE + RANDOM.normal(size=600))
-    (notice,) = Analysis(table_of(frame), Plan(models=("lda",))).trained().study_notices
+    (notice,) = Project(table_of(frame), Plan(models=("lda",))).trained().study_notices
     assert notice.code == "near_perfect"
     assert [name for name in frame if f"“{name}”" in notice.message] == ["billed", "paid"]
 

@@ -25,24 +25,24 @@ def test_no_model_is_worse_than_the_recipes(public_data, name, target, positive)
     frame = pd.read_csv(public_data / name, sep=";" if "bank" in name else ",")
     truth, (bars, chosen) = (frame[target] == positive).to_numpy(), RECIPE[name, target, positive]
     _, test = train_test_split(frame.index, test_size=0.2, stratify=truth, random_state=0)
-    analysis = workbench.run(
+    project = workbench.run(
         frame.assign(part=np.where(frame.index.isin(test), "test", "")), target, partition="part"
-    ).analysis
-    rows = analysis.table.take(test.to_numpy())
-    losses = {each.name: log_loss(truth[test], each.probabilities(rows)) for each in analysis.study.models}
-    assert not analysis.study.failures
+    ).project
+    rows = project.table.take(test.to_numpy())
+    losses = {each.name: log_loss(truth[test], each.probabilities(rows)) for each in project.study.models}
+    assert not project.study.failures
     for model, bar in zip(DEFAULT_MODELS, bars, strict=False):
         assert losses[model] <= 1.01 * bar, model
-    assert chosen is None or losses[analysis.model] <= 0.95 * chosen
+    assert chosen is None or losses[project.model] <= 0.95 * chosen
 
 
 def test_the_svm_on_the_letters_is_within_a_point_of_a_tuned_svc(public_data):
-    analysis = workbench.run(public_data / "letterdata.csv", "letter", models="svm", final_test=True).analysis
-    frame, test = pd.read_csv(public_data / "letterdata.csv"), analysis.final.rows
+    project = workbench.run(public_data / "letterdata.csv", "letter", models="svm", final_test=True).project
+    frame, test = pd.read_csv(public_data / "letterdata.csv"), project.final.rows
     points = StandardScaler().fit_transform(frame.drop(columns="letter"))
-    learned = analysis.study.development.rows
+    learned = project.study.development.rows
     exact = SVC(C=10, gamma=0.1).fit(points[learned], frame.letter[learned])  # the best of a 3 × 3 grid search
-    assert analysis.final.summary.values["accuracy"] >= exact.score(points[test], frame.letter[test]) - 0.01
+    assert project.final.summary.values["accuracy"] >= exact.score(points[test], frame.letter[test]) - 0.01
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from tests.support import synthetic, table_of
-from workbench.core.analysis import Analysis
+from workbench.core.base.errors import InputError
 from workbench.core.data.editing import set_role
 from workbench.core.data.reading import read_table
 from workbench.core.data.table import Role
-from workbench.core.errors import InputError
+from workbench.core.project.project import Project
 from workbench.core.study.development import develop
 from workbench.core.study.plan import Plan
 from workbench.core.study.sealing import seal
@@ -59,10 +59,10 @@ def test_the_users_own_partition():
 
 
 def test_with_no_test_set_there_is_no_final_test():
-    analysis = Analysis(table_of(synthetic()), Plan(test_size=0, models=("lda",))).trained()
-    assert len(analysis.scored) == 400
+    project = Project(table_of(synthetic()), Plan(test_size=0, models=("lda",))).trained()
+    assert len(project.scored) == 400
     with pytest.raises(InputError, match="no test set"):
-        analysis.tested()
+        project.tested()
 
 
 def test_rows_with_no_target_are_counted_and_left_out():
@@ -77,4 +77,4 @@ def test_no_diabetes_patient_is_on_two_sides(public_data):
     plan, patients = Plan(positive=("<30",), models=("naive_bayes",)), table["patient_nbr"].values
     for learned, judged in sides(table, plan):
         assert not np.intersect1d(patients[learned], patients[judged]).size
-    assert Analysis(table, plan).trained().tested().final.summary.values["roc_auc"] > 0.6
+    assert Project(table, plan).trained().tested().final.summary.values["roc_auc"] > 0.6

@@ -10,13 +10,13 @@ from sklearn.metrics import log_loss
 
 import workbench
 from tests.support import synthetic, table_of
-from workbench.core.analysis import Analysis
+from workbench.core.base.errors import InputError
+from workbench.core.base.progress import Cancelled, Progress
 from workbench.core.decision.policy import Policy
-from workbench.core.errors import InputError
 from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import summarise
-from workbench.core.models.discriminant import Qda
-from workbench.core.progress import Cancelled, Progress
+from workbench.core.models.families.discriminant import Qda
+from workbench.core.project.project import Project
 from workbench.core.study.development import develop
 from workbench.core.study.nested import nested_estimate
 from workbench.core.study.plan import DEFAULT_MODELS, Plan
@@ -25,14 +25,14 @@ from workbench.core.study.training import train, training
 
 
 @pytest.fixture(scope="module")
-def analysis():
-    return Analysis(table_of(synthetic())).trained()
+def project():
+    return Project(table_of(synthetic())).trained()
 
 
-def test_the_simpler_model_stays_until_another_is_clearly_better(analysis):
-    losses = {each.name: log_loss(each.scored.truth, each.scored.probabilities) for each in analysis.study.models}
-    assert list(losses) == list(DEFAULT_MODELS) and analysis.model == "logistic"
-    assert [each.summary.values["log_loss"] for each in analysis.study.models] == approx(list(losses.values()))
+def test_the_simpler_model_stays_until_another_is_clearly_better(project):
+    losses = {each.name: log_loss(each.scored.truth, each.scored.probabilities) for each in project.study.models}
+    assert list(losses) == list(DEFAULT_MODELS) and project.model == "logistic"
+    assert [each.summary.values["log_loss"] for each in project.study.models] == approx(list(losses.values()))
     frame = synthetic()
     curved = frame.assign(outcome=np.where(abs(frame.age - 50) > 12, "yes", "no"), age=frame.age + 5 * frame.visits)
     for metric in ("log_loss", "roc_auc"):
@@ -51,10 +51,10 @@ def test_the_margin_is_one_and_a_half_paired_standard_errors(seed):
     assert select({"svm": other, "logistic": simple}, "log_loss") == expected
 
 
-def test_small_tables_and_runs_with_no_test_set_get_a_nested_estimate(analysis):
+def test_small_tables_and_runs_with_no_test_set_get_a_nested_estimate(project):
     plan = Plan(models=("logistic", "naive_bayes"))
-    assert analysis.study.nested is None and "nested" not in analysis.study.optimism
-    for study in (train(table_of(synthetic(150)), plan), train(analysis.table, replace(plan, test_size=0))):
+    assert project.study.nested is None and "nested" not in project.study.optimism
+    for study in (train(table_of(synthetic(150)), plan), train(project.table, replace(plan, test_size=0))):
         assert 0.7 < study.nested.values["roc_auc"] < 0.9 and "nested estimate" in study.optimism
 
 
@@ -70,30 +70,30 @@ def test_the_nested_estimate_judges_each_winner_on_rows_that_it_never_saw():
     assert nested.values["accuracy"] < 0.85  # one neighbour is perfect on the rows that it learned from
 
 
-def test_results_arrive_as_each_model_finishes(analysis):
+def test_results_arrive_as_each_model_finishes(project):
     shares = []
-    studies = list(training(analysis.table, Plan(), Progress(lambda share, _: shares.append(share))))
+    studies = list(training(project.table, Plan(), Progress(lambda share, _: shares.append(share))))
     assert [len(study.models) for study in studies] == [1, 2, 3, 4, 5, 6, 7]
     assert shares == sorted(shares) and shares[-1] > 0.9
 
 
-def test_only_the_changed_model_is_refitted(analysis):
-    again = replace(analysis, plan=Plan(settings={"knn": {"k": 3}}))
-    assert again.is_stale and not analysis.is_stale
+def test_only_the_changed_model_is_refitted(project):
+    again = replace(project, plan=Plan(settings={"knn": {"k": 3}}))
+    assert again.is_stale and not project.is_stale
     study = again.trained().study
-    assert [each.name for each in study.models if each is not analysis.study[each.name]] == ["knn"]
+    assert [each.name for each in study.models if each is not project.study[each.name]] == ["knn"]
     assert study["knn"].settings["k"] == 3
 
 
-def test_one_models_failure_spares_the_others(analysis, monkeypatch):
+def test_one_models_failure_spares_the_others(project, monkeypatch):
     monkeypatch.setattr(Qda, "fit", lambda *_: 1 / 0)
-    study = train(analysis.table, Plan())
+    study = train(project.table, Plan())
     assert "ZeroDivisionError" in study.failures["qda"] and len(study.models) == 6
 
 
-def test_cancelling_stops_training(analysis):
+def test_cancelling_stops_training(project):
     progress = Progress()
-    studies = training(analysis.table, Plan(), progress)
+    studies = training(project.table, Plan(), progress)
     assert "no winner" in next(studies).selection
     progress.cancel()
     with pytest.raises(Cancelled):
@@ -117,20 +117,20 @@ def test_a_validation_set_of_one_entity_is_still_calibrated():
     assert len(set(study["svm"].scored.entities)) == 1 and np.isfinite(study["svm"].scored.probabilities).all()
 
 
-def test_every_look_at_the_test_set_is_recorded(analysis):
-    once = analysis.tested()
+def test_every_look_at_the_test_set_is_recorded(project):
+    once = project.tested()
     assert once.tested() is once and once.is_independent
     moved = replace(once, policy=Policy(threshold=0.3))
     assert not moved.is_independent
     assert [look.threshold for look in moved.tested().looks] == [0.5, 0.3]
     fresh = replace(once, plan=Plan(seed=1, models=("lda",))).trained()
     assert fresh.final is None and not fresh.tested().is_independent
-    assert once.restored(analysis).looks == once.looks
+    assert once.restored(project).looks == once.looks
 
 
-def test_stale_models_are_not_tested(analysis):
+def test_stale_models_are_not_tested(project):
     with pytest.raises(InputError, match="not up to date"):
-        replace(analysis, plan=Plan(seed=1)).tested()
+        replace(project, plan=Plan(seed=1)).tested()
 
 
 def test_an_existing_score_is_judged_on_its_own_scale(public_data):

@@ -11,18 +11,19 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from workbench.core.analysis import Analysis
+from workbench.core.base.progress import Progress
 from workbench.core.card.caveats import Review, checklist, review
+from workbench.core.card.command import run_arguments
 from workbench.core.card.data import evaluation_blocks, training_blocks
+from workbench.core.card.explanation import working_blocks
+from workbench.core.card.first_page import summary_section
 from workbench.core.card.method import candidate_blocks, decision_blocks, model_facts
 from workbench.core.card.options import PROMPTS
 from workbench.core.card.results import metric_blocks, result_blocks, subgroup_blocks
-from workbench.core.card.summary import summary_section
 from workbench.core.card.withholding import command_note, for_command, withheld
-from workbench.core.card.workings import working_blocks
 from workbench.core.data.names import names_a_trait
 from workbench.core.data.table import Role
-from workbench.core.document.content import (
+from workbench.core.presentation.documents.content import (
     Block,
     Bullets,
     Document,
@@ -33,11 +34,10 @@ from workbench.core.document.content import (
     note,
     section,
 )
-from workbench.core.progress import Progress
-from workbench.core.report import audits, run_json
-from workbench.core.reproduce import run_arguments
+from workbench.core.project.json_figures import audits, run_json
+from workbench.core.project.project import Project
 from workbench.core.subgroups.grouping import LEAST_NAMED
-from workbench.core.subgroups.report import FAIRNESS_NOTE
+from workbench.core.subgroups.tables import FAIRNESS_NOTE
 from workbench.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn")
@@ -66,45 +66,45 @@ class Evidence:
     figures: dict[str, Any]
 
 
-def gather_evidence(analysis: Analysis, progress: Progress) -> Evidence:
-    shown = withheld(analysis)
-    analysis = replace(shown, subgroups=shown.subgroups or _traits(shown))
-    tested = analysis.as_tested()
+def gather_evidence(project: Project, progress: Progress) -> Evidence:
+    shown = withheld(project)
+    project = replace(shown, subgroups=shown.subgroups or _traits(shown))
+    tested = project.as_tested()
     reports = audits(tested, True, LEAST_NAMED)
-    found, blocks = review(analysis, reports), {}
+    found, blocks = review(project, reports), {}
     makers: dict[str, Callable[[], list[Block]]] = {
         "method": partial(candidate_blocks, tested),
         "decision": partial(decision_blocks, tested),
         "metrics": partial(metric_blocks, tested),
         "training": partial(training_blocks, tested),
         "evaluation": partial(evaluation_blocks, tested),
-        "results": lambda: result_blocks(analysis) + subgroup_blocks(tested, reports),
+        "results": lambda: result_blocks(project) + subgroup_blocks(tested, reports),
         "workings": partial(working_blocks, tested, progress),
     }
     for name, make in makers.items():
         progress.check()
         blocks[name] = make()
     subgroups = tuple(report.grouping.title for report in reports if report.groups)
-    command = run_arguments(for_command(analysis))
+    command = run_arguments(for_command(project))
     return Evidence(
         summary_section(tested, found), found, model_facts(tested), command, subgroups, blocks, _figures(shown)
     )
 
 
-def _traits(analysis: Analysis) -> tuple[tuple[str], ...]:
+def _traits(project: Project) -> tuple[tuple[str], ...]:
     """Columns such as sex and age, which are assessed unless the analyst has chosen others."""
     columns = (
         column
-        for column in analysis.trained_study.development.table.columns
+        for column in project.trained_study.development.table.columns
         if names_a_trait(column.name) and column.role in (Role.FEATURE, Role.IGNORED)
     )
     usable = [(each.name,) for each in columns if each.type.is_categorical or each.type.is_numeric]
     return tuple(usable[:_MOST_TRAITS])
 
 
-def model_card(analysis: Analysis, evidence: Evidence) -> ModelCard:
-    tested, blocks = analysis.as_tested(), evidence.blocks
-    development, text = tested.trained_study.development, analysis.card_text
+def model_card(project: Project, evidence: Evidence) -> ModelCard:
+    tested, blocks = project.as_tested(), evidence.blocks
+    development, text = tested.trained_study.development, project.card_text
 
     def answers(*keys: str) -> tuple[tuple[str, str | None], ...]:
         return tuple((PROMPTS[key].label, text.get(key, "").strip() or None) for key in keys)
@@ -136,7 +136,7 @@ def model_card(analysis: Analysis, evidence: Evidence) -> ModelCard:
             "Caveats",
             Bullets(evidence.review.caveats),
             Subheading("Checks"),
-            checklist(analysis, evidence.review),
+            checklist(project, evidence.review),
         ),
         section(
             "Reproducing the figures",
@@ -146,19 +146,17 @@ def model_card(analysis: Analysis, evidence: Evidence) -> ModelCard:
         ),
     )
     title = text.get("title", "").strip() or f"Predicting “{development.target.column}”"
-    when = (
-        analysis.looks[-1].when if analysis.final and analysis.looks else analysis.log[-1].when if analysis.log else ""
-    )
+    when = project.looks[-1].when if project.final and project.looks else project.log[-1].when if project.log else ""
     subtitle = " · ".join(filter(None, (tested.result.label, development.table.name, when[:10])))
-    is_sound = bool(analysis.final) and analysis.is_independent
-    status = "Tested once" if is_sound else "Tested, not independent" if analysis.final else "Draft"
+    is_sound = bool(project.final) and project.is_independent
+    status = "Tested once" if is_sound else "Tested, not independent" if project.final else "Draft"
     is_good = is_sound and not evidence.review.is_alarming
     document = Document("Model card", title, subtitle, status, "good" if is_good else "warning", sections)
-    return ModelCard(analysis.final is None, development.table.name, evidence.figures, document)
+    return ModelCard(project.final is None, development.table.name, evidence.figures, document)
 
 
-def _figures(analysis: Analysis) -> dict[str, Any]:
-    figures = run_json(analysis, LEAST_NAMED)
+def _figures(project: Project) -> dict[str, Any]:
+    figures = run_json(project, LEAST_NAMED)
     del figures["notices"]
     for part in filter(None, (figures["policy"], figures["test"])):
         (part.get("capacity") or {}).pop("periods", None)

@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from workbench.core.analysis import Analysis
+from workbench.core.base.notices import Notice
 from workbench.core.card.checks import check_agreement, check_calibration, check_subgroups, development_summary
 from workbench.core.card.results import looks_sentence
 from workbench.core.data.entities import with_identifiers
-from workbench.core.document.content import Bullets
-from workbench.core.notices import Notice
+from workbench.core.presentation.documents.content import Bullets
+from workbench.core.project.project import Project
 from workbench.core.study.copies import find_copies
 from workbench.core.study.development import Development
 from workbench.core.subgroups.audit import GroupReport
@@ -48,9 +48,9 @@ class Review:
     is_alarming: bool  # whether something casts doubt on the figures themselves
 
 
-def review(analysis: Analysis, subgroups: Sequence[GroupReport]) -> Review:
-    """`analysis` is as it now stands, which may not be as it was tested."""
-    tested = analysis.as_tested()
+def review(project: Project, subgroups: Sequence[GroupReport]) -> Review:
+    """`project` is as it now stands, which may not be as it was tested."""
+    tested = project.as_tested()
     study, result, (_, _, decision) = tested.trained_study, tested.result, tested.judged(on_test=True)
     summary = (tested.final or result).summary
     calibration, agreement = check_calibration(summary), check_agreement(tested)
@@ -60,7 +60,7 @@ def review(analysis: Analysis, subgroups: Sequence[GroupReport]) -> Review:
     in_use = (each for each in warnings if each.code not in _LEAKS or each.column in study.development.features)
     by_code = {each.code: each for each in reversed(list(in_use))}
     gravest = [by_code[code] for code in _GRAVE if code in by_code]
-    first = [*_standing(analysis), *(each.message for each in gravest)]
+    first = [*_standing(project), *(each.message for each in gravest)]
     first = list(filter(None, (*first, calibration.finding, agreement.finding, groups.finding)))
 
     others = [each.message for each in decision.messages if each.severity == "warning"]
@@ -74,10 +74,10 @@ def review(analysis: Analysis, subgroups: Sequence[GroupReport]) -> Review:
     def reason(reasons: dict[str, str]) -> str:
         return ", and ".join(reasons[each.code] for each in gravest if each.code in reasons)
 
-    if analysis.final and analysis.is_independent:
+    if project.final and project.is_independent:
         used = ""
     else:
-        used = "it has shaped later choices" if analysis.looks else "it has not been used"
+        used = "it has shaped later choices" if project.looks else "it has not been used"
     why_not = {
         "Split fits deployment, as far as the columns show": reason(_SPLIT),
         "Preparation learned on training rows": "" if result.kind == "model" else "the score was made elsewhere",
@@ -107,41 +107,41 @@ def _unheeded(development: Development) -> Iterator[Notice]:
         yield Notice("copies_on_both_sides", f"Copies of a row are {flatters}", None, "warning")
 
 
-def _standing(analysis: Analysis) -> list[str]:
-    found, study = [], analysis.trained_study
-    if not analysis.final:
+def _standing(project: Project) -> list[str]:
+    found, study = [], project.trained_study
+    if not project.final:
         found.append("This is a draft: there has been no final test, and development figures can be optimistic.")
-    if not analysis.is_independent:
-        found.append(looks_sentence(analysis))
-    if analysis.is_stale:
+    if not project.is_independent:
+        found.append(looks_sentence(project))
+    if project.is_stale:
         found.append("Columns or settings have changed since training. The card describes the model as trained.")
     if study.pending:
         found.append(study.selection)
     return found
 
 
-def _worded(notice: Notice, analysis: Analysis) -> str:
+def _worded(notice: Notice, project: Project) -> str:
     if notice.code in _QUOTABLE:
         return notice.message
     if notice.code in _REWORDED:
         return _REWORDED[notice.code].format(notice.column)
-    if notice in analysis.table.notices or not notice.column:
+    if notice in project.table.notices or not notice.column:
         return ""
     return f"The workbench warns about the values of “{notice.column}”. The full project has the details."
 
 
-def _no_skill(analysis: Analysis, is_level_with_baseline: bool) -> str:
-    summary = analysis.final.summary if analysis.final else development_summary(analysis)
+def _no_skill(project: Project, is_level_with_baseline: bool) -> str:
+    summary = project.final.summary if project.final else development_summary(project)
     if not (bounds := summary.intervals["roc_auc"]):
         return "there are too few cases to tell"
     if bounds[0] <= 0.5:
         return "ROC AUC is not clearly above 0.5"
-    return "no model clearly beats the baseline" if is_level_with_baseline and analysis.result.kind == "model" else ""
+    return "no model clearly beats the baseline" if is_level_with_baseline and project.result.kind == "model" else ""
 
 
-def checklist(analysis: Analysis, found: Review) -> Bullets:
+def checklist(project: Project, found: Review) -> Bullets:
     def unless_written(key: str, what: str) -> str:
-        return "" if analysis.card_text.get(key, "").strip() else f"{what} is not provided"
+        return "" if project.card_text.get(key, "").strip() else f"{what} is not provided"
 
     checks = {"Objective stated": unless_written("intended_use", "the intended use")} | found.why_not
     checks["Monitoring planned"] = unless_written("monitoring", "the plan")

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.core import formats
-from workbench.core.analysis import Analysis
 from workbench.core.decision.uncertainty import uncertainty
 from workbench.core.evaluation.intervals import Z, difference
 from workbench.core.evaluation.summary import Summary
-from workbench.core.report import audits
+from workbench.core.presentation import formats
+from workbench.core.project.json_figures import audits
+from workbench.core.project.project import Project
 from workbench.core.subgroups.audit import GroupReport
 from workbench.core.subgroups.gaps import can_compare, widest_gaps
 from workbench.core.subgroups.rarity import LEAST_NAMED
@@ -68,10 +68,10 @@ def _short(value: float | None) -> str:
     return formats.figure(value, 2)
 
 
-def development_summary(analysis: Analysis) -> Summary:
+def development_summary(project: Project) -> Summary:
     """With the nested ROC AUC and log loss, where there are any and they are of the model that was chosen."""
-    study, summary = analysis.trained_study, analysis.result.summary
-    if study.nested is None or analysis.model != study.leader:
+    study, summary = project.trained_study, project.result.summary
+    if study.nested is None or project.model != study.leader:
         return summary
     keys = ("roc_auc", "log_loss")
     return Summary(
@@ -80,15 +80,15 @@ def development_summary(analysis: Analysis) -> Summary:
     )
 
 
-def check_agreement(analysis: Analysis) -> Check:
-    if not analysis.final:
+def check_agreement(project: Project) -> Check:
+    if not project.final:
         return Check("there has been no final test")
     sides = []
-    for on_test, summary in ((True, analysis.final.summary), (False, development_summary(analysis))):
-        _, scored, decision = analysis.judged(on_test)
+    for on_test, summary in ((True, project.final.summary), (False, development_summary(project))):
+        _, scored, decision = project.judged(on_test)
         rates = decision.as_observed()
         sides.append(Summary(summary.values | rates.rates, summary.intervals | uncertainty(scored, rates).intervals))
-    keys = ("roc_auc", *(("selection_rate", "recall", "precision") if analysis.scored.is_binary else ("accuracy",)))
+    keys = ("roc_auc", *(("selection_rate", "recall", "precision") if project.scored.is_binary else ("accuracy",)))
     return compare_with_development(sides[0], sides[1], keys)
 
 
@@ -118,13 +118,13 @@ def compare_with_development(test: Summary, development: Summary, keys: Sequence
     return Check(doubt)
 
 
-def check_subgroups(analysis: Analysis, reports: Sequence[GroupReport]) -> Check:
+def check_subgroups(project: Project, reports: Sequence[GroupReport]) -> Check:
     """The development rows are more, so a gap that only they can show is named too."""
     if not reports:
         return Check("none was chosen")
     (clear, widest), where = widest_gaps(reports), ""
-    if analysis.final and not clear:
-        clear, where = widest_gaps(audits(analysis, False, LEAST_NAMED))[0], " on the development rows"
+    if project.final and not clear:
+        clear, where = widest_gaps(audits(project, False, LEAST_NAMED))[0], " on the development rows"
     if clear:
         finding = f"The largest clear subgroup gap{where}: {clear}."
         if widest and widest.size > clear.size:

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from workbench.core import formats
-from workbench.core.analysis import Analysis
 from workbench.core.data.table import Column, Role
-from workbench.core.decision.grids import Grid
-from workbench.core.document.content import Block, Facts, Paragraph, Subheading, note, tabulation
+from workbench.core.presentation import formats
+from workbench.core.presentation.documents.content import Block, Facts, Paragraph, Subheading, note, tabulation
+from workbench.core.presentation.tables import TextTable
+from workbench.core.project.project import Project
 from workbench.core.study.development import Development
 
 _MOST_COLUMNS = 150
@@ -18,12 +18,12 @@ _PREPARATION = (
 )
 
 
-def training_blocks(analysis: Analysis) -> list[Block]:
-    development = analysis.trained_study.development
+def training_blocks(project: Project) -> list[Block]:
+    development = project.trained_study.development
     table, split, target = development.table, development.split, development.target
     used = sum(split.development) + sum(split.test)
     left_out = [f"{formats.counted(count, 'row')} with {reason}" for reason, count in split.left_out.items()]
-    if faults := sum(row.is_fault for row in analysis.table.skipped):
+    if faults := sum(row.is_fault for row in project.table.skipped):
         left_out.append(f"{formats.counted(faults, 'line')} with too many or too few fields")
     facts = [("File", table.name), ("SHA-256", table.checksum), ("Rows used", f"{used:,}")]
     facts.append(("Rows left out", "; ".join(left_out) or "None"))
@@ -36,7 +36,7 @@ def training_blocks(analysis: Analysis) -> list[Block]:
     return [
         Facts(tuple(facts)),
         Subheading("Columns"),
-        tabulation(Grid(("Column", "Type", "Role", "Missing"), columns)),
+        tabulation(TextTable(("Column", "Type", "Role", "Missing"), columns)),
         note(
             f"{more:,} more columns are not listed." if more else "",
             "Missing counts are of the development rows.",
@@ -52,8 +52,8 @@ def _described(column: Column, development: Development) -> tuple[str, ...]:
     return column.name, str(column.type), role, f"{int(column.missing.sum()):,}"
 
 
-def evaluation_blocks(analysis: Analysis) -> list[Block]:
-    development = analysis.trained_study.development
+def evaluation_blocks(project: Project) -> list[Block]:
+    development = project.trained_study.development
     split, parts = development.split, [development.split.development, development.split.test]
 
     def share(count: int, part: Sequence[int]) -> str:
@@ -69,5 +69,5 @@ def evaluation_blocks(analysis: Analysis) -> list[Block]:
     judged = f"Models were compared {way} of the development rows, each on the same {len(development.held_out):,}."
     return [
         Paragraph(f"{split.description} {sealed} {judged}"),
-        tabulation(Grid(("Class", "Development rows", "Share", "Test rows", "Share"), tuple(rows))),
+        tabulation(TextTable(("Class", "Development rows", "Share", "Test rows", "Share"), tuple(rows))),
     ]

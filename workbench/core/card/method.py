@@ -2,16 +2,17 @@
 
 from itertools import product
 
-from workbench.core import formats
-from workbench.core.analysis import Analysis
 from workbench.core.decision import wording
-from workbench.core.decision.grids import Grid, scenario_grid
+from workbench.core.decision.tables import scenario_grid
 from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.document.content import Block, Bullets, Facts, Subheading, note, tabulation
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.summary import Summary
 from workbench.core.models.catalogue import family, label_of
 from workbench.core.models.settings import describe
+from workbench.core.presentation import formats
+from workbench.core.presentation.documents.content import Block, Bullets, Facts, Subheading, note, tabulation
+from workbench.core.presentation.tables import TextTable
+from workbench.core.project.project import Project
 
 _CALIBRATIONS = {
     "none": "None: the model’s own probabilities are used",
@@ -21,28 +22,28 @@ _CALIBRATIONS = {
 }
 
 
-def model_facts(analysis: Analysis) -> list[tuple[str, str]]:
-    study, result = analysis.trained_study, analysis.result
+def model_facts(project: Project) -> list[tuple[str, str]]:
+    study, result = project.trained_study, project.result
     if result.kind != "model":
-        return [("Model", f"The existing score “{result.label}”"), ("Selection", _selection(analysis))]
+        return [("Model", f"The existing score “{result.label}”"), ("Selection", _selection(project))]
     return [
         ("Model", f"{result.label}. {family(result.name).help}"),
         ("Settings", describe(result.settings)),
         ("Calibration", _CALIBRATIONS[result.calibration]),
-        ("Selection", _selection(analysis)),
+        ("Selection", _selection(project)),
         ("Fitted on", f"{len(study.development):,} development rows"),
     ]
 
 
-def _selection(analysis: Analysis) -> str:
-    study = analysis.trained_study
-    if analysis.model == study.leader:
+def _selection(project: Project) -> str:
+    study = project.trained_study
+    if project.model == study.leader:
         return study.selection
-    return f"{study.selection} The analyst chose {analysis.result.label} instead."
+    return f"{study.selection} The analyst chose {project.result.label} instead."
 
 
-def candidate_blocks(analysis: Analysis) -> list[Block]:
-    study = analysis.trained_study
+def candidate_blocks(project: Project) -> list[Block]:
+    study = project.trained_study
     figures = tuple(
         (each.label, *(_figure(each.summary, key) for key in METRICS), study.standing(each.name))
         for each in study.ranked
@@ -51,9 +52,9 @@ def candidate_blocks(analysis: Analysis) -> list[Block]:
     settings += [(label_of(name), "Failed to train", "") for name in study.failures]
     return [
         Subheading("The candidates, on the development rows"),
-        tabulation(Grid(("Model", *(each.label for each in METRICS.values()), "Standing"), figures)),
+        tabulation(TextTable(("Model", *(each.label for each in METRICS.values()), "Standing"), figures)),
         note("" if study.pending else "Standing is by a paired comparison with the winner.", study.optimism),
-        tabulation(Grid(("Model", "Settings", "Calibration"), tuple(settings))),
+        tabulation(TextTable(("Model", "Settings", "Calibration"), tuple(settings))),
         Subheading("Shortcuts and notes"),
         Bullets(tuple(study.shortcuts) or ("None: every model was tuned and fitted in full.",)),
     ]
@@ -63,8 +64,8 @@ def _figure(summary: Summary, key: str) -> str:
     return formats.with_interval(summary.values[key], summary.intervals[key])
 
 
-def decision_blocks(analysis: Analysis) -> list[Block]:
-    decision, scored, classes = analysis.decision, analysis.scored, analysis.trained_study.classes
+def decision_blocks(project: Project) -> list[Block]:
+    decision, scored, classes = project.decision, project.scored, project.trained_study.classes
     policy, blocks = decision.policy, list[Block]()
     facts = [("Rule", wording.rule_sentence(decision.rule, classes, scored.is_probability))]
     if decision.is_binary:
@@ -83,10 +84,10 @@ def decision_blocks(analysis: Analysis) -> list[Block]:
         ]
         facts.append(("Costs", "An error costs 1 and a right decision 0" + (", except as below." if costs else ".")))
         if costs:
-            blocks.append(tabulation(Grid(("True class", "Called", "Cost"), tuple(costs))))
-    if analysis.final and (found := wording.findings(scored, decision, classes, uncertainty(scored, decision))):
+            blocks.append(tabulation(TextTable(("True class", "Called", "Cost"), tuple(costs))))
+    if project.final and (found := wording.findings(scored, decision, classes, uncertainty(scored, decision))):
         blocks += [Subheading("On the development rows, where the rule was fixed"), Bullets(tuple(found))]
-    if analysis.scenarios:
-        grid = scenario_grid(analysis.scenarios, analysis.series, analysis.result.name, classes)
+    if project.scenarios:
+        grid = scenario_grid(project.scenarios, project.series, project.result.name, classes)
         blocks += [Subheading("Scenarios that were considered, on the development rows"), tabulation(grid)]
     return [Facts(tuple(facts)), *blocks]

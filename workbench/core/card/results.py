@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbench.core import formats
-from workbench.core.analysis import Analysis, Look
 from workbench.core.card.checks import development_summary
 from workbench.core.decision import curves, wording
-from workbench.core.decision.grids import Grid, class_grid, headline
 from workbench.core.decision.plots import confusion_chart, pr_marks, roc_marks
+from workbench.core.decision.tables import class_grid, headline
 from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.document.content import (
+from workbench.core.evaluation.plots import Series, calibration_chart, class_series, pr_chart, roc_chart
+from workbench.core.evaluation.summary import FIGURES
+from workbench.core.models.catalogue import label_of
+from workbench.core.presentation import formats
+from workbench.core.presentation.documents.content import (
     Block,
     Bullets,
     Facts,
@@ -22,32 +24,31 @@ from workbench.core.document.content import (
     plots,
     tabulation,
 )
-from workbench.core.evaluation.plots import Series, calibration_chart, class_series, pr_chart, roc_chart
-from workbench.core.evaluation.summary import FIGURES
-from workbench.core.models.catalogue import label_of
-from workbench.core.report import proxies_of
+from workbench.core.presentation.tables import TextTable
+from workbench.core.project.json_figures import proxies_of
+from workbench.core.project.project import Look, Project
 from workbench.core.study.returning import cohort_grid
 from workbench.core.subgroups.audit import GroupReport
 from workbench.core.subgroups.rarity import LEAST_NAMED
-from workbench.core.subgroups.report import SMALL_NOTE, gap_sentences, group_chart, group_grid
+from workbench.core.subgroups.tables import SMALL_NOTE, gap_sentences, group_chart, group_grid
 
 _MOST_CURVES = 8  # with more classes, only the mean curve is drawn
 
 
-def metric_blocks(analysis: Analysis) -> list[Block]:
-    decision, summary = analysis.decision, analysis.result.summary
+def metric_blocks(project: Project) -> list[Block]:
+    decision, summary = project.decision, project.result.summary
     meanings = [(each.label, each.help) for each in headline(decision) if each.key != "cost"]
     meanings += [FIGURES[key] for key, value in summary.values.items() if value is not None and key != "accuracy"]
-    entity = analysis.trained_study.development.split.entity
+    entity = project.trained_study.development.split.entity
     method = "Intervals are 95%: Wilson’s for rates, "
     method += "from DeLong’s variance for ROC AUC, and by each row’s influence otherwise."
     return [Facts(tuple(meanings)), note(method, f"They allow for rows that share a “{entity}”." if entity else "")]
 
 
-def result_blocks(current: Analysis) -> list[Block]:
-    analysis = current.as_tested()
-    (_, scored, decision), classes = analysis.judged(on_test=True), analysis.trained_study.classes
-    summary = analysis.final.summary if analysis.final else development_summary(analysis)
+def result_blocks(current: Project) -> list[Block]:
+    project = current.as_tested()
+    (_, scored, decision), classes = project.judged(on_test=True), project.trained_study.classes
+    summary = project.final.summary if project.final else development_summary(project)
     sure = replace(uncertainty(scored, decision), cheapest=None)
     figures = [(each.label, each.value, each.interval) for each in headline(decision, sure)]
     figures += [
@@ -56,12 +57,12 @@ def result_blocks(current: Analysis) -> list[Block]:
         if value is not None and key != "accuracy"
     ]
     blocks: list[Block] = [
-        Subheading("The final test" if analysis.final else "Development figures, in place of a final test"),
+        Subheading("The final test" if project.final else "Development figures, in place of a final test"),
         Paragraph(f"On {formats.counted(len(scored), 'case')}. {looks_sentence(current)}"),
         Headlines(tuple(figures)),
         Bullets(tuple(wording.findings(scored, decision, classes, sure))),
     ]
-    own = [Series(analysis.result.label, "accent", scored, chosen=True)]
+    own = [Series(project.result.label, "accent", scored, chosen=True)]
     confusion = confusion_chart(decision, classes)
     if decision.is_binary:
         charts = [confusion, curves.cost_chart(own, decision)]
@@ -80,13 +81,13 @@ def result_blocks(current: Analysis) -> list[Block]:
         charts.append(replace(calibration_chart(class_series(scored, classes)), title="Calibration of each class"))
         charts[-1] = replace(charts[-1], legend=len(classes) <= _MOST_CURVES)
     blocks += [plots(*charts[start : start + 2]) for start in range(0, len(charts), 2)]
-    return blocks + _cohorts(analysis) + _looks(analysis)
+    return blocks + _cohorts(project) + _looks(project)
 
 
-def _cohorts(analysis: Analysis) -> list[Block]:
-    if not (cohorts := analysis.cohorts(on_test=True, least=LEAST_NAMED)):
+def _cohorts(project: Project) -> list[Block]:
+    if not (cohorts := project.cohorts(on_test=True, least=LEAST_NAMED)):
         return []
-    study = analysis.trained_study
+    study = project.trained_study
     entity = study.development.split.entity or ""
     return [
         Subheading(f"New and returning “{entity}”"),
@@ -95,13 +96,13 @@ def _cohorts(analysis: Analysis) -> list[Block]:
     ]
 
 
-def looks_sentence(analysis: Analysis) -> str:
-    count = len(analysis.looks)
+def looks_sentence(project: Project) -> str:
+    count = len(project.looks)
     if not count:
         return "No test set has been looked at."
-    if analysis.is_independent:
+    if project.is_independent:
         return "The test set was looked at once, after the model and the rule were fixed."
-    if count == 1 and analysis.final:
+    if count == 1 and project.final:
         after = "and the model or the rule was changed afterwards. This card describes the one that was tested"
         return f"The test set was looked at once, {after}; no later choice has an independent estimate."
     times = "once" if count == 1 else f"{count} times"
@@ -110,12 +111,12 @@ def looks_sentence(analysis: Analysis) -> str:
     )
 
 
-def _looks(analysis: Analysis) -> list[Block]:
+def _looks(project: Project) -> list[Block]:
     rows = tuple(
         (look.when[:16].replace("T", " "), label_of(look.model), f"{look.rows:,}", str(look.plan.seed), _terms(look))
-        for look in analysis.looks
+        for look in project.looks
     )
-    grid = Grid(("When (UTC)", "Model", "Rows", "Seed", "Rule"), rows)
+    grid = TextTable(("When (UTC)", "Model", "Rows", "Seed", "Rule"), rows)
     return [Subheading("Every look at the test set"), tabulation(grid)] if rows else []
 
 
@@ -126,8 +127,8 @@ def _terms(look: Look) -> str:
     return f"{cutoff}, {look.policy.capacity}" if look.policy.capacity else cutoff
 
 
-def subgroup_blocks(analysis: Analysis, reports: Sequence[GroupReport]) -> list[Block]:
-    development, blocks = analysis.trained_study.development, list[Block]()
+def subgroup_blocks(project: Project, reports: Sequence[GroupReport]) -> list[Block]:
+    development, blocks = project.trained_study.development, list[Block]()
 
     for report in reports:
         blocks.append(Subheading(f"By {report.grouping.title}"))

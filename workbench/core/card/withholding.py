@@ -1,4 +1,4 @@
-"""An analysis as outsiders may see it: with no class, score or spelling that only a few people hold."""
+"""A project as outsiders may see it: with no class, score or spelling that only a few people hold."""
 
 import math
 import re
@@ -8,8 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.analysis import Analysis
-from workbench.core.arrays import Floats
+from workbench.core.base.arrays import Floats
 from workbench.core.data.building import cells_of
 from workbench.core.data.levels import level_key
 from workbench.core.data.missing import is_mark
@@ -19,6 +18,7 @@ from workbench.core.decision.scenarios import is_from_earlier_run
 from workbench.core.evaluation.scored import Scored
 from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.models.settings import Value
+from workbench.core.project.project import Project
 from workbench.core.study.fingerprint import fingerprint
 from workbench.core.study.sealing import entities_of
 from workbench.core.study.study import Result
@@ -31,15 +31,15 @@ _USUAL_CODE = re.compile(r"-?(9*[6-9]|7+|8+)([.,](9+|0+|25))?|-\d|0")
 
 @dataclass(frozen=True, eq=False)
 class Rarities:
-    """Tells what too few of an analysis's rows hold."""
+    """Tells what too few of a project's rows hold."""
 
-    analysis: Analysis
+    project: Project
 
     @cached_property
     def table(self) -> Table:
         """Every row, unless the columns have changed since training."""
-        study = self.analysis.trained_study
-        return self.analysis.table if study.source == fingerprint(self.analysis.table) else study.development.table
+        study = self.project.trained_study
+        return self.project.table if study.source == fingerprint(self.project.table) else study.development.table
 
     def common_levels(self, name: str) -> set[str]:
         column = self.table[name]
@@ -56,7 +56,7 @@ class Rarities:
 
     @cached_property
     def _common_marks(self) -> set[str]:
-        table, common = self.analysis.table, set()
+        table, common = self.project.table, set()
         for column in table.columns:
             if (marks := set(map(level_key, column.spec.missing_marks))) and column.missing.any():
                 rows, entities = np.flatnonzero(column.missing), entities_of(table)
@@ -67,13 +67,13 @@ class Rarities:
 
     def named_values(self) -> set[str]:
         """Of the target. The two sides of a yes-or-no question are named, however rare one is."""
-        target = self.analysis.trained_study.development.target
+        target = self.project.trained_study.development.target
         sides = [members[0] for members in target.members if target.positive and len(members) == 1]
         return self.common_levels(target.column).union(sides)
 
     def spec(self, spec: ColumnSpec, stand_in: str = "") -> ColumnSpec:
         """Rare levels are left out. So are rare marks and spellings, unless there is a stand-in for them."""
-        is_target = spec.name == self.analysis.trained_study.development.target.column
+        is_target = spec.name == self.project.trained_study.development.target.column
         named = self.named_values() if is_target else self.common_levels(spec.name) if spec.levels else set()
         return replace(
             spec,
@@ -88,18 +88,18 @@ def only(texts: Collection[str], may_name: Callable[[str], bool], stand_in: str 
     return tuple(text if may_name(text) else stand_in for text in texts if stand_in or may_name(text))
 
 
-def withheld(analysis: Analysis) -> Analysis:
+def withheld(project: Project) -> Project:
     """With the same counts and ranks. Rare classes are renamed, and rare existing scores rounded."""
-    analysis = _without_rare_classes(_without_earlier_rules(analysis))
-    for result in analysis.trained_study.candidates:
+    project = _without_rare_classes(_without_earlier_rules(project))
+    for result in project.trained_study.candidates:
         if result.existing:
-            analysis = _without_rare_scores(analysis, result)
-    return analysis
+            project = _without_rare_scores(project, result)
+    return project
 
 
-def for_command(analysis: Analysis) -> Analysis:
+def for_command(project: Project) -> Project:
     """Fit only to be written as a command, in which a stand-in takes the place of each rare value."""
-    rarities, study = Rarities(analysis), analysis.trained_study
+    rarities, study = Rarities(project), project.trained_study
     development, named = study.development, rarities.named_values()
     table, keys = development.table, set(map(level_key, named))
 
@@ -124,7 +124,7 @@ def for_command(analysis: Analysis) -> Analysis:
     if target != development.target:
         plan = replace(plan, settings={name: _unnamed(given) for name, given in plan.settings.items()})
     return replace(
-        analysis, study=replace(study, plan=plan, development=replace(development, table=table, target=target))
+        project, study=replace(study, plan=plan, development=replace(development, table=table, target=target))
     )
 
 
@@ -140,20 +140,20 @@ def _unnamed(settings: dict[str, Value]) -> dict[str, Value]:
     return {key: WITHHELD if ":" in str(value) else value for key, value in settings.items()}
 
 
-def _without_earlier_rules(analysis: Analysis) -> Analysis:
+def _without_earlier_rules(project: Project) -> Project:
     """A scenario keeps its rule in words. Of an earlier run's score, it cannot be told whether they are rare."""
     scenarios = tuple(
         replace(each, pinned=replace(each.pinned, terms="Its rule is in the full project."))
-        if each.pinned and each.model not in CATALOGUE and is_from_earlier_run(each, analysis.series)
+        if each.pinned and each.model not in CATALOGUE and is_from_earlier_run(each, project.series)
         else each
-        for each in analysis.scenarios
+        for each in project.scenarios
     )
-    return analysis if scenarios == analysis.scenarios else replace(analysis, scenarios=scenarios)
+    return project if scenarios == project.scenarios else replace(project, scenarios=scenarios)
 
 
-def _without_rare_classes(analysis: Analysis) -> Analysis:
-    study = analysis.trained_study
-    target, named = study.development.target, Rarities(analysis).named_values()
+def _without_rare_classes(project: Project) -> Project:
+    study = project.trained_study
+    target, named = study.development.target, Rarities(project).named_values()
     classes = list(target.classes)
     for place, members in enumerate(target.members):
         if not named.issuperset(members):
@@ -163,7 +163,7 @@ def _without_rare_classes(analysis: Analysis) -> Analysis:
         classes[0] = f"not {classes[1]}"
     renamed = {old: new for old, new in zip(target.classes, classes, strict=True) if old != new}
     if not renamed:
-        return analysis
+        return project
 
     def reworded(text: str) -> str:
         return re.sub("“([^”]*)”", lambda found: f"“{renamed.get(found[1], found[1])}”", text)
@@ -181,35 +181,35 @@ def _without_rare_classes(analysis: Analysis) -> Analysis:
     failures = {name: reworded(why) for name, why in study.failures.items()}
     scenarios = tuple(
         replace(each, pinned=each.pinned and replace(each.pinned, terms=reworded(each.pinned.terms)))
-        for each in analysis.scenarios
+        for each in project.scenarios
     )
     study = replace(study, development=development, results=results, failures=failures)
-    return replace(analysis, study=study, scenarios=scenarios)
+    return replace(project, study=study, scenarios=scenarios)
 
 
-def _without_rare_scores(analysis: Analysis, result: Result) -> Analysis:
-    study, final, existing = analysis.trained_study, analysis.final, result.existing
+def _without_rare_scores(project: Project, result: Result) -> Project:
+    study, final, existing = project.trained_study, project.final, result.existing
     assert existing
-    rounding = _Rounding.of(analysis, result)
+    rounding = _Rounding.of(project, result)
     own = replace(result, scored=rounding.scored(result.scored))
     own = replace(own, existing=replace(existing, lowest=rounding.threshold(existing.lowest)))
     if final and final.model == result.name:
         final = replace(final, scored=rounding.scored(final.scored), rule=rounding.rule(final.rule))
     scenarios = tuple(
         replace(each, policy=rounding.policy(each.policy), pinned=None)  # so that its rule is worded afresh
-        if (each.model or analysis.model) == result.name and not is_from_earlier_run(each, analysis.series)
+        if (each.model or project.model) == result.name and not is_from_earlier_run(each, project.series)
         else each
-        for each in analysis.scenarios
+        for each in project.scenarios
     )
     looks = tuple(
         replace(each, threshold=rounding.threshold(each.threshold))
         if each.model == result.name and each.threshold is not None
         else each
-        for each in analysis.looks
+        for each in project.looks
     )
     study = replace(study, results=tuple(own if each is result else each for each in study.results))
-    policy = rounding.policy(analysis.policy) if analysis.model == result.name else analysis.policy
-    return replace(analysis, study=study, final=final, policy=policy, scenarios=scenarios, looks=looks)
+    policy = rounding.policy(project.policy) if project.model == result.name else project.policy
+    return replace(project, study=study, final=final, policy=policy, scenarios=scenarios, looks=looks)
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,20 +221,20 @@ class _Rounding:
     is_probability: bool
 
     @classmethod
-    def of(cls, analysis: Analysis, result: Result) -> _Rounding:
+    def of(cls, project: Project, result: Result) -> _Rounding:
         assert result.existing
-        tables = [Rarities(analysis).table]
-        if analysis.final and analysis.is_stale and tables[0] is not analysis.table:
-            tables.append(analysis.final.table)
+        tables = [Rarities(project).table]
+        if project.final and project.is_stale and tables[0] is not project.table:
+            tables.append(project.final.table)
         scores = np.concatenate([table[result.existing.column].values for table in tables])
         entities = [each for table in tables if (each := entities_of(table)) is not None]
         held = Holdings.of(scores, np.concatenate(entities) if entities else None)
-        policies = [analysis.policy, *(each.policy for each in analysis.scenarios)]
-        given = [each.threshold for each in policies] + [each.threshold for each in analysis.looks]
+        policies = [project.policy, *(each.policy for each in project.scenarios)]
+        given = [each.threshold for each in policies] + [each.threshold for each in project.looks]
         fixed = [EVEN_ODDS, *(each for each in given if each is not None)]
         fixed += [each.costs.threshold for each in policies if each.costs]
-        if analysis.model == result.name and analysis.decision.rule.model_threshold is not None:
-            fixed.append(analysis.decision.rule.model_threshold)
+        if project.model == result.name and project.decision.rule.model_threshold is not None:
+            fixed.append(project.decision.rule.model_threshold)
         reach = float(np.ptp(held.values)) / 10 or 1.0
         steps = np.unique([*fixed, held.values[0] - reach, held.values[-1] + reach])
         return cls(held, np.union1d(held.values, steps), result.existing.is_probability)

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from workbench.core.base.lists import write_list
 from workbench.core.data.options import DATE_ORDERS, DECIMALS, SEPARATORS, ReadOptions, name_of
 from workbench.core.data.table import ColumnSpec, ColumnType, Role, Table
-from workbench.core.lists import write_list
 
 
 def reading_arguments(table: Table) -> list[str]:

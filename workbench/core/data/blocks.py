@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Ints
+from workbench.core.base.arrays import Bools, Ints
 from workbench.core.data.cells import WIDEST, pack
 from workbench.core.data.packing import HALF_WORD, WORD, as_words, in_words
 

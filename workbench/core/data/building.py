@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.base.arrays import Floats, Ints
 from workbench.core.data.cells import Cells
 from workbench.core.data.dates import BIRTH_CENTURY_TURNS, CENTURY_TURNS, from_excel, parse_dates, write_dates
 from workbench.core.data.identifiers import find_identifiers

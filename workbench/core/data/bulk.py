@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from workbench.core.base.libraries import library
 from workbench.core.data.cells import WIDEST, Cells
 from workbench.core.data.clean import Part, Unclean, check_rows, count_separators, has_leading_zeros, trailing_breaks
 from workbench.core.data.inference import measurement_spec
@@ -20,7 +21,6 @@ from workbench.core.data.packing import HALF_WORD, WORD, as_matrix, slices
 from workbench.core.data.shapes import Shapes
 from workbench.core.data.sources import LARGE_BYTES, Source
 from workbench.core.data.table import Column
-from workbench.core.libraries import library
 
 LEAST_BYTES = LARGE_BYTES  # no less, since this route would keep subtotals as cases
 _FLOAT, _WHOLE = "float", "whole"

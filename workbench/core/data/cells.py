@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
 from workbench.core.data.packing import (
     HALF_WORD,
     WORD,

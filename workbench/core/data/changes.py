@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
 from workbench.core.data.cells import Cells
 from workbench.core.data.levels import level_key
 from workbench.core.data.numbers import reads_as_number

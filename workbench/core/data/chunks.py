@@ -7,7 +7,9 @@ from itertools import islice
 
 import numpy as np
 
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
+from workbench.core.base.errors import InputError
+from workbench.core.base.progress import Progress
 from workbench.core.data.building import Parser, build_column, cells_of
 from workbench.core.data.cells import Cells, CellsBuilder
 from workbench.core.data.findings import ask
@@ -22,8 +24,6 @@ from workbench.core.data.reading import proven_decimals, settle_decimal
 from workbench.core.data.rows import read_batches
 from workbench.core.data.sources import Source
 from workbench.core.data.table import Column, ColumnSpec, ColumnType, Table
-from workbench.core.errors import InputError
-from workbench.core.progress import Progress
 
 BLOCKS_A_CHUNK = 8
 FRAME_ROWS = 100_000

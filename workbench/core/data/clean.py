@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Ints
+from workbench.core.base.arrays import Bools, Ints
 from workbench.core.data.cells import Cells
 from workbench.core.data.fields import split_blocks
 from workbench.core.data.footers import find_footers

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.data.numbers import is_number
 from workbench.core.data.packing import as_matrix, factorise, slices
 from workbench.core.data.shapes import ZERO, Shapes

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from workbench.core.base.errors import InputError
 from workbench.core.data.building import Parser, build_column, cells_of
 from workbench.core.data.findings import examined, with_notices
 from workbench.core.data.inference import find_marks, propose_spec, with_format
@@ -13,7 +14,6 @@ from workbench.core.data.levels import level_key
 from workbench.core.data.options import AUTOMATIC, ReadOptions
 from workbench.core.data.roles import propose_target, why_no_target, with_default_role, with_role
 from workbench.core.data.table import Column, ColumnSpec, ColumnType, Role, Table
-from workbench.core.errors import InputError
 
 __all__ = ["propose_target"]
 
@@ -72,7 +72,9 @@ def set_order(table: Table, name: str, levels: Sequence[str]) -> Table:
 def set_format(table: Table, name: str, choice: str) -> Table:
     """Settles a column's decimal mark or, for dates, its order."""
     column = table[name]
-    if choice not in (("dmy", "mdy", "ymd") if column.type is ColumnType.DATE else (".", ",") * column.type.is_numeric):
+    if choice not in (
+        ("dmy", "mdy", "ymd") if column.type is ColumnType.DATE else ((".", ",") if column.type.is_numeric else ())
+    ):
         raise InputError(f"A decimal mark is for numbers and a date order for dates, and “{name}” is {column.type}.")
     spec = replace(column.spec, date_order=choice) if choice.isalpha() else replace(column.spec, decimal=choice)
     return _with(table, [_rebuilt(replace(spec, unsettled=()), Parser(cells_of(column)))])

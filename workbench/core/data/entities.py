@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.data import names
 from workbench.core.data.building import Parser, build_column, cells_of
 from workbench.core.data.table import Column, ColumnType

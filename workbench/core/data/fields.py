@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
+from workbench.core.base.errors import InputError
 from workbench.core.data import limits
 from workbench.core.data.blocks import Block
 from workbench.core.data.cells import WIDEST
-from workbench.core.errors import InputError
 
 _QUOTE, _NEWLINE = ord('"'), ord("\n")
 _SCRAP = 4096

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from workbench.core.base.errors import InputError
+from workbench.core.base.notices import Notice, Remedy
 from workbench.core.data.building import Parser, cells_of
 from workbench.core.data.cells import Cells
 from workbench.core.data.changes import Change, find_changes
@@ -15,9 +17,7 @@ from workbench.core.data.numbers import currencies
 from workbench.core.data.options import DATE_ORDERS, DECIMALS, name_of
 from workbench.core.data.packing import spread
 from workbench.core.data.table import Column, ColumnType, Role, Table
-from workbench.core.errors import InputError
-from workbench.core.formats import counted
-from workbench.core.notices import Notice, Remedy
+from workbench.core.presentation.formats import counted
 
 _EXAMPLES = 3
 _NUMBER = re.compile(r"-?\d+(\.\d+)?")

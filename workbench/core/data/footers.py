@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Ints
+from workbench.core.base.arrays import Bools, Ints
 from workbench.core.data.blocks import Block
 from workbench.core.data.cells import Cells
 from workbench.core.data.header import filled, is_figure

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from workbench.core.base.errors import InputError
 from workbench.core.data import limits
 from workbench.core.data.building import write_numbers
 from workbench.core.data.cells import Cells
@@ -17,7 +18,6 @@ from workbench.core.data.options import ReadOptions
 from workbench.core.data.packing import in_words
 from workbench.core.data.reading import finished_table, read_column, settle_decimal
 from workbench.core.data.table import Column, ColumnSpec, ColumnType, Reading, Table
-from workbench.core.errors import InputError
 
 type Frame = Any  # pandas is not imported just to name its types
 type Series = Any

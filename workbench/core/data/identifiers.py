@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
 from workbench.core.data.cells import Cells
 from workbench.core.data.packing import as_matrix, factorise_in_order, places_of, slices
 

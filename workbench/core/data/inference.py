@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.base.arrays import Floats
 from workbench.core.data import names
 from workbench.core.data.building import Parser
 from workbench.core.data.cells import Cells
@@ -43,7 +43,9 @@ def with_format(spec: ColumnSpec, parser: Parser, options: ReadOptions) -> Colum
     """The spec with the decimal mark or date order that its cells call for, or with the choice left open."""
     if spec.type.is_numeric:
         decimal = options.decimal or find_decimal(parser.shapes)
-        return replace(spec, decimal="." if decimal is None else decimal, unsettled=(".", ",") * (decimal is None))
+        return replace(
+            spec, decimal="." if decimal is None else decimal, unsettled=((".", ",") if decimal is None else ())
+        )
     if spec.type is ColumnType.DATE and (orders := possible_orders(parser.shapes, parser.written_dates)):
         orders = (options.date_order,) if options.date_order in orders else orders
         return replace(spec, date_order=orders[0], unsettled=orders * (len(orders) > 1))

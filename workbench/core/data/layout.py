@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
+from workbench.core.base.errors import InputError
 from workbench.core.data import limits
 from workbench.core.data.fields import split_blocks
 from workbench.core.data.header import Row, filled, find_header, is_figure
@@ -14,7 +15,6 @@ from workbench.core.data.names import is_index_name, names_an_identifier
 from workbench.core.data.options import ReadOptions, SkippedRow
 from workbench.core.data.sources import Source
 from workbench.core.data.wrapping import unwrapped
-from workbench.core.errors import InputError
 
 _HEAD_LINES = 300
 _HEAD_BYTES = 200_000

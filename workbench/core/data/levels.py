@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
 from workbench.core.data.cells import Cells
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))

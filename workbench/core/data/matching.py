@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
+from workbench.core.base.errors import InputError
 from workbench.core.data.cells import Cells
 from workbench.core.data.layout import distinct_names
 from workbench.core.data.levels import level_key, tidy_spaces
 from workbench.core.data.table import Column, ColumnSpec
-from workbench.core.errors import InputError
 
 SET_ASIDE = " (input)"  # ends the name of a column that gave way to one that scoring added
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.base.arrays import Floats, Ints
 from workbench.core.data.packing import as_matrix, slices
 from workbench.core.data.shapes import ZERO, Shapes, shape_of
 

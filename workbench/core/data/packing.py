@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
 
 WORD, HALF_WORD = 8, 4
 SLICE = 1 << 16  # rows worked on at a time: they fit the processor's cache, and other threads get their turn

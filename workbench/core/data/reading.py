@@ -7,6 +7,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
+from workbench.core.base.errors import InputError
+from workbench.core.base.notices import Notice
+from workbench.core.base.progress import Progress
 from workbench.core.data import limits
 from workbench.core.data.building import Parser, build_column, cells_of
 from workbench.core.data.bulk import read_in_bulk
@@ -21,10 +24,7 @@ from workbench.core.data.roles import with_default_roles
 from workbench.core.data.rows import Batch, read_batches
 from workbench.core.data.sources import PIECE, Source, open_source, pasted_source, require_file
 from workbench.core.data.table import Column, Reading, Table
-from workbench.core.errors import InputError
-from workbench.core.formats import counted
-from workbench.core.notices import Notice
-from workbench.core.progress import Progress
+from workbench.core.presentation.formats import counted
 
 PASTED = "Pasted table"
 _EMPTY_ROWS_LISTED = 1000
@@ -170,12 +170,12 @@ def _ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
 def _file_notices(source: Source, layout: Layout, skipped: Sequence[SkippedRow], empty: int) -> Iterator[Notice]:
     if faults := [row for row in skipped if row.is_fault]:
         shown = "; ".join(f"line {row.line:,} has {row.reason}" for row in faults[:5])
-        more = "; and more" * (len(faults) > 5)
+        more = "; and more" if len(faults) > 5 else ""
         message = f"Left out {counted(len(faults), 'row')} with too many or too few fields: {shown}{more}."
         yield Notice("misshapen_rows", message, severity="warning")
     if others := [row for row in skipped if row.text and not row.is_fault]:
         shown = ", ".join(f"line {row.line:,} ({row.reason.lower()})" for row in others[:5])
-        more = " and more" * (len(others) > 5)
+        more = " and more" if len(others) > 5 else ""
         yield Notice("skipped_rows", f"Skipped {counted(len(others), 'row')} without data: {shown}{more}.")
     if empty:
         yield Notice("empty_rows", f"Skipped {counted(empty, 'empty row')}.")

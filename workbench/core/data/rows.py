@@ -7,7 +7,9 @@ from itertools import chain, pairwise
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Ints
+from workbench.core.base.arrays import Bools, Ints
+from workbench.core.base.errors import InputError
+from workbench.core.base.progress import Progress
 from workbench.core.data.blocks import Block
 from workbench.core.data.cells import CellsBuilder
 from workbench.core.data.fields import split_blocks
@@ -16,9 +18,7 @@ from workbench.core.data.header import is_figure
 from workbench.core.data.layout import Layout
 from workbench.core.data.options import ReadOptions, SkippedRow
 from workbench.core.data.sources import LARGE_BYTES, Source
-from workbench.core.errors import InputError
-from workbench.core.formats import counted
-from workbench.core.progress import Progress
+from workbench.core.presentation.formats import counted
 
 _SHOWN = 300  # characters of a skipped row
 

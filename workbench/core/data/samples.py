@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.core.resources import resource
+from workbench.core.base.resources import resource
+lazy from workbench.core.base.progress import Progress
 lazy from workbench.core.data.editing import set_role
 lazy from workbench.core.data.reading import read_table
 lazy from workbench.core.data.table import Role, Table
-lazy from workbench.core.progress import Progress
 
 
 @dataclass(frozen=True)

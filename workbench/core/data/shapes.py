@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Ints
+from workbench.core.base.arrays import Bools, Ints
 from workbench.core.data.cells import Cells
 from workbench.core.data.packing import as_matrix, factorise, slices
 

@@ -14,10 +14,10 @@ from typing import IO, Any
 import numpy as np
 lazy import chardet
 
+from workbench.core.base.errors import InputError
+from workbench.core.base.progress import Progress
 from workbench.core.data import limits
 from workbench.core.data.options import MergedCell, ReadOptions
-from workbench.core.errors import InputError
-from workbench.core.progress import Progress
 lazy from workbench.core.data.workbooks import parquet_source, workbook_source
 
 PIECE = 1 << 19

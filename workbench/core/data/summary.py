@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
 from workbench.core.data.dates import write_dates
 from workbench.core.data.table import Column, ColumnType
+from workbench.core.presentation import formats
 
 BARS = 24
 
@@ -31,7 +31,7 @@ def summarise(column: Column) -> Summary:
         return Summary(missing, 0, np.zeros(0, int), "empty")
     if column.type.has_levels:
         counts = level_counts(column)
-        shown = ", ".join(level[:40] for level in column.levels[:6]) + ", …" * (len(counts) > 6)
+        shown = ", ".join(level[:40] for level in column.levels[:6]) + (", …" if len(counts) > 6 else "")
         bars = counts if len(counts) <= BARS else np.sort(counts)[: -BARS - 1 : -1]
         return Summary(missing, int(np.count_nonzero(counts)), bars, shown)
     known = np.sort(column.values[~column.missing])

@@ -7,11 +7,11 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Ints
+from workbench.core.base.arrays import Bools, Ints
+from workbench.core.base.errors import InputError
+from workbench.core.base.notices import Notice
 from workbench.core.data.cells import Cells
 from workbench.core.data.options import MergedCell, ReadOptions, SkippedRow
-from workbench.core.errors import InputError
-from workbench.core.notices import Notice
 
 
 class ColumnType(StrEnum):

@@ -14,12 +14,12 @@ lazy import pyarrow
 lazy from pyarrow import csv as arrow_csv
 lazy from pyarrow import parquet
 
+from workbench.core.base.errors import InputError
+from workbench.core.base.progress import Progress
 from workbench.core.data import limits
 from workbench.core.data.numbers import with_points
 from workbench.core.data.options import MergedCell
 from workbench.core.data.sources import PIECE, Source, choose_sheet
-from workbench.core.errors import InputError
-from workbench.core.progress import Progress
 
 _BYTES_A_CELL = 8
 

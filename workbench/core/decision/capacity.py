@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Floats, Ints
+from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base.errors import InputError
 from workbench.core.decision.policy import Capacity, Rule
-from workbench.core.errors import InputError
 from workbench.core.evaluation.periods import Queue
 from workbench.core.evaluation.scored import Scored
+from workbench.core.presentation import formats
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,9 +9,7 @@ from itertools import groupby
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Floats
-from workbench.core.charts.chart import Axis, Bars, Chart, Line, Mark, Points, Rule, Span, diagonal
+from workbench.core.base.arrays import Floats
 from workbench.core.decision.capacity import lined_up
 from workbench.core.decision.decide import Decision
 from workbench.core.decision.plots import dot, score_axis, score_range, threshold_marks
@@ -19,6 +17,8 @@ from workbench.core.decision.policy import Costs, shift_odds
 from workbench.core.decision.search import Search, open_search, search
 from workbench.core.decision.uncertainty import Uncertainty
 from workbench.core.evaluation.plots import Series, drawable, share_axis
+from workbench.core.presentation import formats
+from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Line, Mark, Points, Rule, Span, diagonal
 
 _POINTS = 200
 _RATIOS = np.geomspace(0.1, 200, 100)

@@ -3,7 +3,7 @@
 import numpy as np
 lazy from scipy.special import betaincc
 
-from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.decision.policy import Goal
 from workbench.core.evaluation.counts import RATES, cell_covariance
 from workbench.core.evaluation.scored import Scored

@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Floats
-from workbench.core.errors import InputError
+from workbench.core.base.arrays import Floats
+from workbench.core.base.errors import InputError
 from workbench.core.evaluation.periods import Calendar, Per
 
 EVEN_ODDS = 0.5

@@ -5,15 +5,15 @@ from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 
-from workbench.core import formats
+from workbench.core.base.errors import InputError
 from workbench.core.decision.decide import Decision, decide
 from workbench.core.decision.figures import headline
 from workbench.core.decision.policy import Pinned, Policy, Scenario
 from workbench.core.decision.uncertainty import uncertainty
 from workbench.core.decision.wording import cost_sentence, rule_sentence
-from workbench.core.errors import InputError
 from workbench.core.evaluation.plots import Series
 from workbench.core.evaluation.scored import Scored
+from workbench.core.presentation import formats
 
 
 def pin(policy: Policy, model: Series, classes: Sequence[str]) -> Pinned:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.base.arrays import Floats, Ints
 from workbench.core.decision.capacity import lined_up
 from workbench.core.decision.floors import assurance
 from workbench.core.decision.policy import Costs, Goal, Policy, Rule, shift_odds

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.base.arrays import Floats, Ints
 from workbench.core.decision.assign import decisions
 from workbench.core.decision.capacity import lined_up
 from workbench.core.decision.decide import AVERAGED, Decision

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.core import formats
-from workbench.core.arrays import Floats
+from workbench.core.base.arrays import Floats
 from workbench.core.decision.capacity import Usage, repeats_sentence, ties_sentence
 from workbench.core.decision.decide import Decision
 from workbench.core.decision.floors import as_typed
@@ -11,7 +10,8 @@ from workbench.core.decision.policy import EVEN_ODDS, Capacity, Goal, Policy, Ru
 from workbench.core.decision.uncertainty import Cheapest, Uncertainty
 from workbench.core.evaluation.intervals import LEAST_EVENTS
 from workbench.core.evaluation.scored import Scored
-from workbench.core.formats import amount, counted, percent
+from workbench.core.presentation import formats
+from workbench.core.presentation.formats import amount, counted, percent
 
 _TYPICAL_VOLUME = 1000
 

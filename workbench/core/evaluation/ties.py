@@ -10,7 +10,7 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.data.building import Parser
 from workbench.core.data.cells import Cells
 from workbench.core.data.levels import level_key

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
-from workbench.core.charts.chart import Axis, Scale
+from workbench.core.base.arrays import Floats, Ints
 from workbench.core.data.packing import spread
 from workbench.core.data.summary import level_counts
 from workbench.core.data.table import Column, ColumnType
-from workbench.core.models.inputs import RARE
+from workbench.core.features.inputs import RARE
+from workbench.core.presentation.charts.chart import Axis, Scale
 from workbench.core.subgroups.rarity import Holdings, rare_levels
 
 _MOST_LEVELS = 12

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Floats, Ints
-from workbench.core.charts.chart import Axis, Chart, Points
-from workbench.core.charts.palette import class_color
+from workbench.core.base.arrays import Floats, Ints
 from workbench.core.data.table import Table
 from workbench.core.explain.axes import usual_range
-from workbench.core.models.discriminant import pooled_covariance
-from workbench.core.models.encoding import Encoder
+from workbench.core.features.encoding import Encoder
+from workbench.core.models.families.discriminant import pooled_covariance
 from workbench.core.models.model import Training
+from workbench.core.presentation import formats
+from workbench.core.presentation.charts.chart import Axis, Chart, Points
+from workbench.core.presentation.charts.palette import class_color
 from workbench.core.study.development import Development
 
 _ROWS, _CELLS, _SHOWN = 50_000, 10_000_000, 1500
@@ -83,8 +83,10 @@ def canonical_chart(canonical: Canonical, development: Development, across: int 
     places, truth = canonical.project(development.feature_table.take(rows)), development.truth[rows]
     marks = class_points(places[:, across], places[:, up], truth, development.classes)
     subtitle = "Each axis is the blend of features that sets the classes furthest apart; its share of that is given."
-    subtitle += f" A sample of {len(rows):,} cases is drawn." * (len(rows) < len(development))
-    subtitle += " With so many features for these rows, it flatters the separation." * canonical.is_crowded
+    if len(rows) < len(development):
+        subtitle += f" A sample of {len(rows):,} cases is drawn."
+    if canonical.is_crowded:
+        subtitle += " With so many features for these rows, it flatters the separation."
     x, y = (Axis(canonical.names[k], limits=usual_range(places[:, k])) for k in (across, up))
     return Chart("Canonical discriminant plot", x, y, marks, subtitle=subtitle)
 

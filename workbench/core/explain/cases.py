@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core import formats
+from workbench.core.base.errors import InputError
 from workbench.core.data.packing import spread
 from workbench.core.data.table import Column, ColumnType, Table
-from workbench.core.errors import InputError
 from workbench.core.evaluation.periods import date_text
+from workbench.core.presentation import formats
 from workbench.core.study.development import Development
 
 _MEDIAN_ROWS = 50_000

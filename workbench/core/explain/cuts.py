@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Floats
-from workbench.core.models.inputs import NumberInput
+from workbench.core.base.arrays import Bools, Floats
+from workbench.core.features.inputs import NumberInput
 from workbench.core.subgroups.rarity import Holdings, round_between
 
 

@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Floats
-from workbench.core.charts.chart import Axis, Band, Bars, Chart, Line, Mark, Points
-from workbench.core.charts.palette import class_color
+from workbench.core.base.arrays import Floats
 from workbench.core.data.table import Column
 from workbench.core.evaluation.plots import share_axis
 from workbench.core.explain.axes import FeatureAxis
-from workbench.core.models.inputs import MISSING
+from workbench.core.features.inputs import MISSING
+from workbench.core.presentation import formats
+from workbench.core.presentation.charts.chart import Axis, Band, Bars, Chart, Line, Mark, Points
+from workbench.core.presentation.charts.palette import class_color
 from workbench.core.study.development import Development
 
 _MOST_OVERLAID = 4  # with more classes, histograms hide one another

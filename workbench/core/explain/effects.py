@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.arrays import Floats
-from workbench.core.charts.chart import Axis, Chart, Line, Points
-from workbench.core.charts.palette import class_color
+from workbench.core.base.arrays import Floats
+from workbench.core.base.progress import Progress
 from workbench.core.decision.policy import Rule
 from workbench.core.explain.axes import FeatureAxis
 from workbench.core.explain.cases import varied
-from workbench.core.progress import Progress
+from workbench.core.presentation.charts.chart import Axis, Chart, Line, Points
+from workbench.core.presentation.charts.palette import class_color
 from workbench.core.study.study import Study
 
 _CASES, _STEPS = 150, 30

@@ -6,17 +6,17 @@ from itertools import islice
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Floats, Ints
-from workbench.core.charts.chart import Axis, Bars, Chart, Points
+from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base.progress import Progress
 from workbench.core.evaluation.intervals import Interval, mean_of, normal
 from workbench.core.explain.separation import separations
+from workbench.core.features.encoding import Design
 from workbench.core.models.catalogue import family
-from workbench.core.models.encoding import Design
 from workbench.core.models.predictor import Predictor, score_blocks
-from workbench.core.progress import Progress
-from workbench.core.study import units
-from workbench.core.study.pipeline import encode
+from workbench.core.presentation import formats
+from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Points
+from workbench.core.study import tasks
+from workbench.core.study.cross_validation import encode
 from workbench.core.study.study import Study
 
 ASSOCIATIONS = "These are associations that the models found, not causes: changing a value need not change the outcome."
@@ -42,11 +42,11 @@ def importance(study: Study, name: str, progress: Progress) -> Importance:
     wanted = min(_ROWS, len(development.held_out))
     for fold in reversed(development.folds):
         fold = replace(fold, held_out=random.permutation(fold.held_out)[:_ROWS])
-        lesson = encode(development, study.plan, progress, fold)
-        model = units.fit(family(name), lesson.training, result.settings)
-        predictor = replace(result.predictor, encoder=lesson.held_out.encoder, model=model)
+        encoded_fold = encode(development, study.plan, progress, fold)
+        model = tasks.fit(family(name), encoded_fold.training, result.settings)
+        predictor = replace(result.predictor, encoder=encoded_fold.held_out.encoder, model=model)
         truth, repeats = development.truth[fold.held_out], min(10, _ROWS // wanted)
-        parts.append(_rises(predictor, lesson.held_out, truth, tried, repeats, random, progress))
+        parts.append(_rises(predictor, encoded_fold.held_out, truth, tried, repeats, random, progress))
         rows += fold.held_out.tolist()
         if len(rows) >= wanted / 2:
             break
@@ -99,6 +99,7 @@ def importance_chart(found: Importance, label: str, color: str) -> Chart:
         Points(rises, places, "circle", 6, x_interval=(low, high), hover=hover, color=color),
     )
     subtitle = f"{label}, on {found.rows:,} rows that it had not seen. Features that say the same share their credit."
-    subtitle += f" The {found.untried:,} features that separate least were not tried." * bool(found.untried)
+    if found.untried:
+        subtitle += f" The {found.untried:,} features that separate least were not tried."
     x = Axis("Rise in log loss when the feature is shuffled")
     return Chart("What the model relies on", x, Axis(categories=tuple(shown)), marks, subtitle=subtitle)

@@ -6,17 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Floats, Ints
-from workbench.core.charts.chart import Axis, Chart, Points, Rule
+from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base.progress import Progress
 from workbench.core.evaluation.intervals import Interval, normal
-from workbench.core.models.encoding import Design
-from workbench.core.models.inputs import NumberInput
-from workbench.core.models.logistic import Logistic
+from workbench.core.features.encoding import Design
+from workbench.core.features.inputs import NumberInput
+from workbench.core.models.families.logistic import Logistic
 from workbench.core.models.model import Training
-from workbench.core.models.numerics import log_softmax
-from workbench.core.progress import Progress
-from workbench.core.study import units
+from workbench.core.models.numerics.arithmetic import log_softmax
+from workbench.core.presentation import formats
+from workbench.core.presentation.charts.chart import Axis, Chart, Points, Rule
+from workbench.core.study import tasks
 from workbench.core.study.study import Study
 
 _INFLATED = 5.0  # a variance inflation factor from which a ratio is unstable
@@ -50,7 +50,7 @@ def odds_ratios(study: Study, index: int, unpenalised: bool, progress: Progress)
     if unpenalised:
         plain = {"penalty": "none", "class_weight": "none", "multiclass": "multinomial"}
         training = Training(design, development.truth[rows], study.classes, progress=progress)
-        model = units.fit(Logistic, training, result.settings | plain)
+        model = tasks.fit(Logistic, training, result.settings | plain)
     assert isinstance(model, Logistic)
     weights = model.weights[:, index] - (0 if model.one_versus_rest else model.weights[:, 0])
     covariance, entities = model.covariance, development.units
@@ -66,12 +66,12 @@ def odds_ratios(study: Study, index: int, unpenalised: bool, progress: Progress)
         ratio for ratio in _ratios(design, weights, covariance) if ratio.column not in tangled and ratio.weight > 0
     ]
     other = "the rest" if model.one_versus_rest else f"“{study.classes[0]}”"
-    outcome = f"“{study.classes[index]}”" + f" against {other}" * (len(study.classes) > 2)
+    outcome = f"“{study.classes[index]}”" + (f" against {other}" if len(study.classes) > 2 else "")
     notes = [_basis(model, unpenalised, entities is not None), *model.notes, _collinearity(design)]
     notes.append(
-        f"Left out, since their effect bends or depends on others: {', '.join(sorted(tangled))}." * bool(tangled)
+        f"Left out, since their effect bends or depends on others: {', '.join(sorted(tangled))}." if tangled else ""
     )
-    notes.append(f"From a sample of {len(rows):,} rows." * (unpenalised and len(rows) < len(development)))
+    notes.append(f"From a sample of {len(rows):,} rows." if unpenalised and len(rows) < len(development) else "")
     return Odds(outcome, tuple(ratios), tuple(filter(None, notes)))
 
 
@@ -137,7 +137,7 @@ def _collinearity(design: Design) -> str:
     names = [design.encoder.numbers[k].column for k in np.argsort(-inflation) if inflation[k] > _INFLATED]
     if not names:
         return f"No number is close to a blend of the others (every variance inflation factor is under {_INFLATED:g})."
-    listed = ", ".join(names[:5]) + f" and {len(names) - 5} more" * (len(names) > 5)
+    listed = ", ".join(names[:5]) + (f" and {len(names) - 5} more" if len(names) > 5 else "")
     return f"Collinear: {listed} move with other numbers, so their ratios are unstable and are best read together."
 
 
@@ -156,7 +156,8 @@ def odds_chart(odds: Odds, most: int, hidden: Mapping[str, Collection[str]] | No
         values, np.arange(len(shown), dtype=float), "circle", x_interval=(low, high), hover=hover, color="logistic"
     )
     subtitle = f"Right of 1 raises the odds of {odds.outcome}, with the other features held still."
-    subtitle += f" The {len(shown)} that matter most of {len(odds.ratios):,}." * (len(shown) < len(odds.ratios))
+    if len(shown) < len(odds.ratios):
+        subtitle += f" The {len(shown)} that matter most of {len(odds.ratios):,}."
     ends = np.nan_to_num(
         np.concatenate([[1], values, np.maximum(low, values / 10), np.minimum(high, values * 10)]), nan=1
     )

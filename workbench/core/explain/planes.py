@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Bools, Floats, Ints
-from workbench.core.charts.chart import Axis
+from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base.errors import InputError
+from workbench.core.base.libraries import library
+from workbench.core.base.progress import Progress
 from workbench.core.data.roles import with_role
 from workbench.core.data.table import Column, ColumnSpec, ColumnType, Role, Table
-from workbench.core.errors import InputError
 from workbench.core.explain.axes import FeatureAxis
 from workbench.core.explain.canonical import Canonical
 from workbench.core.explain.cases import case_at, typical_case, varied
-from workbench.core.libraries import library
-from workbench.core.models.svm import Svm
-from workbench.core.progress import Progress
+from workbench.core.models.families.svm import Svm
+from workbench.core.presentation import formats
+from workbench.core.presentation.charts.chart import Axis
 from workbench.core.study.classes import MIN_CLASS_ROWS
 from workbench.core.study.development import Development
 from workbench.core.study.plan import Plan

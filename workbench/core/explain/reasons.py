@@ -9,20 +9,20 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Floats, Ints
-from workbench.core.charts.chart import Axis, Bars, Chart, Rule
-from workbench.core.charts.palette import class_color
+from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base.progress import Progress
 from workbench.core.data.table import Table
-from workbench.core.decision.grids import Grid
 from workbench.core.explain.cases import value_text
 from workbench.core.explain.trees import TreeStory
-from workbench.core.models.encoding import Design
-from workbench.core.models.knn import Knn
-from workbench.core.models.naive_bayes import NaiveBayes
+from workbench.core.features.encoding import Design
+from workbench.core.models.families.knn import Knn
+from workbench.core.models.families.naive_bayes import NaiveBayes
+from workbench.core.models.families.tree import Tree
 from workbench.core.models.predictor import Predictor, score_blocks
-from workbench.core.models.tree import Tree
-from workbench.core.progress import Progress
+from workbench.core.presentation import formats
+from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Rule
+from workbench.core.presentation.charts.palette import class_color
+from workbench.core.presentation.tables import TextTable
 from workbench.core.study.study import Result
 
 _CELLS = 2_000_000
@@ -33,7 +33,7 @@ _MOST_BARS, _MOST_NEIGHBOURS, _NEIGHBOUR_COLUMNS = 12, 25, 12
 class Reasons:
     chart: Chart
     title: str = ""
-    grid: Grid | None = None  # the tree's path, or the neighbours
+    grid: TextTable | None = None  # the tree's path, or the neighbours
 
 
 def contributions(predictor: Predictor, table: Table, classes: Ints, progress: Progress) -> Floats:
@@ -96,7 +96,7 @@ def case_reasons(result: Result, case: Table, index: int, progress: Progress) ->
         story = TreeStory(result)
         steps = story.path(story.leaf_of(case))
         rows = tuple((story.condition(node), formats.amount(story.sizes[node]), story.outcome(node)) for node in steps)
-        return Reasons(chart, "Its path through the tree", Grid(("Step", "Training cases", "Of them"), rows))
+        return Reasons(chart, "Its path through the tree", TextTable(("Step", "Training cases", "Of them"), rows))
     return Reasons(chart, *_neighbours(model, predictor, case)) if isinstance(model, Knn) else Reasons(chart)
 
 
@@ -121,7 +121,7 @@ def _bars(title: str, subtitle: str, measure: str, case: Table, moves: Mapping[s
     return Chart(title, x, Axis(categories=labels), marks, subtitle=subtitle)
 
 
-def _neighbours(model: Knn, predictor: Predictor, case: Table) -> tuple[str, Grid]:
+def _neighbours(model: Knn, predictor: Predictor, case: Table) -> tuple[str, TextTable]:
     """Their values are read back from the model, so a gap shows as the median that filled it."""
     encoder = predictor.encoder
     found = next(model.neighbours(encoder.encode(case)))
@@ -142,4 +142,4 @@ def _neighbours(model: Knn, predictor: Predictor, case: Table) -> tuple[str, Gri
     rows = zip(classes, map(formats.figure, model.distances(found)[order].tolist()), *shown.values(), strict=True)
     votes = Counter(predictor.classes[k] for k in model.truth[found.point]).most_common(3)
     title = f"Its {len(found.point)} nearest neighbours: {', '.join(f'{count} {name}' for name, count in votes)}"
-    return title, Grid(("Class", "Distance", *shown), tuple(rows))
+    return title, TextTable(("Class", "Distance", *shown), tuple(rows))

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.charts.chart import Axis, Bars, Chart, Mark, Points, Rule, Text
-from workbench.core.charts.palette import class_color
+from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Mark, Points, Rule, Text
+from workbench.core.presentation.charts.palette import class_color
 
 LOWEST, HIGHEST = 300, 850
 

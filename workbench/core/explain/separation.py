@@ -5,9 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
+from workbench.core.base.progress import Progress
 from workbench.core.data.table import ColumnType
-from workbench.core.progress import Progress
 from workbench.core.study.development import Development
 from workbench.core.subgroups.grouping import levels_of
 

@@ -6,14 +6,14 @@ from itertools import count, pairwise
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Bools, Floats, Ints
-from workbench.core.charts.chart import Axis, Box, Chart, Link, Mark
-from workbench.core.charts.palette import class_color
+from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.data.table import Table
 from workbench.core.explain.cuts import round_cuts
-from workbench.core.models.inputs import RARE, CategoryInput, NumberInput
-from workbench.core.models.tree import Tree
+from workbench.core.features.inputs import RARE, CategoryInput, NumberInput
+from workbench.core.models.families.tree import Tree
+from workbench.core.presentation import formats
+from workbench.core.presentation.charts.chart import Axis, Box, Chart, Link, Mark
+from workbench.core.presentation.charts.palette import class_color
 from workbench.core.study.development import Development
 from workbench.core.study.study import Result
 from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings, holders
@@ -104,8 +104,8 @@ class TreeStory:
                 marks.insert(0, Link((left + 0.43, middle), (x - 0.43, y), width=weight, color="border"))
             goes_on = self.tree.splits[node] and self.tree.children[node, 0] not in places
             size = formats.counted(self.sizes[node], "case")
-            impurity = f"{self._impurity} {formats.figure(self.tree.impurity[node], 2)}" + " · splits further" * bool(
-                goes_on
+            impurity = f"{self._impurity} {formats.figure(self.tree.impurity[node], 2)}" + (
+                " · splits further" if goes_on else ""
             )
             lines, shares = (self.condition(node), f"{size} · {self.outcome(node)}", impurity), self._shares(node)
             color, hover = class_color(int(shares.argmax())), "\n".join((self.rule(node), *lines[1:]))

@@ -1,1 +1,1 @@
-"""One module a model family, their shared encoding, and the catalogue."""
+"""What a model is, its calibration, and the catalogue of families."""

@@ -5,9 +5,9 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
-from workbench.core.libraries import library
-from workbench.core.models.numerics import against_zero, log_softmax
+from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base.libraries import library
+from workbench.core.models.numerics.arithmetic import against_zero, log_softmax
 
 type Method = Literal["none", "sigmoid", "isotonic", "temperature"]
 _EXTREME = 10.0  # log odds beyond this are compressed, so that a few wild scores cannot steer a calibrator

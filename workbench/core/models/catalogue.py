@@ -1,15 +1,15 @@
 """Every model family, by name."""
 
-from workbench.core.errors import InputError
-from workbench.core.models.bayes import Bayes
-from workbench.core.models.discriminant import Lda, Qda
-from workbench.core.models.knn import Knn
-from workbench.core.models.logistic import Logistic
+from workbench.core.base.errors import InputError
+from workbench.core.models.families.bayes import Bayes
+from workbench.core.models.families.discriminant import Lda, Qda
+from workbench.core.models.families.knn import Knn
+from workbench.core.models.families.logistic import Logistic
+from workbench.core.models.families.naive_bayes import NaiveBayes
+from workbench.core.models.families.svm import Svm
+from workbench.core.models.families.tree import Tree
 from workbench.core.models.model import Model
-from workbench.core.models.naive_bayes import NaiveBayes
 from workbench.core.models.settings import Settings, Value
-from workbench.core.models.svm import Svm
-from workbench.core.models.tree import Tree
 
 _FAMILIES: tuple[type[Model], ...] = (Logistic, Knn, NaiveBayes, Tree, Svm, Lda, Qda, Bayes)
 CATALOGUE = {each.name: each for each in _FAMILIES}

@@ -9,12 +9,12 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
-from workbench.core.models.encoding import Design
+from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base.progress import Progress
+from workbench.core.features.encoding import Design
 from workbench.core.models.settings import Setting, Settings, Value
-from workbench.core.progress import Progress
 
-type Grid = Mapping[str, Sequence[Value]]
+type ParameterGrid = Mapping[str, Sequence[Value]]
 _MAX_CELLS = 60_000_000  # a design matrix of 240 MB
 
 
@@ -73,7 +73,7 @@ class Model(ABC):
 
     @classmethod
     @abstractmethod
-    def grid(cls, training: Training, fixed: Settings) -> Grid:
+    def grid(cls, training: Training, fixed: Settings) -> ParameterGrid:
         """The values to try for each setting that is tuned. Of equals, the earliest wins."""
 
     @classmethod

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Floats
+from workbench.core.base.arrays import Bools, Floats
+from workbench.core.base.progress import Progress
 from workbench.core.data.table import Table
+from workbench.core.features.encoding import Design, Encoder
+from workbench.core.features.inputs import CategoryInput, NumberInput
 from workbench.core.models.calibration import Calibrator
-from workbench.core.models.encoding import Design, Encoder
-from workbench.core.models.inputs import CategoryInput, NumberInput
 from workbench.core.models.model import Model
-from workbench.core.models.numerics import log_softmax
-from workbench.core.progress import Progress
+from workbench.core.models.numerics.arithmetic import log_softmax
 
 _CERTAINTY = 35.0  # log odds beyond this would round a probability to 1
 

@@ -1,1 +1,1 @@
-"""The saved format."""
+"""The project: its source, choices, runs and looks at the test set."""

@@ -1,233 +1,258 @@
-"""A project: a whole analysis, or what is handed on of it without the data."""
+"""The whole analysis as one immutable value: what the window shows, undoes and saves."""
 
-import warnings
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from functools import cached_property
-from pathlib import Path
-from typing import Any
 
-import numpy as np
-
-from workbench.core.analysis import Analysis
-from workbench.core.apply.codes import candidate_codes, codes_beyond
-from workbench.core.apply.monitoring import Monitoring, monitor, monitored_specs
-from workbench.core.apply.new_rows import NewRows
-from workbench.core.apply.reference import Reference
-from workbench.core.apply.report import monitoring_json
-from workbench.core.apply.scorer import CHANGED, Scorer, cautions
-from workbench.core.apply.scoring import score_frame
-from workbench.core.apply.understanding import is_open_ended
-from workbench.core.card.card import ModelCard, gather_evidence, model_card
-from workbench.core.card.export import write_card
-from workbench.core.data.chunks import joined
-from workbench.core.data.frames import Frame
-from workbench.core.data.options import AUTOMATIC, ReadOptions
-from workbench.core.data.table import Column, ColumnSpec, Table
-from workbench.core.decision.scenarios import with_figures
-from workbench.core.destinations import CARD, PROJECT, check_destination
-from workbench.core.errors import InputError
-from workbench.core.models.predictor import Predictor
-from workbench.core.progress import Progress
-from workbench.core.project.archive import read_archive, tagged, write_archive
-from workbench.core.project.earlier import (
-    Holdings,
-    Seen,
-    checksum_on_card,
-    forgotten,
-    looks_on_card,
-    read_holdings,
-    refuse_losing,
-    with_looks_of,
-)
-from workbench.core.project.faults import handover_with_faults, study_with_faults
-from workbench.core.project.handover import Handover, hand_over
-from workbench.core.report import run_json
+from workbench.core.base.errors import InputError
+from workbench.core.base.notices import Notice, Remedy
+from workbench.core.base.progress import Progress
+from workbench.core.data.editing import set_missing_marks, set_role
+from workbench.core.data.table import Role, Table
+from workbench.core.decision.decide import Decision, decide
+from workbench.core.decision.editing import with_capacity
+from workbench.core.decision.policy import EVEN_ODDS, Policy, Scenario
+from workbench.core.evaluation.plots import Series
+from workbench.core.evaluation.scored import Scored
+from workbench.core.study.classes import define_target
+from workbench.core.study.development import Development, develop
+from workbench.core.study.final import FinalTest, final_test
 from workbench.core.study.fingerprint import fingerprint
+from workbench.core.study.near_perfect import near_perfect_notices
+from workbench.core.study.plan import Plan
+from workbench.core.study.returning import Cohort, cohort_notices, find_cohorts
+from workbench.core.study.study import BASELINE, Result, Study
+from workbench.core.study.training import train
 
-HOLDS_ROWS = "{} works by keeping training rows, so a file with this model holds their values even without the data."
-_DERIVED = Table(())  # stands for rows that can be taken from the project's table again
+
+@dataclass(frozen=True)
+class Event:
+    when: str  # ISO 8601, in UTC
+    what: str  # never a cell's value
+
+
+@dataclass(frozen=True)
+class Look:
+    """One reading of a test set, with the settings that it was read under."""
+
+    when: str
+    model: str
+    plan: Plan
+    policy: Policy
+    threshold: float | None
+    rows: int
 
 
 @dataclass(frozen=True, eq=False)
 class Project:
-    """One of the two is given. This is also what Python users get from `workbench.run` and `workbench.load`."""
-
-    analysis: Analysis | None = None
-    handover: Handover | None = None
-    # Without the data, these let a later save over this project count its looks at the test set.
-    seen: tuple[Seen, ...] = ()
-    source: str = ""
+    table: Table
+    plan: Plan = field(default_factory=Plan)
+    study: Study | None = None
+    chosen: str | None = None  # overrides the leader
+    policy: Policy = field(default_factory=Policy)
+    scenarios: tuple[Scenario, ...] = ()
+    subgroups: tuple[tuple[str, ...], ...] = ()  # each is one column, or two that are crossed
+    card_text: dict[str, str] = field(default_factory=dict)
+    final: FinalTest | None = None  # of this study; the model and policy may have been changed since
+    looks: tuple[Look, ...] = ()
+    log: tuple[Event, ...] = ()
 
     @property
-    def _whole(self) -> Analysis:
-        assert self.analysis
-        return self.analysis
+    def model(self) -> str | None:
+        """The chosen model, or else the leader."""
+        if self.study is None:
+            return None
+        return self.chosen if self.chosen in self.study else self.study.leader
+
+    @property
+    def trained_study(self) -> Study:
+        if self.study is None or self.model is None:
+            raise InputError("No model has been trained yet. Train the models first.")
+        return self.study
+
+    @property
+    def result(self) -> Result:
+        return self.trained_study[self.model or ""]
+
+    @property
+    def scored(self) -> Scored:
+        return self.result.scored
+
+    @property
+    def series(self) -> dict[str, Series]:
+        """Every model and existing score by name, ready for a chart."""
+        study = self.trained_study
+        return {
+            each.name: Series(each.label, study.color(each.name), each.scored, each.name == self.model)
+            for each in study.candidates
+        }
 
     @cached_property
-    def scorer(self) -> Scorer:
-        return self.handover.scorer if self.handover else Scorer.of(self._whole)
-
-    @cached_property
-    def reference(self) -> Reference:
-        return self.handover.reference if self.handover else Reference.of(self._whole, self.scorer)
+    def decision(self) -> Decision:
+        """The policy on the development rows."""
+        return decide(self.scored, self.policy)
 
     @property
-    def checksum(self) -> str:
-        """The training file's SHA-256."""
-        return self.handover.scorer.checksum if self.handover else self._whole.table.checksum
+    def cutoff(self) -> float:
+        """The probability from which any model's cases are drawn as flagged."""
+        cutoff = self.decision.cutoff if self.scored.is_probability else None
+        return EVEN_ODDS if cutoff is None else cutoff
 
     @property
-    def cautions(self) -> list[str]:
-        """What whoever opens or uses the project must be told."""
-        if self.handover:
-            return self.scorer.cautions
-        analysis = self._whole
-        predictor = analysis.as_tested().result.predictor if analysis.model else None
-        return cautions(predictor, analysis.is_stale, analysis.changed_since_test)
-
-    def warn(self) -> None:
-        for caution in self.cautions:
-            if caution != CHANGED:  # using what was tested is no fault
-                warnings.warn(caution, stacklevel=3)
+    def is_stale(self) -> bool:
+        """Whether the columns or the plan have changed since training."""
+        return self.study is not None and (self.study.plan != self.plan or self.study.source != fingerprint(self.table))
 
     @property
-    def holdings(self) -> Holdings:
-        if self.handover:
-            return Holdings.without_data(self.checksum, self.source, self.scorer.is_final, self.seen)
-        return Holdings.of(self._whole)
+    def notices(self) -> tuple[Notice, ...]:
+        return self.table.notices + self.study_notices
 
     @property
-    def figures(self) -> dict[str, Any]:
-        """What `workbench run --json` prints."""
-        return self.handover.card.figures if self.handover else run_json(self._whole)
-
-    def card(self, progress: Progress | None = None) -> ModelCard:
-        if self.handover:
-            return self.handover.card
-        return model_card(self._whole, gather_evidence(self._whole, progress or Progress()))
-
-    def write_card(self, *paths: str | Path, overwrite: bool = False) -> None:
-        """Each in the format that its ending names."""
-        for path in paths:
-            check_destination(Path(path), CARD, (), self.checksum, overwrite)
-        card = self.card()
-        for path in paths:
-            write_card(card, Path(path))
-
-    def predict(self, frame: Frame, reasons: bool = False) -> Frame:
-        """The columns that `workbench score` adds, with the DataFrame's own index."""
-        self.warn()
-        return score_frame(self.scorer, frame, reasons)
-
-    def monitoring(
-        self, rows: str | Path | Frame, options: ReadOptions = AUTOMATIC, progress: Progress | None = None
-    ) -> Monitoring:
-        specs, progress = monitored_specs(self.scorer, self.reference), progress or Progress()
-        new = NewRows(rows, self.scorer, specs, options, progress)
-        table = joined(new.chunks(allows_drift=True), Path(rows).name if isinstance(rows, str | Path) else "")
-        found = monitor(self.scorer, self.reference, table, progress)
-        return replace(found, notes=(*self.cautions, *new.notes, *found.notes))
-
-    def monitor(self, rows: str | Path | Frame) -> dict[str, Any]:
-        """What `workbench monitor --json` prints, for a file or a DataFrame."""
-        self.warn()
-        return monitoring_json(self.monitoring(rows))
-
-    def without_data(self, allow_training_rows: bool = False, progress: Progress | None = None) -> Project:
-        if self.scorer.holds_rows and not allow_training_rows:
-            message = f"{HOLDS_ROWS.format(self.scorer.label)} Choose another model, or allow training rows."
-            raise InputError(message, settings=("allow_training_rows",))
-        if self.handover:
-            return self
-        table = self._whole.trained_study.development.table
-        names = (spec.name for spec in self.scorer.specs if is_open_ended(table[spec.name], withholds_rare=True))
-        scorer = replace(self.scorer, open_ended=tuple(names))
-        handover, held = hand_over(self._whole, scorer, self.reference, self.card(progress)), self.holdings
-        return Project(handover=handover, seen=held.seen, source=held.source)
-
-    def save(
-        self, path: str | Path, progress: Progress | None = None, private: bool = False, overwrite: bool = False
-    ) -> None:
-        check_project_destination(Path(path), self.holdings, (), overwrite)
-        write_archive(Path(path), _packed(self.succeeding(Path(path))), progress or Progress(), private)
-
-    def succeeding(self, path: Path) -> Project:
-        """With the looks at the test set that a project of the same data at `path` has recorded."""
-        if (earlier := read_holdings(path)) is None:
-            return self
-        if self.analysis:
-            return Project(with_looks_of(earlier, self.analysis))
-        return replace(self, seen=(*(earlier.seen[place] for place in forgotten(earlier, self.holdings)), *self.seen))
-
-
-def check_project_destination(path: Path, new: Holdings, inputs: Iterable[Path | None], overwrite: bool) -> None:
-    check_destination(path, PROJECT, inputs, new.checksum, overwrite)
-    if not overwrite and path.is_file() and path.stat().st_size:
-        refuse_losing(read_holdings(path), new, path.name)
-
-
-def load_project(path: str | Path, progress: Progress | None = None) -> Project:
-    return read_archive(Path(path), Project, progress or Progress(), _unpacked)
-
-
-def _packed(project: Project) -> Project:
-    def named(predictor: Predictor | None) -> Predictor | None:
-        return predictor and replace(predictor, model=tagged(predictor.model))
-
-    if handover := project.handover:
-        scorer = replace(handover.scorer, predictor=named(handover.scorer.predictor))
-        return replace(project, handover=replace(handover, scorer=scorer))
-    analysis = project._whole
-    if (study := analysis.study) is None:
-        return project
-    study = replace(study, results=tuple(replace(each, predictor=named(each.predictor)) for each in study.results))
-    final = analysis.final
-    if study.source == fingerprint(analysis.table):
-        study = replace(study, development=replace(study.development, table=_DERIVED))
-        final = final and replace(final, table=_DERIVED)
-    return Project(replace(analysis, study=study, final=final))
-
-
-def _unpacked(project: Project) -> Project:
-    if project.handover:
-        scorer = project.scorer
-        scorer.probabilities(Table(tuple(_blank(spec) for spec in scorer.specs)))
-        return project if scorer.checksum else _completed(handover_with_faults(project.handover))
-    analysis = project._whole
-    table, study, final = analysis.table, analysis.study, analysis.final
-    for column in table.columns:
-        if column.values.shape != (len(table),) or (
-            column.type.has_levels and column.values.max() >= len(column.levels)
-        ):
-            raise ValueError("a column does not fit the table")
-    if study is None:
-        return project
-    if not study.development.table.columns:
-        study = replace(study, development=replace(study.development, table=table.take(study.development.rows)))
-        final = final and replace(final, table=table.take(final.rows))
-    shape, row = (len(study.development.held_out), len(study.classes)), study.development.table.take(slice(1))
-    for result in study.candidates:
-        if result.scored.probabilities.shape != shape or result.probabilities(row).shape != (1, shape[1]):
-            raise ValueError("a model does not fit the rows")
-    analysis = replace(analysis, study=study_with_faults(study), final=final)
-    if analysis.scenarios and analysis.model:
-        scenarios = with_figures(analysis.scenarios, analysis.series, analysis.model, study.classes)
-        analysis = replace(analysis, scenarios=scenarios)
-    return Project(analysis.with_trained_classes())
-
-
-def _completed(handover: Handover) -> Project:
-    """What the first release did not store in a project without the data, from its card and its model."""
-    scorer = replace(handover.scorer, checksum=checksum_on_card(handover.card))
-    if scorer.predictor:
-        encoder, candidates = scorer.predictor.encoder, candidate_codes(scorer.specs)
-        codes = {each.column: codes_beyond(candidates, each.low, each.high) for each in encoder.numbers}
-        scorer = replace(
-            scorer, codes=codes, open_ended=tuple(each.column for each in encoder.categories if each.pooled)
+    def study_notices(self) -> tuple[Notice, ...]:
+        """About the chosen model, the comparison and its rows. Unlike reading's, they quote no cell."""
+        study = self.study
+        if study is None or self.model is None or study.pending:
+            return study.notices if study else ()
+        development, cohorts = study.development, self.cohorts(on_test=False)
+        return (
+            *near_perfect_notices(development, self.result),
+            *cohort_notices(cohorts, development.split.entity),
+            *study.notices,
         )
-    return Project(handover=replace(handover, scorer=scorer), seen=looks_on_card(handover.card.figures))
+
+    def cohorts(self, on_test: bool, least: int = 1) -> tuple[Cohort, ...]:
+        """New and returning entities' figures, where the split is by time. None if one has under `least` rows."""
+        final = self.final if on_test else None
+        cohorts = find_cohorts(self.trained_study.development, final.scored if final else self.scored, bool(final))
+        return cohorts if all(each.rows >= least for each in cohorts) else ()
+
+    @property
+    def changed_since_test(self) -> bool:
+        return self.final is not None and (self.final.model, self.final.rule.policy) != (self.model, self.policy)
+
+    @property
+    def is_independent(self) -> bool:
+        """Whether no choice can have been shaped by a test set."""
+        return not self.looks or (len(self.looks) == 1 and self.final is not None and not self.changed_since_test)
+
+    def as_tested(self) -> Project:
+        """With the model and policy that the final test measured, if there was one."""
+        if self.final is None or not self.changed_since_test:
+            return self
+        return replace(self, chosen=self.final.model, policy=self.final.rule.policy)
+
+    def judged(self, on_test: bool) -> tuple[Table, Scored, Decision]:
+        """The rows behind the figures: the final test's, if it is asked for and there was one."""
+        if on_test and self.final:
+            return self.final.table, self.final.scored, self.final.decision
+        return self.trained_study.development.judged, self.scored, self.decision
+
+    def development(self, progress: Progress | None = None) -> Development:
+        """The split and checks of the present table and plan, trained or not. Slow on large tables."""
+        if self.study and not self.is_stale:
+            return self.study.development
+        return develop(self.table, self.plan, progress)
+
+    def logged(self, what: str) -> Project:
+        return replace(self, log=(*self.log, Event(_now(), what)))
+
+    def with_table(self, table: Table) -> Project:
+        """Choices that name a column or a class are dropped when it goes."""
+        before, after = ((column := each.only(Role.TARGET)) and column.name for each in (self.table, table))
+        plan = self.plan if before == after else replace(self.plan, positive=(), merged_classes=(), dropped_classes=())
+        subgroups = tuple(names for names in self.subgroups if all(name in table and name != after for name in names))
+        return replace(self, table=table, plan=plan, subgroups=subgroups)
+
+    def with_trained_classes(self) -> Project:
+        """For a saved analysis: its positive class is named in its plans, if the default is now the other one."""
+        study = self.study
+        if study is None or study.plan.positive or not (target := study.development.target).positive:
+            return self
+        with suppress(InputError):  # the target column may have been changed since
+            if define_target(self.table[target.column], study.plan).members == target.members[::-1]:
+                is_same_aim = self.table[target.column].role is Role.TARGET and not self.plan.positive
+                plan = replace(self.plan, positive=target.members[1]) if is_same_aim else self.plan
+                return replace(
+                    self, plan=plan, study=replace(study, plan=replace(study.plan, positive=target.members[1]))
+                )
+        return self
+
+    def with_study(self, study: Study) -> Project:
+        """The final test stays while it measured this very model; a policy while its classes and dates do."""
+        old, final = self.study, self.final
+        if old and final and not (final.model in study and study[final.model] is old[final.model]):
+            final = None
+        new = replace(self, study=study, final=final)
+        if old and old.development.target != study.development.target:
+            new = replace(new, policy=Policy(), scenarios=())
+        if new.policy.capacity and new.policy.capacity.per != "cases" and study[BASELINE].scored.time is None:
+            new = replace(new, policy=with_capacity(new.policy, None))
+        if study.pending:
+            return new
+        return new.logged(f"Compared {', '.join(study.plan.models)} on {len(study.development):,} development rows")
+
+    def choosing(self, name: str) -> Project:
+        """A fixed threshold means nothing on another scale, so it starts afresh there."""
+        new = replace(self, chosen=None if name == self.trained_study.leader else name)
+        if name == self.model or (self.scored.is_probability and new.scored.is_probability):
+            return new
+        return replace(new, policy=replace(self.policy, threshold=Policy().threshold))
+
+    def trained(self, progress: Progress | None = None, scheduler: str = "") -> Project:
+        return self.with_study(train(self.table, self.plan, progress, self.study, scheduler))
+
+    def tested(self, progress: Progress | None = None) -> Project:
+        """Score the test rows with the chosen model and policy, and record the look."""
+        study, model = self.trained_study, self.result.name
+        if self.is_stale or study.pending:
+            raise InputError("The models are not up to date with the settings. Train them before the final test.")
+        if self.final and not self.changed_since_test:
+            return self
+        final = final_test(self.table, study, model, self.policy, progress)
+        look = Look(_now(), model, self.plan, self.policy, final.decision.threshold, len(final.rows))
+        seen = replace(self, final=final, looks=(*self.looks, look))
+        return seen.logged(f"Looked at the test set with {model} (look {len(seen.looks)})")
+
+    def restored(self, earlier: Project) -> Project:
+        """For undo and redo, which take back choices: never training, and never a look at the test set."""
+        return replace(earlier, study=self.study, final=self.final, looks=self.looks, log=self.log)
+
+    def remedied(self, remedy: Remedy) -> Project:
+        plan, column, values = self.plan, remedy.column or "", remedy.values
+        match remedy.action:
+            case "set_role":
+                return self.with_table(set_role(self.table, [column, *values[1:]], Role(values[0])))
+            case "add_missing_mark":
+                marks = self.table[column].spec.missing_marks + values
+                return self.with_table(set_missing_marks(self.table, column, marks))
+            case "remove_missing_mark":
+                marks = tuple(mark for mark in self.table[column].spec.missing_marks if mark not in values)
+                return self.with_table(set_missing_marks(self.table, column, marks))
+            case "set_split":
+                plan = replace(plan, split="random" if values[0] == "random" else "auto")
+            case "drop_duplicates":
+                plan = replace(plan, drop_duplicates=True)
+            case "drop_class":
+                positive = tuple(value for value in plan.positive if value not in values)
+                plan = replace(plan, positive=positive, dropped_classes=plan.dropped_classes + values)
+            case "merge_classes":
+                plan = replace(plan, merged_classes=(*plan.merged_classes, values))
+            case "set_test_size":
+                plan = replace(plan, test_size=float(values[0]))
+            case "flex_logistic":
+                logistic = plan.settings.get("logistic", {}) | {"splines": "yes", "interactions": "yes"}
+                plan = replace(plan, models=(*plan.models, "logistic"), settings=plan.settings | {"logistic": logistic})
+        return replace(self, plan=plan)
 
 
-def _blank(spec: ColumnSpec) -> Column:
-    return Column(spec, np.array([-1 if spec.type.has_levels else np.nan]), spec.levels)
+def warm(study: Study) -> None:
+    """Do now, off the window's thread, what a drag or the choice of a model would otherwise wait for."""
+    study.warm()
+    for result in study.candidates:
+        near_perfect_notices(study.development, result)
+        find_cohorts(study.development, result.scored, on_test=False)
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
-from workbench.core.errors import InputError
+from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base.errors import InputError
+from workbench.core.base.progress import Progress
 from workbench.core.models.calibration import Calibrator, Method, scaling_method
-from workbench.core.progress import Progress
 from workbench.core.study.plan import Calibration
 
 _ISOTONIC_CASES = 100  # of the rarer class; with fewer its steps are noise

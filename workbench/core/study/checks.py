@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
+from workbench.core.base.notices import Notice, Remedy
+from workbench.core.base.progress import Progress
 from workbench.core.data.findings import sentinel_notices
 from workbench.core.data.table import Table
-from workbench.core.notices import Notice, Remedy
-from workbench.core.progress import Progress
+from workbench.core.presentation import formats
 from workbench.core.study.classes import Target
 
 _ENOUGH_CASES = 50
@@ -32,5 +32,7 @@ def _few_cases(target: Target, truth: Ints, can_spare_test: bool) -> Iterator[No
             f"The development rows hold only {formats.counted(counts.min(), 'case')} of "
             f"“{target.classes[counts.argmin()]}”, so figures about it are very uncertain."
         )
-        remedies = (Remedy("Use every row, with no test set", "set_test_size", values=("0",)),) * can_spare_test
+        remedies = (
+            (Remedy("Use every row, with no test set", "set_test_size", values=("0",)),) if can_spare_test else ()
+        )
         yield Notice("few_cases", message, target.column, "warning", remedies)

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
+from workbench.core.base.errors import InputError
+from workbench.core.base.notices import Remedy
 from workbench.core.data.levels import level_key
 from workbench.core.data.limits import MAX_CLASSES
 from workbench.core.data.table import Column
-from workbench.core.errors import InputError
-from workbench.core.notices import Remedy
+from workbench.core.presentation import formats
 from workbench.core.study.plan import Plan
 
 MIN_CLASS_ROWS = 5

@@ -6,13 +6,13 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base.errors import InputError
+from workbench.core.base.notices import Notice
+from workbench.core.base.progress import Progress
 from workbench.core.data.events import find_event_time, moments, month_of
 from workbench.core.data.table import Column, ColumnType, Role, Table
-from workbench.core.errors import InputError
 from workbench.core.evaluation.scored import Scored
-from workbench.core.notices import Notice
-from workbench.core.progress import Progress
 from workbench.core.study.checks import check_rows
 from workbench.core.study.classes import Target, too_small
 from workbench.core.study.copies import copies_among

@@ -2,7 +2,7 @@
 
 import os
 
-from workbench.core.models.encoding import Encoder
+from workbench.core.features.encoding import Encoder
 from workbench.core.study.development import Development
 from workbench.core.study.plan import Plan
 

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.arrays import Floats
+from workbench.core.base.arrays import Floats
+from workbench.core.base.errors import InputError
 from workbench.core.data.table import Column, Table
-from workbench.core.errors import InputError
 
 
 @dataclass(frozen=True)

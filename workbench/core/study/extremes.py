@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
+from workbench.core.base.notices import Notice, Remedy
 from workbench.core.data.table import Table
-from workbench.core.models.extremes import usual_range
-from workbench.core.notices import Notice, Remedy
+from workbench.core.features.extremes import usual_range
+from workbench.core.presentation import formats
 
 _MOST_MARKS = 5
 

@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
+from workbench.core.base.errors import InputError
+from workbench.core.base.progress import Progress
 from workbench.core.data.table import Table
 from workbench.core.decision.decide import Decision, decide, judge
 from workbench.core.decision.policy import Policy, Rule
-from workbench.core.errors import InputError
 from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import Summary, summarise
-from workbench.core.progress import Progress
 from workbench.core.study.copies import copies_among
 from workbench.core.study.sealing import copies_of, coverage, units_of, unscored, usable_rows
 from workbench.core.study.splits import Splitter

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base.errors import InputError
+from workbench.core.base.notices import Notice, Remedy
+from workbench.core.base.progress import Progress
 from workbench.core.data.table import Column, ColumnType, Role, Table
-from workbench.core.errors import InputError
-from workbench.core.notices import Notice, Remedy
-from workbench.core.progress import Progress
+from workbench.core.presentation import formats
 from workbench.core.study.splits import Splitter
 
 _GIVEAWAY_ERROR, _SUSPECT_ERROR = 0.01, 0.15

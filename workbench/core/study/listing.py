@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
 from workbench.core.data.building import texts_of
 from workbench.core.decision.decide import Decision
 from workbench.core.evaluation.scored import Scored

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base.notices import Notice
+from workbench.core.base.progress import Progress
 from workbench.core.data.table import Column
-from workbench.core.notices import Notice
-from workbench.core.progress import Progress
+from workbench.core.presentation import formats
 
 _LEAST_ROWS, _MOST_ROWS = 100, 60_000
 _ASKED = 200  # rows of each class

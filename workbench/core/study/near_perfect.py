@@ -4,10 +4,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from workbench.core import formats
+from workbench.core.base.notices import Notice
 from workbench.core.data.table import Role, Table
 from workbench.core.models.predictor import Predictor
-from workbench.core.notices import Notice
+from workbench.core.presentation import formats
 from workbench.core.study.development import Development
 from workbench.core.study.giveaways import strong_remedies
 from workbench.core.study.study import Result

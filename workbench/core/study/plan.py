@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from workbench.core.errors import InputError
+from workbench.core.base.errors import InputError
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.models.catalogue import checked_settings, family
 from workbench.core.models.settings import Value

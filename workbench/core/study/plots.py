@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.charts.chart import Axis, Bars, Chart
+from workbench.core.presentation import formats
+from workbench.core.presentation.charts.chart import Axis, Bars, Chart
 from workbench.core.study.development import Development
 
 

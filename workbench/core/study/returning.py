@@ -6,12 +6,12 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Bools, Ints
-from workbench.core.decision.grids import Grid
+from workbench.core.base.arrays import Bools, Ints
+from workbench.core.base.notices import Notice
 from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import Summary, summarise
-from workbench.core.notices import Notice
+from workbench.core.presentation import formats
+from workbench.core.presentation.tables import TextTable
 from workbench.core.study.development import Development
 from workbench.core.study.sealing import entities_of
 
@@ -49,7 +49,7 @@ def find_cohorts(development: Development, scored: Scored, on_test: bool) -> tup
     return _known[scored]
 
 
-def cohort_grid(cohorts: tuple[Cohort, ...], entity: str, classes: tuple[str, ...]) -> Grid:
+def cohort_grid(cohorts: tuple[Cohort, ...], entity: str, classes: tuple[str, ...]) -> TextTable:
     def cells(cohort: Cohort) -> tuple[str, ...]:
         values, intervals = cohort.summary.values, cohort.summary.intervals
         shares = (formats.percent(cohort.observed), formats.percent(cohort.predicted)) if len(classes) == 2 else ()
@@ -57,7 +57,7 @@ def cohort_grid(cohorts: tuple[Cohort, ...], entity: str, classes: tuple[str, ..
         return cohort.name.capitalize(), f"{cohort.rows:,}", *shares, *figures
 
     shares = (f"Were “{classes[1]}”", "Predicted") if len(classes) == 2 else ()
-    return Grid((entity, "Rows", *shares, "ROC AUC", "Log loss"), tuple(map(cells, cohorts)))
+    return TextTable((entity, "Rows", *shares, "ROC AUC", "Log loss"), tuple(map(cells, cohorts)))
 
 
 def cohort_notices(cohorts: tuple[Cohort, ...], entity: str | None) -> list[Notice]:

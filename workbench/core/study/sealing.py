@@ -4,11 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.arrays import Bools, Floats, Ints
+from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base.errors import InputError
 from workbench.core.data.events import moments
 from workbench.core.data.findings import require_settled
 from workbench.core.data.table import Column, ColumnType, Role, Table
-from workbench.core.errors import InputError
 from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.ties import tie_keys
 from workbench.core.study.classes import Target, define_target

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.core import formats
+from workbench.core.base.notices import Notice, Remedy
 from workbench.core.data.events import could_date_cases
 from workbench.core.data.table import ColumnType, Role, Table
-from workbench.core.notices import Notice, Remedy
+from workbench.core.presentation import formats
 from workbench.core.study.plan import Plan
 from workbench.core.study.sealing import Sealing, entities_of
 

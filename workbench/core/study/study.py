@@ -4,11 +4,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from workbench.core import formats
-from workbench.core.arrays import Floats
-from workbench.core.charts.palette import score_color
+from workbench.core.base.arrays import Floats
+from workbench.core.base.errors import InputError
+from workbench.core.base.notices import Notice, Remedy
+from workbench.core.base.progress import Progress
 from workbench.core.data.table import Table
-from workbench.core.errors import InputError
 from workbench.core.evaluation.intervals import Z
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.scored import Scored
@@ -16,8 +16,8 @@ from workbench.core.evaluation.summary import Comparison, Summary
 from workbench.core.models.catalogue import family, label_of
 from workbench.core.models.predictor import Predictor
 from workbench.core.models.settings import Value, describe
-from workbench.core.notices import Notice, Remedy
-from workbench.core.progress import Progress
+from workbench.core.presentation import formats
+from workbench.core.presentation.charts.palette import score_color
 from workbench.core.study.development import Development
 from workbench.core.study.existing import ExistingScore
 from workbench.core.study.plan import Plan

@@ -9,21 +9,21 @@ from functools import partial
 
 import numpy as np
 
-from workbench.core import formats
+from workbench.core.base.errors import InputError
+from workbench.core.base.progress import Progress
 from workbench.core.data.table import Column, Role, Table
-from workbench.core.errors import InputError
 from workbench.core.evaluation.summary import compare, summarise
 from workbench.core.models.catalogue import CATALOGUE, QUICKEST_FIRST, family, label_of
-from workbench.core.progress import Progress
+from workbench.core.presentation import formats
+from workbench.core.study.cross_validation import CrossValidation, encode
 from workbench.core.study.development import Development, develop
 from workbench.core.study.existing import ExistingScore
 from workbench.core.study.fingerprint import fingerprint
 from workbench.core.study.nested import needs_nested_estimate, nested_estimate
-from workbench.core.study.pipeline import Course, encode
 from workbench.core.study.plan import Plan
 from workbench.core.study.selection import select
 from workbench.core.study.study import BASELINE, Result, Study
-from workbench.core.study.workers import Run, Workers, workers_at
+from workbench.core.study.workers import Scheduler, Workers, workers_at
 
 
 def train(
@@ -75,9 +75,9 @@ def _fitting(study: Study, workers: Workers, progress: Progress, is_inner: bool 
         return progress.report(1 - left / (units_each * len(names)), label_of(names[place]))
 
     with ThreadPoolExecutor(2) as threads:
-        whole, *lessons = threads.map(partial(encode, development, study.plan, progress), (None, *development.folds))
-    course = Course(development, study.plan, lessons, whole.training, workers.share)
-    for place, outcome in Run([course.pipeline(family(name)) for name in names], workers, progress, report):
+        whole, *encoded = threads.map(partial(encode, development, study.plan, progress), (None, *development.folds))
+    validation = CrossValidation(development, study.plan, encoded, whole.training, workers.share)
+    for place, outcome in Scheduler([validation.pipeline(family(name)) for name in names], workers, progress, report):
         study = _with_outcome(study, names[place], outcome)
         yield study
 

@@ -12,8 +12,8 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from workbench.core.errors import InputError
-from workbench.core.progress import Cancelled, Progress
+from workbench.core.base.errors import InputError
+from workbench.core.base.progress import Cancelled, Progress
 
 # Yields batches of units, is sent each batch's values with the seconds they took, and returns its result.
 type Pipeline = Generator[list[partial[Any]], tuple[list[Any], float], Any]
@@ -79,7 +79,7 @@ class _Batch:
 
 
 @dataclass
-class Run:
+class Scheduler:
     """Earlier pipelines go first, so results arrive one by one and not all at the end."""
 
     pipelines: list[Pipeline]

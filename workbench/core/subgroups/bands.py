@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.core.arrays import Floats, Ints
+from workbench.core.base.arrays import Floats, Ints
 from workbench.core.data.table import Column, ColumnType
 from workbench.core.evaluation.periods import date_text
 from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import NormalDist
 
-from workbench.core import formats
 from workbench.core.evaluation.intervals import Z
+from workbench.core.presentation import formats
 from workbench.core.subgroups.audit import LEAST_OF_A_CLASS, MEASURES, Group, GroupReport
 
 _FALSE_ALARMS = 0.025  # over every pair and measure together; a card looks twice, at test and at development rows

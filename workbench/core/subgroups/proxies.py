@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core import formats
-from workbench.core.arrays import Ints
+from workbench.core.base.arrays import Ints
 from workbench.core.data.table import Column
+from workbench.core.presentation import formats
 from workbench.core.subgroups.grouping import LEAST_NAMED, Grouping, levels_of
 
 _NOTABLE = 0.3  # of Cramér's V

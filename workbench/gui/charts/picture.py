@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QPainter
 
-from workbench.core.charts.chart import Chart
-from workbench.core.charts.drawing import Drawing
-from workbench.core.charts.layout import Layout, lay_out
-from workbench.core.charts.palette import Palette
+from workbench.core.presentation.charts.chart import Chart
+from workbench.core.presentation.charts.drawing import Drawing
+from workbench.core.presentation.charts.layout import Layout, lay_out
+from workbench.core.presentation.charts.palette import Palette
 from workbench.gui.charts.canvas import PainterCanvas
 from workbench.gui.charts.zoom import View
 

@@ -6,10 +6,10 @@ from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
-from workbench.core.charts.chart import Chart
-from workbench.core.charts.palette import LIGHT
-from workbench.core.charts.svg import to_svg
-from workbench.core.charts.tabulate import chart_rows
+from workbench.core.presentation.charts.chart import Chart
+from workbench.core.presentation.charts.palette import LIGHT
+from workbench.core.presentation.charts.svg import to_svg
+from workbench.core.presentation.charts.tabulate import chart_rows
 from workbench.gui import exports
 from workbench.gui.charts.picture import Frame, Picture
 

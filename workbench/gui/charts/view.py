@@ -14,10 +14,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolTip, QWidget
 
-from workbench.core.charts.chart import Chart, Rule
-from workbench.core.charts.extent import ranges
-from workbench.core.charts.hover import Hover, hover_at
-from workbench.core.charts.layout import Layout
+from workbench.core.presentation.charts.chart import Chart, Rule
+from workbench.core.presentation.charts.extent import ranges
+from workbench.core.presentation.charts.hover import Hover, hover_at
+from workbench.core.presentation.charts.layout import Layout
 from workbench.gui import theme
 from workbench.gui.charts.picture import Frame, Picture
 from workbench.gui.charts.saving import copy_picture, saving_menu

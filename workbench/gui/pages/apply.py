@@ -6,9 +6,13 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.apply.drift import drift_chart
-from workbench.core.apply.monitoring import Monitoring
-from workbench.core.apply.report import (
+from workbench.core.base.progress import Progress
+from workbench.core.data.options import AUTOMATIC, ReadOptions
+from workbench.core.data.sources import open_source
+from workbench.core.decision import wording
+from workbench.core.destinations import SCORED, check_destination
+from workbench.core.monitoring.check import Monitoring
+from workbench.core.monitoring.document import (
     DRIFT_HELP,
     decided_sentence,
     drift_grid,
@@ -16,16 +20,12 @@ from workbench.core.apply.report import (
     monitoring_document,
     performance_grids,
 )
-from workbench.core.apply.scorer import NOT_FINAL
-from workbench.core.apply.scoring import Tally, score_file
-from workbench.core.apply.sheets import SHEET_FORMATS
-from workbench.core.data.options import AUTOMATIC, ReadOptions
-from workbench.core.data.sources import open_source
-from workbench.core.decision import wording
-from workbench.core.destinations import SCORED, check_destination
-from workbench.core.document.formats import to_html
-from workbench.core.progress import Progress
-from workbench.core.project.project import Project
+from workbench.core.monitoring.drift import drift_chart
+from workbench.core.presentation.documents.rendering import to_html
+from workbench.core.scoring.batch import Tally, score_file
+from workbench.core.scoring.scorer import NOT_FINAL
+from workbench.core.scoring.sheets import SHEET_FORMATS
+from workbench.core.workflow.opened import Deliverables
 from workbench.gui import dialogs, exports, theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.files import TABLES
@@ -61,7 +61,7 @@ class ApplyPage(Page):
         super().__init__(state)
         self.path: Path | None = None
         self.monitoring: Monitoring | None = None
-        self._project, self._options = Project(), AUTOMATIC
+        self._project, self._options = Deliverables(), AUTOMATIC
         self._sheets: tuple[str, ...] = ()
         self.view, self.choose = Segmented("View", _VIEWS), Button("Choose a file…", self._choose, "primary")
         self._file, self._model, self.unfinished = ElidedLabel(style="strong"), Label(style="muted"), Banner()
@@ -92,7 +92,7 @@ class ApplyPage(Page):
         add(self.body, self.unfinished, source, (self._views, 1))
 
     def reset(self) -> None:
-        self.path, self._project, self._options = None, Project(), AUTOMATIC
+        self.path, self._project, self._options = None, Deliverables(), AUTOMATIC
         self._clear()
 
     def _clear(self) -> None:
@@ -103,32 +103,32 @@ class ApplyPage(Page):
         self.finding.say("Choose a file of later rows. With their outcomes, performance is checked too.")
 
     def refresh(self) -> None:
-        analysis = self.state.analysis
-        basis = analysis and (
-            analysis.study,
-            analysis.final,
-            analysis.model,
-            analysis.policy,
-            analysis.subgroups,
-            analysis.is_stale,
+        project = self.state.project
+        basis = project and (
+            project.study,
+            project.final,
+            project.model,
+            project.policy,
+            project.subgroups,
+            project.is_stale,
         )
         if self.differs("project", basis, self.state.handover, self.path, self._options):
-            self._project = self.state.handover or Project(analysis)
+            self._project = self.state.handover or Deliverables(project)
             self._clear()
-        project, scorer = self._project, self._project.scorer
+        deliverables, scorer = self._project, self._project.scorer
         rule = wording.rule_sentence(scorer.rule, scorer.target.classes, scorer.is_probability)
         self._model.setText(f"{scorer.label}{', exactly as in the final test' if scorer.is_final else ''}. {rule}")
         step = "models" if scorer.is_stale else "card"
-        ways_on = [(f"Go to {step.capitalize()}", partial(self.state.go, step))] if analysis else []
+        ways_on = [(f"Go to {step.capitalize()}", partial(self.state.go, step))] if project else []
         self.unfinished.say(" ".join(scorer.cautions + ([] if scorer.is_final else [NOT_FINAL])), "warning", ways_on)
         self._file.setText(self.path.name if self.path else "No file yet")
         self.reading.show_options(self._options, sheets=self._sheets if self.path else ())
         self.score.setEnabled(bool(self.path))
         self.contacts.setVisible(bool(scorer.rule.policy.capacity))
         self._views.show_view(self.view.value)
-        if self.view.value == "monitor" and self.path and self.differs("monitoring", project):
+        if self.view.value == "monitor" and self.path and self.differs("monitoring", deliverables):
             self.finding.hide()
-            work = partial(project.monitoring, self.path, self._options)
+            work = partial(deliverables.monitoring, self.path, self._options)
             self.compute("monitoring", work, self._show_monitoring, title=f"Checking {self.path.name}")
 
     def _choose(self) -> None:
@@ -195,12 +195,12 @@ class ApplyPage(Page):
         notes = [each for each in monitoring.notes if each not in (NOT_FINAL, *monitoring.scorer.cautions)]
         text = " ".join([f"{verdict.capitalize()}.", reason, decided_sentence(monitoring), *notes])
         self.finding.say(text, finding_tone(monitoring), [("Export the report…", partial(self._export, monitoring))])
-        self.drift.show_grid(drift_grid(monitoring))
+        self.drift.show_table(drift_grid(monitoring))
         self.drift.select(0)
         self._show_drift(0)
         clear(self._performance)
         for title, grid in performance_grids(monitoring).items():
-            (table := TableView(title, most_rows=14)).show_grid(grid)
+            (table := TableView(title, most_rows=14)).show_table(grid)
             add(self._performance, Card(table, title=title))
         self._results.show()
 

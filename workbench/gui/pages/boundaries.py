@@ -8,14 +8,14 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QSizePolicy
 
-from workbench.core import formats
-from workbench.core.analysis import Analysis
-from workbench.core.charts.chart import Chart
+from workbench.core.base.progress import Progress
 from workbench.core.explain.boundaries import boundary_chart, case_marks, legend_chart, threshold_contour
 from workbench.core.explain.planes import COARSE, FINE, Plane, Section, planes
 from workbench.core.explain.separation import best_pair, separations
 from workbench.core.models.catalogue import label_of
-from workbench.core.progress import Progress
+from workbench.core.presentation import formats
+from workbench.core.presentation.charts.chart import Chart
+from workbench.core.project.project import Project
 from workbench.core.study.development import Development
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
@@ -23,7 +23,7 @@ from workbench.gui.charts.zoom import Zoom
 from workbench.gui.controls import ThresholdSlider
 from workbench.gui.page import Page
 from workbench.gui.state import State
-from workbench.gui.widgets import Button, Card, Choice, Grid, Label, Segmented, add, row
+from workbench.gui.widgets import Button, Card, Choice, Flow, Label, Segmented, add, row
 
 _MODES = [
     (False, "As evaluated", "The models on the leaderboard, with the other features held still."),
@@ -44,7 +44,7 @@ class BoundariesPage(Page):
         )
         self.slider, self.caption = ThresholdSlider(state), Label(style="small")
         self.typical = Button("Back to typical values", lambda: self._hold(None), "quiet")
-        self._zoom, self.grid = Zoom(self), Grid(250, gap=theme.GAP)
+        self._zoom, self.grid = Zoom(self), Flow(250, gap=theme.GAP)
         self.views: dict[str, ChartView] = {}
         self.legend = ChartView("Legend", height=34, framed=False)
         self.legend.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
@@ -72,7 +72,7 @@ class BoundariesPage(Page):
             view.set_chart(None, "Drawing…")
 
     def refresh(self) -> None:
-        analysis, study = self.analysis, self.analysis.trained_study
+        project, study = self.project, self.project.trained_study
         self.slider.refresh()
         self.shown.set_options([(None, "All models"), *((each.name, each.label) for each in study.models)])
         models = [each for each in study.models if self.shown.value in (None, each.name)]
@@ -90,7 +90,7 @@ class BoundariesPage(Page):
         if self.differs("plane", study.models, section):
             work = partial(planes, study, section, study.models, sizes=(COARSE, FINE))
             self.compute("plane", work, self._show_plane, title="Drawing the boundaries")
-        self._follow(analysis, delay=200)
+        self._follow(project, delay=200)
 
     def _view(self, name: str) -> ChartView:
         if name not in self.views:
@@ -111,24 +111,24 @@ class BoundariesPage(Page):
 
     def _show_plane(self, plane: Plane) -> None:
         self.plane = plane
-        self._follow(self.analysis, delay=0)
+        self._follow(self.project, delay=0)
 
-    def _describe(self, plane: Plane, analysis: Analysis) -> None:
-        sentences = [plane.caption, "Click a case to use its values." * plane.holds_others]
-        if analysis.scored.is_binary:
+    def _describe(self, plane: Plane, project: Project) -> None:
+        sentences = [plane.caption, ("Click a case to use its values." if plane.holds_others else "")]
+        if project.scored.is_binary:
             chances = np.array([surface.probabilities[..., 1] for surface in plane.surfaces.values()])
-            shown = formats.threshold(analysis.decision.rule.restated(analysis.cutoff))
+            shown = formats.threshold(project.decision.rule.restated(project.cutoff))
             cut = f"a probability of {shown}"
-            if not chances.min() < analysis.cutoff <= chances.max():
+            if not chances.min() < project.cutoff <= chances.max():
                 sentences.append(f"No model crosses {cut} here, so there is no line: move the threshold.")
-            elif shown != formats.threshold(analysis.decision.threshold):
+            elif shown != formats.threshold(project.decision.threshold):
                 sentences.append(f"The line is at {cut}.")
         self.caption.setText(" ".join(filter(None, sentences)))
 
-    def _follow(self, analysis: Analysis, delay: int) -> None:
+    def _follow(self, project: Project, delay: int) -> None:
         """The line moves at once. The shading and the errors follow when the drag rests."""
-        plane, threshold, study = self.plane, analysis.cutoff, analysis.trained_study
-        if plane is None or not self.differs("charts", plane, threshold, analysis.policy.class_costs, self.shown.value):
+        plane, threshold, study = self.plane, project.cutoff, project.trained_study
+        if plane is None or not self.differs("charts", plane, threshold, project.policy.class_costs, self.shown.value):
             return
         for name, view in self.views.items():
             if delay and view.chart and name in plane.surfaces:
@@ -138,7 +138,7 @@ class BoundariesPage(Page):
 
         def draw(_: Progress) -> Iterator[tuple[str, Chart]]:
             for result in (each for each in study.models if each.name in plane.surfaces):
-                details = plane, result, study.classes, analysis.policy, threshold
+                details = plane, result, study.classes, project.policy, threshold
                 chart = boundary_chart(*details)
                 yield result.name, replace(chart, y=y, marks=(*chart.marks, *case_marks(*details)), legend=False)
 
@@ -147,7 +147,7 @@ class BoundariesPage(Page):
     def _show_chart(self, found: tuple[str, Chart]) -> None:
         self._view(found[0]).set_chart(found[1])
         if self.plane:
-            self._describe(self.plane, self.analysis)
+            self._describe(self.plane, self.project)
         shown = (view.chart for view in self.views.values() if view.chart and not view.isHidden())
         keys = {mark.label: mark for chart in shown for mark in chart.marks if mark.label}
         if self.differs("legend", *keys):

@@ -8,13 +8,13 @@ from PySide6.QtCore import QRect, QSignalBlocker, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from workbench.core.analysis import Analysis
+from workbench.core.base.progress import Progress
 from workbench.core.card.card import Evidence, ModelCard, gather_evidence, model_card
 from workbench.core.card.export import write_card
 from workbench.core.card.options import CARD_FORMATS, PROMPTS
 from workbench.core.card.results import looks_sentence
-from workbench.core.document.formats import to_pictures
-from workbench.core.progress import Progress
+from workbench.core.presentation.documents.rendering import to_pictures
+from workbench.core.project.project import Project
 from workbench.gui import dialogs, exports, theme
 from workbench.gui.page import Page
 from workbench.gui.state import State
@@ -93,18 +93,18 @@ class CardPage(Page):
         self.sheets.show_pages([])
 
     def refresh(self) -> None:
-        analysis = self.state.analysis
-        self._sidebar.setVisible(bool(analysis))
-        if analysis:
-            self._show_test(analysis)
+        project = self.state.project
+        self._sidebar.setVisible(bool(project))
+        if project:
+            self._show_test(project)
             for key, editor in self.fields.items():
-                if editor.toPlainText() != (text := analysis.card_text.get(key, "")):
+                if editor.toPlainText() != (text := project.card_text.get(key, "")):
                     with QSignalBlocker(editor):
                         editor.setPlainText(text)
-        inputs = (_basis(analysis), analysis.card_text) if analysis else (self.state.handover,)
+        inputs = (_basis(project), project.card_text) if project else (self.state.handover,)
         if not self.state.is_training and self.differs("preview", *inputs):
             card, ppi = self._card(), _WIDEST * max(self.devicePixelRatioF(), 1.25) / _A4_INCHES
-            is_typing = bool(analysis and self._evidence and self._evidence[0] == _basis(analysis))
+            is_typing = bool(project and self._evidence and self._evidence[0] == _basis(project))
 
             def work(progress: Progress) -> list[bytes]:
                 return to_pictures(card(progress).document, ppi)
@@ -116,35 +116,35 @@ class CardPage(Page):
         """The card as it now stands, to be made off this thread. Its slow part is kept while only the text changes."""
         if self.state.handover:
             return self.state.handover.card
-        analysis = self.analysis
+        project = self.project
 
         def make(progress: Progress) -> ModelCard:
             kept = self._evidence
-            if kept is None or kept[0] != _basis(analysis):
-                kept = self._evidence = _basis(analysis), gather_evidence(analysis, progress)
-            return model_card(analysis, kept[1])
+            if kept is None or kept[0] != _basis(project):
+                kept = self._evidence = _basis(project), gather_evidence(project, progress)
+            return model_card(project, kept[1])
 
         return make
 
-    def _show_test(self, analysis: Analysis) -> None:
-        rows, label = sum(analysis.trained_study.development.split.test), analysis.result.label
-        is_done = bool(analysis.final) and not analysis.changed_since_test
+    def _show_test(self, project: Project) -> None:
+        rows, label = sum(project.trained_study.development.split.test), project.result.label
+        is_done = bool(project.final) and not project.changed_since_test
         if not rows:
             text = "No test set was set aside, so the card stays a draft. Set one aside under Split on the Models page."
         elif is_done:
-            text = looks_sentence(analysis)
-        elif analysis.looks:
-            text = f"{looks_sentence(analysis)} You can test again, and the card will say so."
+            text = looks_sentence(project)
+        elif project.looks:
+            text = f"{looks_sentence(project)} You can test again, and the card will say so."
         else:
             text = f"Scores the {rows:,} sealed rows with {label} and the present rule. "
             text += "Settle both first: only the first look gives an independent estimate."
         self.status.setText(text)
-        self.test.setText("Test again" if analysis.looks else "Run the final test")
+        self.test.setText("Test again" if project.looks else "Run the final test")
         self.test.setVisible(bool(rows) and not is_done)
         self.test.setEnabled(not (self.state.is_stale or self.state.is_training))
 
     def _write(self, key: str) -> None:
-        text = self.analysis.card_text | {key: self.fields[key].toPlainText()}
+        text = self.project.card_text | {key: self.fields[key].toPlainText()}
         self.state.edit(
             f"Write the card’s {PROMPTS[key].label.lower()}", lambda each: replace(each, card_text=text), merge=True
         )
@@ -155,7 +155,7 @@ class CardPage(Page):
             exports.write(self.state, path, lambda progress: write_card(card(progress), path))
 
 
-def _basis(analysis: Analysis) -> tuple:
+def _basis(project: Project) -> tuple:
     """All that a card's evidence depends on."""
-    choices = analysis.model, analysis.policy, analysis.scenarios, analysis.subgroups
-    return analysis.table, analysis.plan, analysis.study, analysis.final, *choices
+    choices = project.model, project.policy, project.scenarios, project.subgroups
+    return project.table, project.plan, project.study, project.final, *choices

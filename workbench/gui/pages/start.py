@@ -10,7 +10,7 @@ from workbench.gui import dialogs, theme
 from workbench.gui.page import Page
 from workbench.gui.reading_form import ReadingForm
 from workbench.gui.state import State
-from workbench.gui.widgets import Button, Card, ElidedLabel, Grid, Label, add, clear, column, row
+from workbench.gui.widgets import Button, Card, ElidedLabel, Flow, Label, add, clear, column, row
 
 
 class StartPage(Page):
@@ -37,7 +37,7 @@ class StartPage(Page):
             parts = Label(sample.description), None, Label(sample.credit, "small"), self.samples[sample.file]
             cards.append(Card(*parts, title=sample.title))
         self._recent, self._recent_title = column(gap=0), Label("Recent", "heading")
-        samples = Label("Or try a sample", "heading"), Grid(220, cards)
+        samples = Label("Or try a sample", "heading"), Flow(220, cards)
         add(self.body, self._retry, welcome, *samples, self._recent_title, self._recent, None)
         self.heading.hide()
 

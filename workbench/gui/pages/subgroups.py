@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbench.core.analysis import Analysis
 from workbench.core.data.names import names_a_trait
 from workbench.core.data.table import Role
 from workbench.core.decision.decide import decide
 from workbench.core.decision.policy import Policy
-from workbench.core.document.content import listed_height
 from workbench.core.evaluation.scored import Scored
-from workbench.core.report import proxies_of
+from workbench.core.presentation.documents.content import listed_height
+from workbench.core.project.json_figures import proxies_of
+from workbench.core.project.project import Project
 from workbench.core.study.development import Development
 from workbench.core.subgroups.audit import MEASURES, Audit, GroupReport
 from workbench.core.subgroups.grouping import group_rows
-from workbench.core.subgroups.report import FAIRNESS_NOTE, SMALL_NOTE, gap_grid, gap_sentences, group_chart, group_grid
+from workbench.core.subgroups.tables import FAIRNESS_NOTE, SMALL_NOTE, gap_grid, gap_sentences, group_chart, group_grid
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.controls import REST, ThresholdSlider
@@ -63,15 +63,15 @@ class SubgroupsPage(Page):
         self.findings.clear()
 
     def refresh(self) -> None:
-        analysis, development = self.analysis, self.analysis.trained_study.development
+        project, development = self.project, self.project.trained_study.development
         self.slider.refresh()
         if self.differs("columns", development):
-            self._offer(analysis)
-        names, scored, focus = self._names, analysis.scored, self.focus_class.value
-        if self.differs("card", names, analysis.subgroups):
-            self.on_card.setChecked(names in analysis.subgroups)
+            self._offer(project)
+        names, scored, focus = self._names, project.scored, self.focus_class.value
+        if self.differs("card", names, project.subgroups):
+            self.on_card.setChecked(names in project.subgroups)
             self._carded.setText(
-                "On the card: " * bool(analysis.subgroups) + ", ".join(map(" × ".join, analysis.subgroups))
+                ("On the card: " if project.subgroups else "") + ", ".join(map(" × ".join, project.subgroups))
             )
         if self.differs("audit", scored, names, focus):
             self._audit = None
@@ -81,7 +81,7 @@ class SubgroupsPage(Page):
             )
         if self._audit is None:
             return
-        audit, decision = self._audit[0], analysis.decision
+        audit, decision = self._audit[0], project.decision
         if self.differs("report", audit, decision.rule):
             is_drag = scored.is_binary and self._report is not None
             self.compute("report", lambda _: audit.report(decision), self._show_report, delay=REST * is_drag)
@@ -91,8 +91,8 @@ class SubgroupsPage(Page):
         if self._report:
             self._show_report(self._report)
 
-    def _offer(self, analysis: Analysis) -> None:
-        development = analysis.trained_study.development
+    def _offer(self, project: Project) -> None:
+        development = project.trained_study.development
         columns = [each for each in development.table.columns if each.role is not Role.TARGET]
         was, options = self.by.value, [(each.name, each.name) for each in columns]
         self.by.set_options(options)
@@ -105,7 +105,7 @@ class SubgroupsPage(Page):
                 -len(each.levels),
             ),
         )
-        first, second, *_ = *next(iter(analysis.subgroups), (likeliest.name,)), None
+        first, second, *_ = *next(iter(project.subgroups), (likeliest.name,)), None
         if (was, was) not in options and (first, first) in options:
             self.by.set_value(first)
             self.crossed.set_value(second)
@@ -128,14 +128,15 @@ class SubgroupsPage(Page):
             self.measure.set_options([(key, MEASURES[key].label, MEASURES[key].help) for key in report.keys])
             self.measure.set_value(report.main_key)
         key, helps = self.measure.value, ["", "", *(MEASURES[key].help for key in report.keys)]
-        self.table.show_grid((gap_grid if self.kind.value else group_grid)(report), helps)
+        self.table.show_table((gap_grid if self.kind.value else group_grid)(report), helps)
         self.chart.set_chart(chart := group_chart(report, key))
         self.chart.setMinimumHeight(max(listed_height(chart), 200))
 
     def _set_on_card(self, is_on: bool) -> None:
-        others = tuple(each for each in self.analysis.subgroups if each != self._names)
+        others = tuple(each for each in self.project.subgroups if each != self._names)
         self.state.edit(
-            "Choose the card’s subgroups", lambda each: replace(each, subgroups=others + (self._names,) * is_on)
+            "Choose the card’s subgroups",
+            lambda each: replace(each, subgroups=others + ((self._names,) if is_on else ())),
         )
 
 

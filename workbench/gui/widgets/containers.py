@@ -167,7 +167,7 @@ class Form(QWidget):
             widget.setVisible(is_shown)
 
 
-class Grid(QWidget):
+class Flow(QWidget):
     """Equal cells in as many columns as fit, each at least `cell_width` wide."""
 
     def __init__(self, cell_width: int, widgets: Iterable[QWidget] = (), gap: int = theme.WIDE) -> None:

@@ -92,7 +92,7 @@ class NumberField(QLineEdit):
         ends = (("at least", self.minimum), ("at most", self.maximum))
         limits = " and ".join(f"{word} {self._written(end)}" for word, end in ends if math.isfinite(end))
         kept = f" Until then it stays {self._written(self.value) or self.placeholderText() or 'empty'}."
-        return f"Type {'a whole' if self._whole else 'a'} number{' of ' * bool(limits)}{limits}.{kept}"
+        return f"Type {'a whole' if self._whole else 'a'} number{(' of ' if limits else '')}{limits}.{kept}"
 
     def _accept(self, number: float | None) -> None:
         self._show(int(number) if self._whole and number is not None else number)

@@ -14,7 +14,7 @@ from workbench.gui import exports
 from workbench.gui.widgets.cells import Cell, CellPainter, cell_width
 from workbench.gui.widgets.numbers import parse_number
 from workbench.gui.widgets.text import tooltip
-lazy from workbench.core.decision.grids import Grid
+lazy from workbench.core.presentation.tables import TextTable
 
 type Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()
@@ -118,7 +118,7 @@ class TableView(QTableView):
         spans = self.selectionModel().selection().toList()
         return sorted({self._rows.order[row] for span in spans for row in range(span.top(), span.bottom() + 1)})
 
-    def show_grid(self, grid: Grid, helps: Sequence[str] = ()) -> None:
+    def show_table(self, grid: TextTable, helps: Sequence[str] = ()) -> None:
         """A table of the core's, in which a figure's interval follows it in brackets."""
         numeric = grid.numeric
         headings = map(Heading, grid.header, chain(helps, repeat("")), numeric, strict=False)

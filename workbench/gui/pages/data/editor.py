@@ -8,13 +8,13 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from workbench.core import formats
+from workbench.core.base.lists import read_list, write_list
+from workbench.core.base.notices import Remedy
 from workbench.core.data import editing
 from workbench.core.data.options import DATE_ORDERS, DECIMALS
 from workbench.core.data.summary import level_counts
 from workbench.core.data.table import Column, ColumnType, Role, Table
-from workbench.core.lists import read_list, write_list
-from workbench.core.notices import Remedy
+from workbench.core.presentation import formats
 from workbench.gui import theme
 from workbench.gui.pages.data.tables import ROLES
 from workbench.gui.state import State
@@ -98,8 +98,8 @@ class ColumnEditor(Card):
             self._list_levels(first, keep=[each.name for each in was] == [first.name])
 
     def _list_levels(self, shown: Column, keep: bool) -> None:
-        assert self._state.analysis
-        plan, selected = self._state.analysis.plan, self._selected() if keep else ()
+        assert self._state.project
+        plan, selected = self._state.project.plan, self._selected() if keep else ()
         fates = {}
         if shown.role is Role.TARGET:
             fates = dict.fromkeys(chain(*plan.merged_classes), ", merged") | dict.fromkeys(plan.positive, ", positive")

@@ -5,11 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core import formats
 from workbench.core.data import editing
 from workbench.core.data.findings import ask
 from workbench.core.data.options import ReadOptions
 from workbench.core.data.table import Column, Role, Table
+from workbench.core.presentation import formats
 from workbench.gui import theme
 from workbench.gui.opening import read_source
 from workbench.gui.page import Page
@@ -91,7 +91,7 @@ class DataPage(Page):
         self._changed = []
 
     def refresh(self) -> None:
-        table, view = self.analysis.table, self.view.value
+        table, view = self.project.table, self.view.value
         self._tables.show_view(view)
         self._sides.show_view(view == "columns")
         self.unmerge.setVisible(view == "changes")
@@ -119,7 +119,7 @@ class DataPage(Page):
         self.target.set_options([(each.name, each.name) for each in table.columns])
         self.target.set_value(target and target.name)
         size = f"{formats.counted(len(table), 'row')}, {formats.counted(len(table.columns), 'column')}"
-        self._size.setText(size + f", {aside:,} set aside" * bool(aside))
+        self._size.setText(size + (f", {aside:,} set aside" if aside else ""))
         if table.reading:
             self.reading.show_options(table.reading.asked, table.reading.found, table.reading.sheets)
         self.reading.setEnabled(self.state.source is not None)
@@ -131,14 +131,15 @@ class DataPage(Page):
             self.question.say(f"{question.text} Which is it?", "warning", answers)
 
     def _show_classes(self, target: Column | None) -> None:
-        development, chosen = self.state.development, self.analysis.plan.positive
+        development, chosen = self.state.development, self.project.plan.positive
         levels = target.levels if target else ()
         options: list[Any] = [((level,), level) for level in levels]
         if development and not chosen and development.target.positive:
             chosen = development.target.members[1]
         elif len(levels) > 2:
             options.insert(0, ((), "None: keep every class"))
-        options += [(chosen, " or ".join(chosen))] * (len(chosen) > 1)
+        if len(chosen) > 1:
+            options.append((chosen, " or ".join(chosen)))
         self.positive.set_options(options)
         self.positive.set_value(chosen)
         counts = np.add(development.split.development, development.split.test) if development else np.empty(0)
@@ -156,8 +157,8 @@ class DataPage(Page):
         self._show_selection()
 
     def _show_selection(self) -> None:
-        if self.state.analysis:
-            columns = self.analysis.table.columns
+        if self.state.project:
+            columns = self.project.table.columns
             selected = [columns[k] for k in self.columns.all_selected if k < len(columns)] or [columns[0]]
             self.editor.show_columns([as_used(each, self._giveaways()) for each in selected])
 
@@ -186,20 +187,20 @@ class DataPage(Page):
 
     def _select_target(self) -> None:
         self.view.choose("columns")
-        if (target := self.analysis.table.only(Role.TARGET)) and self.columns.rows:
-            self.columns.select(self.analysis.table.columns.index(target))
+        if (target := self.project.table.only(Role.TARGET)) and self.columns.rows:
+            self.columns.select(self.project.table.columns.index(target))
             self._show_selection()
 
     def _answer(self, name: str, choice: str) -> None:
         self.state.edit_table("Settle a format", lambda table: editing.set_format(table, name, choice))
 
     def _read_again(self, options: ReadOptions) -> None:
-        source, old = self.state.source, self.analysis.table
+        source, old = self.state.source, self.project.table
         assert source is not None
         self.state.jobs.run(
             "edit",
             lambda progress: read_source(source, options, progress, old),
-            lambda table: self.state.edit("Read the file again", lambda analysis: analysis.with_table(table)),
+            lambda table: self.state.edit("Read the file again", lambda project: project.with_table(table)),
             title="Reading the file again",
         )
 

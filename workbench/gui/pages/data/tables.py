@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from weakref import WeakKeyDictionary
 
+from workbench.core.base.progress import Progress
 from workbench.core.data.changes import Change, find_changes
 from workbench.core.data.roles import with_role
 from workbench.core.data.summary import summarise
 from workbench.core.data.table import Column, Role, Table
-from workbench.core.progress import Progress
 from workbench.gui.widgets import Cell, Heading
 
 ROLES = {
@@ -75,9 +75,9 @@ def change_rows(table: Table, progress: Progress) -> list[tuple[list[Cell], tupl
     for each in table.columns:
         progress.check()
         for change in find_changes(each)[: max(_MOST_CHANGES - len(found), 20)]:
-            count, why = len(change.rows), ", as it is not like the others" * (change.kind == "unreadable")
+            count, why = len(change.rows), (", as it is not like the others" if change.kind == "unreadable" else "")
             done = f"Read as missing{why}" if change.level is None else f"Merged into “{change.level}”"
-            rows = ", ".join(map(str, (change.rows[:_MOST_ROWS] + 1).tolist())) + ", …" * (count > _MOST_ROWS)
+            rows = ", ".join(map(str, (change.rows[:_MOST_ROWS] + 1).tolist())) + (", …" if count > _MOST_ROWS else "")
             cells = [Cell(each.name), Cell(f"“{change.text}”"), Cell(done), Cell(f"{count:,}", count), Cell(rows)]
             found.append((cells, (each.name, change)))
     return found

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 
-from workbench.core import formats
+from workbench.core.base.errors import InputError
 from workbench.core.decision.editing import (
     with_capacity,
     with_costs,
@@ -18,9 +18,9 @@ from workbench.core.decision.editing import (
 )
 from workbench.core.decision.policy import LARGEST, Capacity, Costs, Goal, Policy
 from workbench.core.decision.wording import goal_sentence
-from workbench.core.errors import InputError
 from workbench.core.evaluation.periods import Per
 from workbench.core.evaluation.scored import Scored
+from workbench.core.presentation import formats
 from workbench.gui.widgets import Banner, Card, Choice, Disclosure, Form, Label, NumberField, add, explain
 
 _NO_AIM = "none"

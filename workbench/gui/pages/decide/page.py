@@ -5,19 +5,19 @@ from functools import partial
 
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
-from workbench.core.analysis import Analysis
-from workbench.core.arrays import Ints
-from workbench.core.charts.chart import Chart
+from workbench.core.base.arrays import Ints
 from workbench.core.decision import wording
 from workbench.core.decision.assign import rows_in_cell
 from workbench.core.decision.curves import cost_marks
 from workbench.core.decision.decide import Decision
 from workbench.core.decision.editing import with_capacity
 from workbench.core.decision.figures import headline
-from workbench.core.decision.grids import class_grid, scenario_grid
 from workbench.core.decision.plots import OUTCOMES, confusion_chart, score_chart, score_marks, score_range
 from workbench.core.decision.policy import Policy
+from workbench.core.decision.tables import class_grid, scenario_grid
 from workbench.core.decision.uncertainty import Uncertainty, uncertainty
+from workbench.core.presentation.charts.chart import Chart
+from workbench.core.project.project import Project
 from workbench.core.study.listing import listed_rows
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
@@ -93,9 +93,9 @@ class DecidePage(Page):
         self.curve.set_chart(None)
 
     def refresh(self) -> None:
-        analysis = self.analysis
-        study, scored, decision = analysis.trained_study, analysis.scored, analysis.decision
-        if self.differs("study", study, analysis.model):
+        project = self.project
+        study, scored, decision = project.trained_study, project.scored, project.decision
+        if self.differs("study", study, project.model):
             self.chosen.refresh()
             self._sidebar.setVisible(scored.is_binary)
             self._middle.show_view(scored.is_binary)
@@ -103,16 +103,16 @@ class DecidePage(Page):
             self.rule.setText(wording.rule_sentence(decision.rule, study.classes, scored.is_probability))
             self.outcome.setText(wording.outcome_sentence(decision, study.classes))
             self._show_tiles(decision, None)
-            (self._show_two if scored.is_binary else self._show_several)(analysis)
+            (self._show_two if scored.is_binary else self._show_several)(project)
         if self.differs("sure", scored, decision.rule):
             self._sure = None
             self.compute("sure", lambda _: (decision, uncertainty(scored, decision)), self._show_sure, delay=REST)
         if scored.is_binary:
-            self._show_curve(analysis)
-        if self.differs("scenarios", study, analysis.scenarios):
-            self.scenarios.set_filled(bool(analysis.scenarios))
-            grid = partial(scenario_grid, analysis.scenarios, analysis.series, analysis.result.name, study.classes)
-            self.compute("scenarios", lambda _: grid(), self.scenarios.table.show_grid)
+            self._show_curve(project)
+        if self.differs("scenarios", study, project.scenarios):
+            self.scenarios.set_filled(bool(project.scenarios))
+            grid = partial(scenario_grid, project.scenarios, project.series, project.result.name, study.classes)
+            self.compute("scenarios", lambda _: grid(), self.scenarios.table.show_table)
 
     def _show_tiles(self, decision: Decision, sure: Uncertainty | None) -> None:
         figures = {each.key: each for each in headline(decision, sure)}
@@ -123,8 +123,8 @@ class DecidePage(Page):
         if "cost" not in figures:
             self.tiles["cost"].set("–", "no costs set", name="Total cost", help="Type what each error costs.")
 
-    def _show_two(self, analysis: Analysis) -> None:
-        scored, decision, classes = analysis.scored, analysis.decision, analysis.trained_study.classes
+    def _show_two(self, project: Project) -> None:
+        scored, decision, classes = project.scored, project.decision, project.trained_study.classes
         self.form.show_policy(decision.policy, scored)
         self.form.show_threshold(decision.threshold)
         self.matrix.show_decision(decision, classes)
@@ -135,27 +135,27 @@ class DecidePage(Page):
         elif self.scores.chart:
             self.scores.set_chart(replace(self.scores.chart, moving=score_marks(scored, decision)))
 
-    def _show_several(self, analysis: Analysis) -> None:
-        classes = analysis.trained_study.classes
+    def _show_several(self, project: Project) -> None:
+        classes = project.trained_study.classes
         is_many = len(classes) > 8
         self._several.setDirection(QBoxLayout.Direction.TopToBottom if is_many else QBoxLayout.Direction.LeftToRight)
         self.confusion.setMinimumHeight(min(200 + 15 * len(classes), 800) if is_many else 300)
         self.class_costs.setMinimumHeight(300)
-        self.class_costs.show_policy(analysis.policy, classes)
-        chart = confusion_chart(analysis.decision, classes)
+        self.class_costs.show_policy(project.policy, classes)
+        chart = confusion_chart(project.decision, classes)
         self.confusion.set_chart(replace(chart, subtitle=f"{chart.subtitle} Click a cell to list its rows."))
 
-    def _show_curve(self, analysis: Analysis) -> None:
-        key, decision = self.view.value, analysis.decision
-        view, series = VIEWS[key], list(analysis.series.values())
+    def _show_curve(self, project: Project) -> None:
+        key, decision = self.view.value, project.decision
+        view, series = VIEWS[key], list(project.series.values())
         if lack := view.lacks(decision.policy):
             self.abandon("curve")
             self.curve.set_chart(None, lack)
             return
-        is_other = self.differs("view", key, analysis.study, analysis.model) or not self.curve.chart
+        is_other = self.differs("view", key, project.study, project.model) or not self.curve.chart
         if is_other:
             self.curve.set_chart(None)
-        if self.differs("curve", key, analysis.study, analysis.model, view.depends(decision.policy)):
+        if self.differs("curve", key, project.study, project.model, view.depends(decision.policy)):
             self.compute(
                 "curve", lambda _: view.build(series, decision), self._mark_curve, delay=0 if is_other else REST
             )
@@ -163,13 +163,13 @@ class DecidePage(Page):
 
     def _mark_curve(self, chart: Chart | None) -> None:
         if chart:
-            decision, view = self.analysis.decision, VIEWS[self.view.value]
+            decision, view = self.project.decision, VIEWS[self.view.value]
             sure = self._sure[1] if self._sure and self.view.value == "cost" else None
             self.curve.set_chart(replace(chart, moving=cost_marks(decision, sure) if sure else view.marks(decision)))
 
     def _show_sure(self, found: tuple[Decision, Uncertainty]) -> None:
         self._sure, (decision, sure) = found, found
-        scored, classes = self.analysis.scored, self.analysis.trained_study.classes
+        scored, classes = self.project.scored, self.project.trained_study.classes
         self._show_tiles(decision, sure)
         self.warnings.set_notices(decision.messages)
         self.findings.setText("\n".join(wording.findings(scored, decision, classes, sure)))
@@ -177,12 +177,12 @@ class DecidePage(Page):
         if scored.is_binary:
             self._mark_curve(self.curve.chart)
         else:
-            self.by_class.show_grid(class_grid(decision, classes, sure))
+            self.by_class.show_table(class_grid(decision, classes, sure))
 
     def _set_policy(self, label: str, policy: Policy) -> None:
-        before = self.analysis.policy
+        before = self.project.policy
         self.state.set_policy(label, policy)
-        if self.analysis.policy != policy:  # declined, to keep the final test independent
+        if self.project.policy != policy:  # declined, to keep the final test independent
             return
         if policy.capacity and not before.capacity and not policy.costs:
             self.view.set_value("capacity")
@@ -192,7 +192,7 @@ class DecidePage(Page):
             self.invalidate()
 
     def _drag_curve(self, value: float) -> None:
-        policy = self.analysis.policy
+        policy = self.project.policy
         if self.view.value == "capacity" and policy.capacity:
             limited = with_capacity(policy, replace(policy.capacity, slots=max(round(value), 1)))
             self.state.set_policy("Move the capacity", limited, merge=True)
@@ -200,7 +200,7 @@ class DecidePage(Page):
             drag_threshold(self.state, value)
 
     def _list_rows(self, truth: int, decided: int) -> None:
-        scored, decision, study = self.analysis.scored, self.analysis.decision, self.analysis.trained_study
+        scored, decision, study = self.project.scored, self.project.decision, self.project.trained_study
         if not (0 <= truth < len(study.classes) and 0 <= decided < len(study.classes)):
             return
         title = (

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit
 
-from workbench.core.analysis import Analysis
 from workbench.core.decision.policy import Scenario
 from workbench.core.decision.scenarios import pin
+from workbench.core.project.project import Project
 from workbench.gui.state import State
 from workbench.gui.widgets import Button, Card, TableView, add
 
@@ -29,26 +29,26 @@ class Scenarios(Card):
             widget.setVisible(is_filled)
 
     def _pin(self) -> None:
-        def pinned(analysis: Analysis) -> Analysis:
-            name = self.name.text().strip() or f"Scenario {len(analysis.scenarios) + 1}"
-            model = analysis.result.name
-            figures = pin(analysis.policy, analysis.series[model], analysis.trained_study.classes)
-            return replace(analysis, scenarios=(*analysis.scenarios, Scenario(name, analysis.policy, model, figures)))
+        def pinned(project: Project) -> Project:
+            name = self.name.text().strip() or f"Scenario {len(project.scenarios) + 1}"
+            model = project.result.name
+            figures = pin(project.policy, project.series[model], project.trained_study.classes)
+            return replace(project, scenarios=(*project.scenarios, Scenario(name, project.policy, model, figures)))
 
         self._state.edit("Pin a scenario", pinned)
         self.name.clear()
 
     def _selected(self) -> Scenario:
         """The last, unless another is selected."""
-        assert self._state.analysis
-        scenarios, place = self._state.analysis.scenarios, self.table.selected
+        assert self._state.project
+        scenarios, place = self._state.project.scenarios, self.table.selected
         return scenarios[place if place is not None and place < len(scenarios) else -1]
 
     def _use(self) -> None:
         scenario = self._selected()
 
-        def used(analysis: Analysis) -> Analysis:
-            changed = replace(analysis, policy=scenario.policy, chosen=scenario.model or analysis.chosen)
+        def used(project: Project) -> Project:
+            changed = replace(project, policy=scenario.policy, chosen=scenario.model or project.chosen)
             _ = changed.decision  # refuses one that no longer fits the study
             return changed
 

@@ -7,18 +7,18 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from workbench.core import formats
-from workbench.core.analysis import Analysis
-from workbench.core.arrays import Floats
+from workbench.core.base.arrays import Floats
+from workbench.core.base.errors import InputError
 from workbench.core.data.building import Parser
 from workbench.core.data.cells import Cells
 from workbench.core.data.table import Column, ColumnType, Table
 from workbench.core.decision.assign import apply_rule
 from workbench.core.decision.policy import Policy, Rule
-from workbench.core.errors import InputError
 from workbench.core.explain.cases import case_at, find_row, typical_case, value_text, with_value
 from workbench.core.explain.reasons import Reasons
 from workbench.core.explain.scorecard import Scorecard
+from workbench.core.presentation import formats
+from workbench.core.project.project import Project
 from workbench.core.study.development import Development
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
@@ -91,7 +91,7 @@ class CaseView(QWidget):
         for name, control in self.fields.items():
             form.add(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, 130), control, name)
         more = f"The {len(ranked) - _MOST_FIELDS:,} least telling features are not listed."
-        add(self._forms, form, *[Label(more, "small")] * (len(ranked) > _MOST_FIELDS))
+        add(self._forms, form, *([Label(more, "small")] if len(ranked) > _MOST_FIELDS else []))
         first = int(development.rows[(development.truth == 1).argmax()]) + 1
         self.row.set_value(first)
         self._pick(first)
@@ -141,17 +141,17 @@ class CaseView(QWidget):
         self.scorecard = replace(self.scorecard, **{name: value})
         self.edited.emit()
 
-    def show_verdict(self, analysis: Analysis, probabilities: Floats, index: int, reasons: Reasons) -> None:
+    def show_verdict(self, project: Project, probabilities: Floats, index: int, reasons: Reasons) -> None:
         """`index` is the class that the reasons are for."""
-        classes, policy = analysis.trained_study.classes, analysis.policy
+        classes, policy = project.trained_study.classes, project.policy
         decided = int(
-            apply_rule(Rule(Policy(class_costs=policy.class_costs), analysis.cutoff), probabilities).decisions[0]
+            apply_rule(Rule(Policy(class_costs=policy.class_costs), project.cutoff), probabilities).decisions[0]
         )
-        rule = analysis.decision.rule
-        probabilities, cutoff = rule.restate(probabilities), rule.restated(analysis.cutoff)
+        rule = project.decision.rule
+        probabilities, cutoff = rule.restate(probabilities), rule.restated(project.cutoff)
         self.probability.set(formats.percent(probabilities[0, index]), name=f"Probability of “{classes[index]}”")
         if len(classes) == 2:
-            limit = "typical cut-off" if analysis.decision.usage else "threshold"
+            limit = "typical cut-off" if project.decision.usage else "threshold"
             self.decision.set(("Not flagged", "Flagged")[decided], f"at the {limit} of {formats.threshold(cutoff)}")
         else:
             self.decision.set(classes[decided], "least expected cost" if policy.class_costs else "the likeliest class")
@@ -161,7 +161,7 @@ class CaseView(QWidget):
         self._details.setVisible(bool(reasons.grid))
         if reasons.grid:
             self._details.title.setText(reasons.title)
-            self.details.show_grid(reasons.grid)
+            self.details.show_table(reasons.grid)
 
 
 def _read_date(name: str, text: str) -> float:

@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from workbench.core import formats
-from workbench.core.arrays import Floats
-from workbench.core.charts.chart import Chart
+from workbench.core.base.arrays import Floats
+from workbench.core.base.progress import Progress
 from workbench.core.data.table import Table
 from workbench.core.explain.effects import effect_chart
 from workbench.core.explain.importance import ASSOCIATIONS, importance, importance_chart
@@ -12,7 +11,8 @@ from workbench.core.explain.odds import Odds, odds_chart, odds_ratios
 from workbench.core.explain.reasons import Reasons, case_reasons
 from workbench.core.explain.separation import separations
 from workbench.core.models.catalogue import label_of
-from workbench.core.progress import Progress
+from workbench.core.presentation import formats
+from workbench.core.presentation.charts.chart import Chart
 from workbench.core.study.development import Development
 from workbench.core.study.study import Result, Study
 from workbench.gui import theme
@@ -83,10 +83,10 @@ class ExplainPage(Page):
             chart.set_chart(None)
 
     def refresh(self) -> None:
-        analysis, study, view = self.analysis, self.analysis.trained_study, self.view.value
+        project, study, view = self.project, self.project.trained_study, self.view.value
         self.model.set_options([(each.name, each.label) for each in study.models])
-        if self.differs("chosen", analysis.model) and analysis.result.kind == "model":
-            self.model.set_value(analysis.model)
+        if self.differs("chosen", project.model) and project.result.kind == "model":
+            self.model.set_value(project.model)
         self.model.setVisible(view not in _NEEDS)
         if (name := _NEEDS.get(view, self.model.value)) not in study:
             self._absent.say(f"{label_of(name)} is not among the models", "Tick it under Settings on the Models page.")
@@ -115,7 +115,7 @@ class ExplainPage(Page):
         if self.differs("importance", result):
             self.importance.set_chart(None, "Shuffling each feature in turn…")
             self.compute("importance", relied_on, self.importance.set_chart, title="Measuring importance")
-        rule, feature = self.analysis.decision.rule, self.feature.value
+        rule, feature = self.project.decision.rule, self.feature.value
         if self.differs("effect", study.models, result, feature, rule.odds_factor):
             work = partial(effect_chart, study, result.name, feature, rule=rule)
             self.compute("effect", work, self.effect.set_chart, title="Tracing the effect")
@@ -148,11 +148,11 @@ class ExplainPage(Page):
             self.tree.show_result(result)
 
     def _case(self, _: Study, result: Result) -> None:
-        case, analysis = self.case.case, self.analysis
+        case, project = self.case.case, self.project
         if case and self.differs(
-            "case", result, case, analysis.decision, self.case.scorecard, self.case.as_points.isChecked()
+            "case", result, case, project.decision, self.case.scorecard, self.case.as_points.isChecked()
         ):
-            self.compute("case", partial(_judged, result, case), lambda found: self.case.show_verdict(analysis, *found))
+            self.compute("case", partial(_judged, result, case), lambda found: self.case.show_verdict(project, *found))
 
 
 def _judged(result: Result, case: Table, progress: Progress) -> tuple[Floats, int, Reasons]:

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from workbench.core import formats
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.models.catalogue import family, label_of
 from workbench.core.models.settings import describe
+from workbench.core.presentation import formats
 from workbench.core.study.study import Result, Study
 from workbench.gui.widgets import Cell, Heading
 
@@ -41,7 +41,7 @@ def _finished(study: Study, result: Result, is_chosen: bool) -> list[Cell]:
         )
         gap = f"{METRICS[study.plan.metric].label} against the winner: {difference}"
     is_leader, about = result.name == study.leader, family(result.name).help if result.kind == "model" else ""
-    standing = ", ".join(filter(None, (standing, "chosen" * (is_chosen and not is_leader))))
+    standing = ", ".join(filter(None, (standing, ("chosen" if is_chosen and not is_leader else ""))))
     tone = (
         "warning"
         if standing == "no clear skill"

@@ -1,8 +1,5 @@
 """Training, the leaderboard and the curves."""
 
-from workbench.core import formats
-from workbench.core.analysis import Analysis
-from workbench.core.charts.chart import Chart
 from workbench.core.evaluation.calibration import CALIBRATION_FIGURES
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.plots import (
@@ -13,6 +10,9 @@ from workbench.core.evaluation.plots import (
     roc_chart,
 )
 from workbench.core.evaluation.summary import FIGURES
+from workbench.core.presentation import formats
+from workbench.core.presentation.charts.chart import Chart
+from workbench.core.project.project import Project
 from workbench.core.study.estimate import exact_seconds
 from workbench.core.study.plots import split_chart
 from workbench.gui import theme
@@ -27,7 +27,7 @@ from workbench.gui.widgets import (
     Button,
     Card,
     Empty,
-    Grid,
+    Flow,
     Label,
     NoticeList,
     Segmented,
@@ -67,7 +67,7 @@ class ModelsPage(Page):
         self._board = Card(self.leaderboard, self._notes, title="Leaderboard")
         self._chooser = panel(row(Label("Decide with", "muted", wrap=False), self.chosen))
         add(self._board.header, self._chooser)
-        self._curves = panel(column(row(self.curves, None), (Grid(320, self.charts), 1), row(*self.tiles.values())))
+        self._curves = panel(column(row(self.curves, None), (Flow(320, self.charts), 1), row(*self.tiles.values())))
         self._untrained = Empty("models")
         self.split, self.settings = SplitView(state), SettingsView(state)
         results = panel(column(self._board, (self._curves, 1), gap=theme.WIDE))
@@ -86,7 +86,7 @@ class ModelsPage(Page):
             chart.set_chart(None)
 
     def refresh(self) -> None:
-        state, analysis, view = self.state, self.analysis, self.view.value
+        state, project, view = self.state, self.project, self.view.value
         self.train.setVisible(not state.is_training)
         self.train.setEnabled(not state.problem)
         self.cancel.setVisible(state.is_training)
@@ -94,16 +94,16 @@ class ModelsPage(Page):
         self.notices.set_notices([each for each in state.checks if each.severity == "warning" or view == "split"])
         self._views.show_view("untrained" if view == "results" and not state.is_trained else view)
         if view == "split":
-            self.split.show_analysis(analysis)
+            self.split.show_project(project)
             if self.differs("split", state.development):
                 self.split.chart.set_chart(
                     split_chart(state.development) if state.development else None, "No split yet."
                 )
         elif view == "settings":
-            self.settings.show_plan(analysis.plan)
+            self.settings.show_plan(project.plan)
             self._estimate()
         elif state.is_trained:
-            self._show_results(analysis)
+            self._show_results(project)
         elif state.is_training:
             self._untrained.say("Training", "The leaderboard fills as each model finishes.")
         else:
@@ -111,7 +111,7 @@ class ModelsPage(Page):
             self._untrained.say("No models yet", text, None if state.problem else ("Train the models", state.train))
 
     def _estimate(self) -> None:
-        development, plan = self.state.development, self.analysis.plan
+        development, plan = self.state.development, self.project.plan
 
         def show(seconds: float) -> None:
             self.settings.estimate.setText(f"With no shortcuts, training takes roughly {formats.duration(seconds)}.")
@@ -119,11 +119,11 @@ class ModelsPage(Page):
         if development and self.differs("estimate", development, plan.models):
             self.compute("estimate", lambda _: exact_seconds(development, plan), show)
 
-    def _show_results(self, analysis: Analysis) -> None:
-        study = analysis.trained_study
-        if self.differs("board", study, analysis.model, self.state.is_training):
+    def _show_results(self, project: Project) -> None:
+        study = project.trained_study
+        if self.differs("board", study, project.model, self.state.is_training):
             self.chosen.refresh()
-            self.leaderboard.set_rows(HEADINGS, leaderboard_rows(study, analysis.model, self.state.is_training))
+            self.leaderboard.set_rows(HEADINGS, leaderboard_rows(study, project.model, self.state.is_training))
             rows, metric = len(study.development.held_out), METRICS[study.plan.metric].phrase
             self._board.title.setText(f"Leaderboard, by {metric} on {rows:,} held-out rows")
             selection = [] if self.state.is_training else [study.selection]
@@ -131,27 +131,27 @@ class ModelsPage(Page):
                 " ".join([*selection, "Small figures are 95% intervals.", study.optimism, *study.shortcuts])
             )
             for key, tile in self.tiles.items():
-                value, bounds = analysis.result.summary.values[key], analysis.result.summary.intervals[key]
+                value, bounds = project.result.summary.values[key], project.result.summary.intervals[key]
                 tile.set(
-                    formats.figure(value), formats.interval(bounds), name=f"{FIGURES[key][0]}: {analysis.result.label}"
+                    formats.figure(value), formats.interval(bounds), name=f"{FIGURES[key][0]}: {project.result.label}"
                 )
-        if self.differs("curves", study, analysis.model, of := self.curves.value):
-            self.compute("curves", lambda _: _curves(analysis, of == "chosen"), self._show_curves)
+        if self.differs("curves", study, project.model, of := self.curves.value):
+            self.compute("curves", lambda _: _curves(project, of == "chosen"), self._show_curves)
 
     def _show_curves(self, charts: list[Chart]) -> None:
         for view, chart in zip(self.charts, charts, strict=True):
             view.set_chart(chart)
 
     def _choose_row(self, place: int) -> None:
-        ranked = self.analysis.trained_study.ranked
+        ranked = self.project.trained_study.ranked
         if place < len(ranked) and ranked[place].kind != "baseline":
             self.chosen.choose(ranked[place].name)
 
 
-def _curves(analysis: Analysis, only_chosen: bool) -> list[Chart]:
-    result, series = analysis.result, list(analysis.series.values())
+def _curves(project: Project, only_chosen: bool) -> list[Chart]:
+    result, series = project.result, list(project.series.values())
     if only_chosen and not result.scored.is_binary:
-        series = class_series(result.scored, analysis.trained_study.classes)
+        series = class_series(result.scored, project.trained_study.classes)
     elif only_chosen:
         series = [each for each in series if each.chosen]
     calibration = calibration_chart(series)

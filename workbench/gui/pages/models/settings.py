@@ -12,7 +12,7 @@ from workbench.core.models.settings import Setting
 from workbench.core.study.plan import Plan
 from workbench.gui import theme
 from workbench.gui.state import State
-from workbench.gui.widgets import Card, Check, Choice, Form, Grid, Label, NumberField, column
+from workbench.gui.widgets import Card, Check, Choice, Flow, Form, Label, NumberField, column
 
 _CALIBRATIONS = [
     ("auto", "Automatic", "Whichever gives the best log loss on rows that it did not see."),
@@ -60,13 +60,13 @@ class FamilyForm(Card):
                 control.setText(value or "")
 
     def _include(self) -> None:
-        assert self._state.analysis
-        names = {*self._state.analysis.plan.models} ^ {self._family.name}
+        assert self._state.project
+        names = {*self._state.project.plan.models} ^ {self._family.name}
         self._state.set_plan("Choose the models", models=tuple(name for name in CATALOGUE if name in names))
 
     def _set(self, setting: Setting, value: Any) -> None:
-        assert self._state.analysis
-        settings, name = self._state.analysis.plan.settings, self._family.name
+        assert self._state.project
+        settings, name = self._state.project.plan.settings, self._family.name
         fixed = {
             key: each for key, each in (settings.get(name, {}) | {setting.name: value}).items() if each is not None
         }
@@ -92,7 +92,7 @@ class SettingsView(QWidget):
         self.families = {name: FamilyForm(state, each) for name, each in CATALOGUE.items()}
         help = "What is left on automatic is tuned. Changing one model refits only that one."
         general = Card(form, self.exact, self.estimate, None, title="Every model", help=help)
-        self.setLayout(column(Grid(300, [general, *self.families.values()]), None))
+        self.setLayout(column(Flow(300, [general, *self.families.values()]), None))
 
     def show_plan(self, plan: Plan) -> None:
         self.judge.set_value(plan.metric)

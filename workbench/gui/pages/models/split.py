@@ -4,9 +4,9 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.analysis import Analysis
 from workbench.core.data import editing
 from workbench.core.data.table import Role, Table
+from workbench.core.project.project import Project
 from workbench.core.study.returning import cohort_grid
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
@@ -57,24 +57,24 @@ class SplitView(QWidget):
         self._cohorts = Card(self.cohorts, title="New and returning")
         self.setLayout(row(controls, (column(self._cohorts, (self.chart, 9), None, gap=theme.WIDE), 1), gap=theme.WIDE))
 
-    def show_analysis(self, analysis: Analysis) -> None:
+    def show_project(self, project: Project) -> None:
         for name, control in self.fields.items():
-            control.set_value(getattr(analysis.plan, name))
-        self.duplicates.setChecked(analysis.plan.drop_duplicates)
-        names = [(each.name, each.name) for each in analysis.table.columns if each.role is not Role.TARGET]
+            control.set_value(getattr(project.plan, name))
+        self.duplicates.setChecked(project.plan.drop_duplicates)
+        names = [(each.name, each.name) for each in project.table.columns if each.role is not Role.TARGET]
         for role, choice in self.roles.items():
-            holder = analysis.table.only(role)
+            holder = project.table.only(role)
             choice.set_options([(None, "no column"), *names])
             choice.set_value(holder and holder.name)
-        self._show_cohorts(analysis)
+        self._show_cohorts(project)
 
-    def _show_cohorts(self, analysis: Analysis) -> None:
-        cohorts = analysis.as_tested().cohorts(on_test=True) if analysis.model and not analysis.is_stale else ()
+    def _show_cohorts(self, project: Project) -> None:
+        cohorts = project.as_tested().cohorts(on_test=True) if project.model and not project.is_stale else ()
         self._cohorts.setVisible(bool(cohorts))
         if cohorts:
-            study, rows = analysis.trained_study, "test" if analysis.final else "held-out"
-            self._cohorts.title.setText(f"New and returning: {analysis.as_tested().result.label} on the {rows} rows")
-            self.cohorts.show_grid(cohort_grid(cohorts, study.development.split.entity or "", study.classes))
+            study, rows = project.trained_study, "test" if project.final else "held-out"
+            self._cohorts.title.setText(f"New and returning: {project.as_tested().result.label} on the {rows} rows")
+            self.cohorts.show_table(cohort_grid(cohorts, study.development.split.entity or "", study.classes))
 
     def _set_role(self, role: Role, name: str | None) -> None:
         def change(table: Table) -> Table:

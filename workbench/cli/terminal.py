@@ -1,0 +1,100 @@
+"""A project as text for a terminal."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from textwrap import wrap
+
+from workbench.core.decision import wording
+from workbench.core.decision.decide import Decision
+from workbench.core.decision.tables import headline
+from workbench.core.decision.uncertainty import uncertainty
+from workbench.core.evaluation.metrics import METRICS
+from workbench.core.evaluation.scored import Scored
+from workbench.core.models.catalogue import label_of
+from workbench.core.presentation import formats
+from workbench.core.presentation.tables import TextTable
+from workbench.core.project.json_figures import audits
+from workbench.core.project.project import Project
+from workbench.core.study.returning import cohort_grid
+from workbench.core.study.study import Study
+from workbench.core.subgroups.tables import group_grid
+
+_WIDTH = 100
+
+
+def summary_lines(project: Project) -> Iterator[str]:
+    study, final = project.trained_study, project.final
+    development, split = study.development, study.development.split
+    target = development.target
+    outcome = f"“{target.positive}” is positive" if target.positive else f"{len(target.classes)} classes"
+    features = formats.counted(len(development.features), "feature")
+    yield f"{development.table.name}: predicting “{target.column}” ({outcome}) from {features}"
+    yield from _prose(f"{len(development):,} development rows and {sum(split.test):,} test rows. {split.description}")
+    yield from _leaderboard(study, project.result.name)
+    yield from ("", f"Decision with {project.result.label}, on {len(project.scored):,} held-out development rows")
+    yield from _decision(project, project.scored, project.decision, on_test=False)
+    if final:
+        yield from ("", f"Final test, on {len(final.rows):,} rows")
+        values, intervals = final.summary.values, final.summary.intervals
+        yield from _table(
+            [
+                (each.label, formats.with_interval(values[key], intervals[key]))
+                for key, each in METRICS.items()
+                if key != "accuracy"
+            ]
+        )
+        yield from _decision(project, final.scored, final.decision, on_test=True)
+        for notice in final.decision.messages:
+            if notice.severity == "warning" and notice not in project.decision.messages:
+                yield from _prose(f"Warning: {notice.message}")
+    if study.nested or not final:
+        yield from ("", *_prose(study.optimism))
+
+
+def _leaderboard(study: Study, chosen: str) -> Iterator[str]:
+    rows = [("Model", *(metric.label for metric in METRICS.values()), "Standing", "Settings")]
+    for result in study.ranked:
+        figures = (formats.figure(result.summary.values[key]) for key in METRICS)
+        name = result.name + (" *" if result.name == chosen else "")
+        rows.append((name, *figures, study.standing(result.name), result.chosen_settings))
+    yield from ("", *_table(rows), *_prose(f"* selected. {study.selection}"))
+    for shortcut in study.shortcuts:
+        yield from _prose(shortcut)
+    for name, why in study.failures.items():
+        yield from _prose(f"{label_of(name)} failed: {why}")
+
+
+def _decision(project: Project, scored: Scored, decision: Decision, on_test: bool) -> Iterator[str]:
+    classes, sure = project.trained_study.classes, uncertainty(scored, decision)
+    sure = replace(sure, cheapest=None) if on_test else sure
+    yield from _table(
+        [
+            (each.label, each.value + (f" ({each.interval})" if each.interval else ""))
+            for each in headline(decision, sure)
+        ]
+    )
+    rule = [] if on_test else [wording.rule_sentence(decision.rule, classes, scored.is_probability)]
+    for sentence in (
+        *rule,
+        wording.outcome_sentence(decision, classes),
+        *wording.findings(scored, decision, classes, sure),
+    ):
+        yield from _prose(sentence)
+    if on_test or not project.final:
+        if cohorts := project.cohorts(on_test):
+            yield from grid_lines(cohort_grid(cohorts, project.trained_study.development.split.entity or "", classes))
+        for report in audits(project, on_test):
+            yield from grid_lines(group_grid(report))
+
+
+def grid_lines(grid: TextTable) -> list[str]:
+    return ["", *_table([grid.header, *grid.rows])]
+
+
+def _table(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  " + "  ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]
+
+
+def _prose(text: str) -> list[str]:
+    return wrap(text, _WIDTH, initial_indent="  ", subsequent_indent="  ")

@@ -1,1 +1,0 @@
-"""A finished model on new rows: scoring and monitoring."""

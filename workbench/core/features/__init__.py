@@ -1,0 +1,1 @@
+"""The encoding that is learned in a fold: numbers, categories and dates."""

@@ -1,0 +1,88 @@
+"""A project as plain values, ready for JSON."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from workbench.core.base.notices import Notice
+from workbench.core.decision.json_figures import decision_json
+from workbench.core.project.project import Project
+from workbench.core.study.development import Development
+from workbench.core.study.study import BASELINE, Result, Study
+from workbench.core.subgroups.audit import Audit, GroupReport
+from workbench.core.subgroups.grouping import group_rows
+from workbench.core.subgroups.proxies import find_proxies, proxy_sentence
+from workbench.core.subgroups.tables import subgroup_json
+
+
+def run_json(project: Project, least: int = 1) -> dict[str, Any]:
+    """Subgroups of fewer than `least` cases are pooled or withheld."""
+    is_independent, project = project.is_independent, project.as_tested()
+    study, final = project.trained_study, project.final
+    development = study.development
+    split = development.split
+    models = {result.name: _result(result, study) for result in study.candidates}
+    test = None
+    if final:
+        test = {"rows": len(final.rows)} | final.summary.as_json()
+        test |= decision_json(final.scored, final.decision, study.classes)
+        test["subgroups"] = list(map(subgroup_json, audits(project, True, least)))
+        test["entities"] = _cohorts(project, True, least)
+        test |= {"looks": len(project.looks), "independent": is_independent}
+    return {
+        "rows": sum(split.development) + sum(split.test),
+        "classes": list(study.classes),
+        "positive": development.target.positive,
+        "features": list(development.features),
+        "split": asdict(split) | {"folds": len(development.folds), "judged_rows": len(development.held_out)},
+        "metric": study.plan.metric,
+        "models": models | {name: {"error": why} for name, why in study.failures.items()},
+        "baseline": _result(study[BASELINE], study),
+        "selected": project.model,
+        "selection": study.selection,
+        "nested": study.nested.as_json() if study.nested else None,
+        "policy": decision_json(project.scored, project.decision, study.classes),
+        "subgroups": list(map(subgroup_json, audits(project, False, least))),
+        "entities": _cohorts(project, False, least),
+        "test": test,
+        "notices": [notice_json(notice) for notice in (*project.notices, *project.decision.messages)],
+    }
+
+
+def audits(project: Project, on_test: bool, least: int = 1) -> list[GroupReport]:
+    """A report for each of the analysis's subgroups."""
+    if not project.subgroups:
+        return []
+    table, scored, decision = project.judged(on_test)
+    crossings = [[table[name] for name in names] for names in project.subgroups if all(name in table for name in names)]
+    return [Audit(scored, group_rows(columns, least, scored.entities)).report(decision) for columns in crossings]
+
+
+def proxies_of(development: Development, names: Sequence[str]) -> str:
+    """A sentence on the features that stand in for these columns."""
+    seen = development.table.take(development.sample(20_000))
+    grouping = group_rows([seen[name] for name in names])
+    return proxy_sentence(grouping, find_proxies(grouping, [seen[name] for name in development.features]))
+
+
+def notice_json(notice: Notice) -> dict[str, object]:
+    return {"code": notice.code, "column": notice.column, "message": notice.message, "severity": notice.severity}
+
+
+def _cohorts(project: Project, on_test: bool, least: int) -> dict[str, object] | None:
+    return {each.name: each.as_json() for each in project.cohorts(on_test, least)} or None
+
+
+def _result(result: Result, study: Study) -> dict[str, object]:
+    figures = result.summary.as_json()
+    comparison = study.comparisons.get(result.name)
+    figures["against_leader"] = asdict(comparison) if comparison else None
+    if result.kind == "model":
+        figures |= {
+            "settings": result.settings,
+            "tuned": list(result.tuned),
+            "calibration": result.calibration,
+            "fit_seconds": result.fit_seconds,
+            "predict_seconds": result.predict_seconds,
+        }
+    return figures | {"notes": list(result.notes)}

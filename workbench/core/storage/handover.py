@@ -1,0 +1,98 @@
+"""What is handed on of a project without its data."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from workbench.core.card.card import ModelCard
+from workbench.core.card.withholding import Rarities, only, withheld
+from workbench.core.data.table import Column, Table
+from workbench.core.features.inputs import CategoryInput, NumberInput
+from workbench.core.models.predictor import Predictor
+from workbench.core.monitoring.reference import Reference
+from workbench.core.presentation import formats
+from workbench.core.project.project import Project
+from workbench.core.scoring.scorer import Scorer
+from workbench.core.storage.stripping import stripped
+from workbench.core.subgroups.rarity import LEAST_NAMED
+
+_COMPARED_ROWS = 2000
+
+
+@dataclass(frozen=True, eq=False)
+class Handover:
+    scorer: Scorer
+    reference: Reference
+    card: ModelCard
+    changes: tuple[str, ...] = ()  # where withholding rare values makes it score unlike the full project
+
+
+def hand_over(project: Project, scorer: Scorer, reference: Reference, card: ModelCard) -> Handover:
+    """With nothing that few rows or entities hold, and the same probabilities as far as that allows."""
+    rarities, shown = Rarities(project), Scorer.of(withheld(project))
+    named = rarities.named_values()
+    public = replace(
+        scorer,
+        target=replace(shown.target, members=tuple(only(each, named.__contains__) for each in shown.target.members)),
+        specs=tuple(map(rarities.spec, scorer.specs)),
+        predictor=shown.predictor and stripped(shown.predictor, rarities),
+        existing=shown.existing,
+        rule=shown.rule,
+        codes={name: only(codes, rarities.may_name_mark) for name, codes in scorer.codes.items()},
+        entity=scorer.entity and rarities.spec(scorer.entity),
+    )
+    reference = replace(reference, specs=tuple(map(rarities.spec, reference.specs)))
+    return Handover(public, reference, card, tuple(_changes(scorer, public, rarities.table)))
+
+
+def _changes(whole: Scorer, public: Scorer, table: Table) -> Iterator[str]:
+    few = f"that fewer than {LEAST_NAMED} cases hold"
+    if whole.predictor and public.predictor:
+        yield from _changed_rows(whole.predictor, public.predictor, table)
+    unmarked = [
+        old.name for old, new in zip(whole.specs, public.specs, strict=True) if old.missing_marks != new.missing_marks
+    ]
+    if unmarked:
+        yield f"A mark for “missing” {few} is withheld from {_listed(unmarked)}. Empty such cells before scoring."
+    if whole.target.classes != public.target.classes:
+        classes = _listed(public.target.classes)
+        yield f"Values of “{whole.target.column}” {few} are withheld, so the classes are {classes}."
+    if whole.rule.threshold != public.rule.threshold:
+        yield (
+            f"The threshold was a score {few}, and is now {formats.measurement(public.rule.threshold or 0)}. "
+            "It flags the same rows of this table."
+        )
+
+
+def _changed_rows(whole: Predictor, public: Predictor, table: Table) -> Iterator[str]:
+    changed = np.zeros(len(table), bool)
+    columns = []
+    for olds, news in zip(whole.encoder.kinds, public.encoder.kinds, strict=True):
+        for old, new in zip(olds, news, strict=True):
+            if old != new:
+                column = table[old.column]
+                rows = ~np.isclose(_filled(old, column), _filled(new, column), rtol=1e-9, atol=1e-9)
+                changed |= rows
+                if rows.any():
+                    columns.append(old.column)
+    compared = table.take(np.argsort(~changed, kind="stable")[:_COMPARED_ROWS])
+    shifts = np.abs(whole.probabilities(compared) - public.probabilities(compared)).max(axis=1)
+    if shifts.max() > 1e-6:
+        source = f" of {_listed(list(dict.fromkeys(columns)))}" if columns else ""
+        count = int((shifts > 1e-6).sum())
+        rows_text = formats.counted(count, "row") + (" or more" if changed.sum() > _COMPARED_ROWS else "")
+        yield (
+            f"Values{source} that fewer than {LEAST_NAMED} cases hold are withheld or rounded. That changes the "
+            f"probability of {rows_text} of this table, by up to {shifts.max():.2g}."
+        )
+
+
+def _filled(source: NumberInput | CategoryInput, column: Column) -> np.ndarray:
+    if isinstance(source, CategoryInput):
+        return source.encode(column)
+    return np.nan_to_num(source.encode(column), nan=float(source.standardise(source.median)))
+
+
+def _listed(names: Sequence[str]) -> str:
+    return ", ".join(f"“{name}”" for name in names)

@@ -1,0 +1,166 @@
+"""One model's way from the folds to its row of the leaderboard: tune, fit, calibrate, measure."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base.progress import Progress
+from workbench.core.evaluation.scored import Scored
+from workbench.core.evaluation.summary import summarise
+from workbench.core.features.encoding import Encoder
+from workbench.core.models.calibration import Method
+from workbench.core.models.model import Model, Training
+from workbench.core.models.predictor import Predictor, to_probabilities
+from workbench.core.models.settings import Settings
+from workbench.core.study import tasks
+from workbench.core.study.calibrating import calibrate, methods_to_try
+from workbench.core.study.development import Development
+from workbench.core.study.plan import Plan
+from workbench.core.study.splits import FOLDS, Fold
+from workbench.core.study.study import Result
+from workbench.core.study.tasks import EncodedFold
+from workbench.core.study.workers import Pipeline
+
+_TUNING_ROWS = 4_000  # held-out rows enough to tell settings apart, provided that
+_TUNING_CASES = 200  # this many are outside the commonest class
+
+
+def encode(development: Development, plan: Plan, progress: Progress, fold: Fold | None) -> EncodedFold:
+    """Preparation is learned from the fold's training rows alone. With no fold, from all development rows."""
+    progress.check()
+    table = development.feature_table
+    learned, truth = (
+        (table.take(fold.training), development.truth[fold.training]) if fold else (table, development.truth)
+    )
+    encoder = Encoder.learn(learned, development.features)
+    progress.check()
+    training = Training(encoder.encode(learned), truth, development.classes, plan.seed, plan.exact, progress)
+    return EncodedFold(training, encoder.encode(table.take(fold.held_out if fold else slice(0))))
+
+
+@dataclass(frozen=True, eq=False)
+class CrossValidation:
+    """What every model is put through."""
+
+    development: Development
+    plan: Plan
+    encoded: list[EncodedFold]
+    whole: Training
+    share: Callable[[Any], Any]
+
+    @cached_property
+    def _shared(self) -> list[Any]:
+        return [self.share(each) for each in (*self.encoded, self.whole)]
+
+    @cached_property
+    def tuning_folds(self) -> list[int]:
+        """As few folds as hold enough rows, the latest first."""
+        chosen: list[int] = []
+        for place in reversed(range(len(self.encoded))):
+            chosen.append(place)
+            counts = np.bincount(self._trial_truth(chosen))
+            if not self.plan.exact and counts.sum() >= _TUNING_ROWS and counts.sum() - counts.max() >= _TUNING_CASES:
+                break
+        return chosen
+
+    def _trial_truth(self, folds: list[int]) -> Ints:
+        rows = [self.development.folds[place].held_out[self.encoded[place].trial_rows()] for place in folds]
+        return self.development.truth[np.concatenate(rows)]
+
+    @cached_property
+    def _calibration_parts(self) -> Ints:
+        development = self.development
+        if len(development.folds) > 2:
+            return np.repeat(np.arange(len(development.folds)), [len(fold.held_out) for fold in development.folds])
+        parts = (development.splitter.take(development.held_out).shuffled_places() * FOLDS).astype(int)
+        # Too few entities cannot be parted, and their rows are instead.
+        return parts if np.ptp(parts) else np.arange(len(parts)) % FOLDS
+
+    def pipeline(self, family: type[Model]) -> Pipeline:
+        plan, progress = self.plan, self.whole.progress
+        candidates = family.candidates(self.whole, plan.settings.get(family.name, {}))
+        shortcuts = self._choose_shortcuts(family, family.row_limit(self.whole))
+        prior_shift = family.prior_shift(self.whole, candidates[0])
+        methods = methods_to_try(plan.calibration, family.probabilistic, self.whole.counts)
+        best, seconds, scores = 0, 0.0, {}
+        if len(candidates) > 1:
+            folds = self.tuning_folds
+            is_reused = any(self._tried_in_full(family, k) for k in folds)
+            in_trials = shortcuts if is_reused else self._choose_shortcuts(family, family.tuning_rows)
+            tried = [{**each, **in_trials} for each in candidates]
+            trials, seconds = yield [partial(tasks.try_settings, family, self._shared[k], tried) for k in folds]
+            (best,), _ = yield [
+                partial(tasks.best_trial, family, trials, self._trial_truth(folds), plan.metric, progress)
+            ]
+            scores = {k: each[best] for k, each in zip(folds, trials, strict=True) if self._tried_in_full(family, k)}
+            del trials
+        settings = candidates[best]
+        rest = [k for k in range(len(self.encoded)) if k not in scores]
+        fits = [partial(tasks.fit_and_score, family, self._shared[k], {**settings, **shortcuts}) for k in rest]
+        ((model, predict_seconds), *fitted), fit_seconds = yield [
+            partial(tasks.refit, family, self._shared[-1], {**settings, **shortcuts}),
+            *fits,
+        ]
+        scores |= dict(zip(rest, fitted, strict=True))
+        raw = self.development.scored(np.vstack([scores[k] for k in sorted(scores)]))
+        finish = partial(_finish, model, self.whole.design.encoder, self.development.classes, prior_shift)
+        (result,), _ = yield [partial(finish, raw, self._calibration_parts, methods, progress)]
+        return replace(
+            result,
+            settings=dict(settings),
+            tuned=tuple(name for name in settings if any(each[name] != settings[name] for each in candidates)),
+            notes=(*self._sampling_notes(family, len(candidates) > 1), *model.notes),
+            fit_seconds=seconds + fit_seconds,
+            predict_seconds=predict_seconds,
+        )
+
+    def _choose_shortcuts(self, family: type[Model], rows: int) -> Settings:
+        if self.plan.exact:
+            return {}
+        return family.shortcuts(self.whole.sample(rows), self.plan.settings.get(family.name, {}))
+
+    def _tried_in_full(self, family: type[Model], fold: int) -> bool:
+        """Whether the fold's trial already is its fit."""
+        encoded_fold = self.encoded[fold]
+        learned = min(len(encoded_fold.training), family.row_limit(encoded_fold.training))
+        return self.plan.exact or (learned <= family.tuning_rows and encoded_fold.trial_rows().step == 1)
+
+    def _sampling_notes(self, family: type[Model], was_tuned: bool) -> Iterator[str]:
+        if self.plan.exact:
+            return
+        limit = family.row_limit(self.whole)
+        sampled = len(self.encoded[-1].training) > (tuning_limit := min(limit, family.tuning_rows))
+        if was_tuned and len(self.tuning_folds) < len(self.encoded):
+            yield f"Tuned in {len(self.tuning_folds)} of the {len(self.encoded)} folds."
+        if was_tuned and sampled:
+            yield f"Tuned on a sample of {tuning_limit:,} rows."
+        if len(self.whole) > limit:
+            yield f"Fitted on a sample of {limit:,} of the {len(self.whole):,} development rows."
+
+
+def _finish(
+    model: Model,
+    encoder: Encoder,
+    classes: tuple[str, ...],
+    prior_shift: Floats,
+    raw: Scored,
+    parts: Ints,
+    methods: list[Method],
+    progress: Progress,
+) -> Result:
+    """`raw` holds the model's own scores in place of probabilities."""
+    scores = raw.probabilities
+    calibrated = calibrate(scores, raw.truth, parts, methods, progress) if np.isfinite(scores).all() else None
+    if calibrated is None or not np.isfinite(calibrated.logs).all():
+        raise ArithmeticError("some of its scores are not finite")
+    scored = replace(raw, probabilities=to_probabilities(calibrated.logs, prior_shift))
+    before = None
+    if model.probabilistic:
+        unchanged = calibrated.calibrator.method == "none"
+        before = scored if unchanged else replace(raw, probabilities=to_probabilities(scores, prior_shift))
+    predictor = Predictor(classes, encoder, model, calibrated.calibrator, prior_shift)
+    return Result(model.name, "model", scored, summarise(scored), before, predictor)

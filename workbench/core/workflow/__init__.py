@@ -1,0 +1,1 @@
+"""What the front ends ask for: run, open, save, score, monitor and write the card."""
