@@ -3,8 +3,8 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from workbench.core.data.samples import SAMPLES
 from workbench.core.presentation.documents.rendering import to_pictures
+from workbench.core.samples import SAMPLES
 from workbench.core.workflow.opened import Deliverables
 from workbench.gui import theme
 from workbench.gui.pilot import Pilot, piloted

@@ -3,11 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from workbench.core.data.editing import set_role
-from workbench.core.data.frames import table_from_frame
-from workbench.core.data.table import Role, Table
+from workbench.core.reading import set_role, table_from_frame
 from workbench.core.study.plan import Plan
 from workbench.core.study.training import train
+from workbench.core.table import Role, Table
 
 
 def synthetic(rows=400, classes=2, seed=0):

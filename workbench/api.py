@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 from workbench.cli import run as command
 from workbench.core.base.errors import InputError
 from workbench.core.base.lists import write_list
-from workbench.core.data.frames import Frame, table_from_frame
+from workbench.core.reading import Frame, table_from_frame
 from workbench.core.workflow.opened import Deliverables, load_project
 
 

@@ -6,13 +6,12 @@ from tests.benchmarks.tables import table
 from workbench.core.base.progress import Progress
 from workbench.core.card.export import write_card
 from workbench.core.card.options import CARD_FORMATS
-from workbench.core.data.editing import set_role
-from workbench.core.data.reading import read_table
-from workbench.core.data.table import Role
 from workbench.core.decision.uncertainty import uncertainty
 from workbench.core.explain.importance import importance
 from workbench.core.project.project import Project
+from workbench.core.reading import read_table, set_role
 from workbench.core.scoring.batch import score_file
+from workbench.core.table import Role
 from workbench.core.workflow.opened import Deliverables
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from tests.benchmarks.measuring import show, timed
-from workbench.core.data.reading import read_table
+from workbench.core.reading import read_table
 
 ROWS = 1_000_000
 DISTINCT_ROWS = 200_000  # writing is far slower than reading, so the file repeats these

@@ -6,8 +6,7 @@ from PySide6.QtWidgets import QLabel
 
 from tests.gui.test_journey import button
 from tests.support import synthetic
-from workbench.core.data.building import texts_of
-from workbench.core.data.table import Role
+from workbench.core.table import Role, texts_of
 
 
 def test_a_dropped_file_opens(pilot, table):

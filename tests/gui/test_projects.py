@@ -11,7 +11,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox
 
 import workbench
-from workbench.core.data.samples import SAMPLES
+from workbench.core.samples import SAMPLES
 from workbench.core.workflow.opened import Deliverables
 from workbench.gui import dialogs
 from workbench.gui.pilot import piloted

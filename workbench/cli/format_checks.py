@@ -9,7 +9,7 @@ from pathlib import Path
 import pyreadstat
 from pyarrow import compute, csv, parquet
 
-from workbench.core.data.reading import read_table
+from workbench.core.reading import read_table
 
 _ROWS = 20
 _TEXT = ("amount,town\n" + "".join(f"{row},{'ab'[row % 2]}\n" for row in range(_ROWS))).encode()

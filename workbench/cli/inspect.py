@@ -6,13 +6,19 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from workbench.cli.reading import add_reading_arguments, read_from_arguments
-from workbench.core.data.changes import find_changes
-from workbench.core.data.findings import require_settled, sentinel_notices
-from workbench.core.data.options import DECIMALS, SEPARATORS, name_of
-from workbench.core.data.roles import propose_target
-from workbench.core.data.summary import level_counts, summarise
-from workbench.core.data.table import Column, Role, Table
 from workbench.core.presentation.formats import amount, counted
+from workbench.core.reading import find_changes, require_settled, sentinel_notices
+from workbench.core.table import (
+    DECIMALS,
+    SEPARATORS,
+    Column,
+    Role,
+    Table,
+    level_counts,
+    name_of,
+    propose_target,
+    summarise,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,12 +7,12 @@ from typing import get_args
 from workbench.core.base.errors import InputError
 from workbench.core.base.lists import read_list
 from workbench.core.card.command import ROLE_OPTIONS
-from workbench.core.data.editing import set_role
-from workbench.core.data.table import Role, Table
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.models.settings import Value
+from workbench.core.reading import set_role
 from workbench.core.study.plan import DEFAULT_MODELS, Calibration, Comparison, Plan, Splitting
+from workbench.core.table import Role, Table
 
 _ROLE_HELP = {
     Role.TARGET: "the column to predict",

@@ -6,10 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from workbench.core.base.errors import InputError
-from workbench.core.data.levels import level_key
 from workbench.core.decision.arguments import COST_OPTIONS
 from workbench.core.decision.assign import cost_table
 from workbench.core.decision.policy import CONFIDENCE, Capacity, Costs, Goal, Policy
+from workbench.core.table import level_key
 
 _COST_HELP = {
     "fp": "the cost of a false alarm",

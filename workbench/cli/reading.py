@@ -5,10 +5,16 @@ from collections.abc import Iterator, Sequence
 
 from workbench.core.base.errors import InputError
 from workbench.core.base.lists import read_list
-from workbench.core.data import editing
-from workbench.core.data.options import DATE_ORDERS, DECIMALS, SEPARATORS, ReadOptions
-from workbench.core.data.reading import read_table
-from workbench.core.data.table import ColumnType, Role, Table
+from workbench.core.reading import (
+    read_table,
+    set_format,
+    set_kept_apart,
+    set_missing_marks,
+    set_order,
+    set_role,
+    set_type,
+)
+from workbench.core.table import DATE_ORDERS, DECIMALS, SEPARATORS, ColumnType, ReadOptions, Role, Table
 
 _FORMATS = DECIMALS | DATE_ORDERS
 _COLUMN_OPTIONS = {
@@ -64,18 +70,18 @@ def read_from_arguments(arguments: Namespace, table: Table | None = None) -> Tab
     table = read_table(arguments.file, options_from_arguments(arguments)) if table is None else table
     marks = list(_settings(table, "--marks", arguments.marks))
     for name, listed in marks:  # first, since a mark may be what keeps a column from being binary
-        table = editing.set_missing_marks(table, name, read_list(listed))
+        table = set_missing_marks(table, name, read_list(listed))
     for name, word in _settings(table, "--type", arguments.type):
-        table = editing.set_type(table, [name], ColumnType(_one_of(word, list(ColumnType), "--type")))
+        table = set_type(table, [name], ColumnType(_one_of(word, list(ColumnType), "--type")))
     for name, word in _settings(table, "--format", arguments.format):
-        table = editing.set_format(table, name, _FORMATS[_one_of(word, list(_FORMATS), "--format")])
+        table = set_format(table, name, _FORMATS[_one_of(word, list(_FORMATS), "--format")])
     for name, listed in _settings(table, "--keep-apart", arguments.keep_apart):
-        table = editing.set_kept_apart(table, name, read_list(listed))
+        table = set_kept_apart(table, name, read_list(listed))
     for name, listed in _settings(table, "--order", arguments.order):
-        table = editing.set_order(table, name, read_list(listed))
+        table = set_order(table, name, read_list(listed))
     if both := set(arguments.use) & set(arguments.ignore):
         raise InputError(f"“{min(both)}” is given to both --use and --ignore. Leave one of them out.")
-    return editing.set_role(editing.set_role(table, arguments.use, Role.FEATURE), arguments.ignore, Role.IGNORED)
+    return set_role(set_role(table, arguments.use, Role.FEATURE), arguments.ignore, Role.IGNORED)
 
 
 def _settings(table: Table, option: str, entries: Sequence[str]) -> Iterator[tuple[str, str]]:

@@ -15,7 +15,6 @@ from workbench.cli.terminal import summary_lines
 from workbench.core.base.errors import InputError
 from workbench.core.base.lists import read_list
 from workbench.core.base.progress import Progress
-from workbench.core.data.table import Role, Table
 from workbench.core.decision.capacity import require_dates
 from workbench.core.destinations import CARD, PROJECT, check_destination, require_distinct
 from workbench.core.presentation import formats
@@ -25,6 +24,7 @@ from workbench.core.study.classes import define_target
 from workbench.core.study.estimate import exact_seconds
 from workbench.core.study.sealing import dates_of
 from workbench.core.study.training import training
+from workbench.core.table import Role, Table
 lazy from workbench.core.workflow.earlier import Holdings, read_holdings, with_looks_of
 lazy from workbench.core.workflow.opened import Deliverables, check_project_destination
 

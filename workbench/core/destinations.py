@@ -6,6 +6,7 @@ import re
 import zipfile
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable
+from compression import gzip, zlib
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -13,6 +14,7 @@ from pathlib import Path
 from workbench.core.base.errors import InputError
 from workbench.core.base.files import is_stream
 
+SCORED_MARK = "classifier-workbench-scored"  # in a Parquet file's own notes
 _LOOKED_AT = 1 << 20  # bytes at each end of a file
 
 
@@ -50,16 +52,20 @@ def _member(path: Path, name: str, size: int) -> bytes:
     return b""
 
 
-_ends_in_scored_names = _marked(rb"[^\n]*\Wdecision(\Wperiod)?(\Wrank)?(\W[a-z]+)?\Wwarning(\Wreason_\d)*\r?\n")
+_SCORED_NAMES = rb"[^\n]*\Wdecision(\Wperiod)?(\Wrank)?(\W[a-z]+)?\Wwarning(\Wreason_\d)*\r?\n"
 
 
 def _is_scored(path: Path) -> bool:
     sheets = re.findall(rb'<sheet name="([^"]*)"', _member(path, "xl/workbook.xml", _LOOKED_AT))
-    return sheets == [b"Scored"] or _ends_in_scored_names(path)
+    if sheets == [b"Scored"] or _marked(_SCORED_NAMES, b"PAR1.*" + SCORED_MARK.encode())(path):
+        return True
+    with suppress(OSError, EOFError, zlib.error), gzip.open(path) as packed:
+        return bool(re.match(_SCORED_NAMES, packed.readline(_LOOKED_AT)))
+    return False
 
 
 PROJECT = Kind("a project", (".cwb",), lambda path: bool(_member(path, "project.json", 1)))
-SCORED = Kind("a scored file", (".csv", ".tsv", ".txt", ".xlsx"), _is_scored)
+SCORED = Kind("a scored file", (".csv", ".tsv", ".txt", ".xlsx", ".parquet", ".gz"), _is_scored)
 CARD = Kind(
     "a model card",
     (".html", ".pdf", ".md", ".json"),

@@ -9,8 +9,8 @@ from PySide6.QtCore import QDateTime
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 
 from workbench.core.base.progress import Progress
-from workbench.core.data.options import AUTOMATIC, ReadOptions
-from workbench.core.data.samples import Sample
+from workbench.core.samples import Sample
+from workbench.core.table import AUTOMATIC, ReadOptions
 from workbench.gui import dialogs, exports
 from workbench.gui.jobs import CANCELLED
 from workbench.gui.menus import Key, add_action

@@ -5,14 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.core.base.progress import Progress
-from workbench.core.data.editing import set_role, with_choices_of
-from workbench.core.data.options import ReadOptions
-from workbench.core.data.reading import read_pasted, read_table
-from workbench.core.data.roles import propose_target
-from workbench.core.data.samples import Sample, read_sample
-from workbench.core.data.table import Role, Table
 from workbench.core.project.project import Look, Project, warm
+from workbench.core.reading import read_pasted, read_table, set_role, with_choices_of
+from workbench.core.samples import Sample, read_sample
 from workbench.core.storage.archive import is_project
+from workbench.core.table import ReadOptions, Role, Table, propose_target
 from workbench.core.workflow.opened import Deliverables, load_project
 
 

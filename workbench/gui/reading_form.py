@@ -9,7 +9,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
 from workbench.core.base.lists import read_list, write_list
-from workbench.core.data.options import AUTOMATIC, DATE_ORDERS, DECIMALS, SEPARATORS, ReadOptions, name_of
+from workbench.core.table import AUTOMATIC, DATE_ORDERS, DECIMALS, SEPARATORS, ReadOptions, name_of
 from workbench.gui.widgets import Check, Choice, Form, NumberField
 
 _ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "mac_roman")

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workbench.core.card.options import CARD_FORMATS
-from workbench.core.data.reading import read_table
-from workbench.core.data.samples import SAMPLES
 from workbench.core.models.catalogue import CATALOGUE
+from workbench.core.reading import read_table
+from workbench.core.samples import SAMPLES
 from workbench.core.scoring.batch import score_file
 from workbench.core.scoring.sheets import SHEET_FORMATS
 from workbench.core.workflow.opened import Deliverables

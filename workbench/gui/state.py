@@ -12,11 +12,10 @@ from PySide6.QtGui import QGuiApplication
 from workbench.core.base.errors import InputError
 from workbench.core.base.notices import Notice, Remedy
 from workbench.core.base.progress import Progress
-from workbench.core.data.options import AUTOMATIC, ReadOptions
+from workbench.core.table import AUTOMATIC, ReadOptions
 from workbench.gui import questions
 from workbench.gui.history import History
 from workbench.gui.jobs import CANCELLED, Jobs
-lazy from workbench.core.data.table import Table
 lazy from workbench.core.decision.policy import Policy
 
 # These load NumPy, which the start page must not wait for.
@@ -24,6 +23,7 @@ lazy from workbench.core.project.project import Project, warm
 lazy from workbench.core.study.development import Development
 lazy from workbench.core.study.study import Study
 lazy from workbench.core.study.training import training
+lazy from workbench.core.table import Table
 lazy from workbench.core.workflow.opened import Deliverables
 
 type Change = Callable[[Project], Project]

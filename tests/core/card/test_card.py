@@ -14,9 +14,9 @@ import workbench
 from tests.core.card.outputs import texts, ticked
 from tests.support import synthetic
 from workbench.core.card.card import ModelCard
-from workbench.core.data.samples import SAMPLES
 from workbench.core.decision.policy import Policy
 from workbench.core.presentation.documents.rendering import to_html
+from workbench.core.samples import SAMPLES
 from workbench.core.workflow.opened import Deliverables
 
 SCHEMA = Path(__file__).parents[3] / "docs" / "card.schema.json"

@@ -12,7 +12,6 @@ from tests.support import synthetic
 from workbench.core.base.notices import Notice
 from workbench.core.card.caveats import checklist, review
 from workbench.core.card.checks import check_calibration
-from workbench.core.data.table import Column, ColumnSpec, ColumnType
 from workbench.core.decision.decide import decide
 from workbench.core.decision.policy import Policy
 from workbench.core.evaluation.scored import Scored
@@ -20,6 +19,7 @@ from workbench.core.evaluation.summary import summarise
 from workbench.core.subgroups.audit import Audit
 from workbench.core.subgroups.gaps import widest_gaps
 from workbench.core.subgroups.grouping import group_rows
+from workbench.core.table import Column, ColumnSpec, ColumnType
 from workbench.core.workflow.opened import Deliverables
 
 TICKS = {"Objective", "Split", "Preparation", "Features", "Better", "Test", "Results", "Calibration"}

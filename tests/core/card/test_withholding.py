@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 import workbench
 from tests.core.card.outputs import texts
 from tests.support import synthetic
-from workbench.core.data.table import Column, ColumnSpec, ColumnType
 from workbench.core.decision.policy import Policy, Scenario
 from workbench.core.decision.scenarios import with_figures
 from workbench.core.features.inputs import CategoryInput, NumberInput
 from workbench.core.subgroups.bands import Bands
 from workbench.core.subgroups.rarity import round_between
+from workbench.core.table import Column, ColumnSpec, ColumnType
 from workbench.core.workflow.opened import Deliverables
 
 NUMBER = re.compile(r"(?<![\w.])\d[\d,]*\.?\d*")

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as oracle
 
-from workbench.core.data.table import Column, ColumnSpec, ColumnType
 from workbench.core.decision.assign import decisions
 from workbench.core.decision.decide import decide
 from workbench.core.decision.policy import Capacity, Goal, Policy
@@ -16,6 +15,7 @@ from workbench.core.subgroups.audit import Audit
 from workbench.core.subgroups.grouping import MOST_GROUPS, group_rows
 from workbench.core.subgroups.proxies import find_proxies
 from workbench.core.subgroups.tables import gap_grid, gap_sentences, group_chart, group_grid, subgroup_json
+from workbench.core.table import Column, ColumnSpec, ColumnType
 
 
 def category(codes, levels="abcdef", name="kind"):

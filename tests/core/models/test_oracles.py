@@ -13,10 +13,10 @@ from sklearn.svm import SVC, LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
 from tests.support import fitted, probabilities, synthetic, table_of
-from workbench.core.data.editing import set_type
-from workbench.core.data.table import ColumnType
+from workbench.core.reading import set_type
 from workbench.core.study.plan import Plan
 from workbench.core.study.training import train
+from workbench.core.table import ColumnType
 
 
 def beside(name, oracle, classes=2, frame=None, **settings):

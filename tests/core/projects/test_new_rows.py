@@ -9,11 +9,10 @@ import pytest
 import workbench
 from tests.support import synthetic
 from workbench.core.base.errors import InputError
-from workbench.core.data import chunks, sources
-from workbench.core.data.editing import set_role
-from workbench.core.data.table import Role
+from workbench.core.reading import set_role
 from workbench.core.scoring.batch import score_file
 from workbench.core.scoring.spellings import equivalents
+from workbench.core.table import Role, limits
 from workbench.core.workflow.opened import Deliverables
 
 FRAME = synthetic(1200).assign(smoker=lambda frame: np.where(frame.visits % 2, "yes", "no"))[:300]
@@ -164,8 +163,7 @@ def test_a_column_that_is_mostly_not_understood_is_refused_by_name(deliverables,
 
 
 def test_most_means_of_the_whole_file(deliverables, scored, monkeypatch):
-    monkeypatch.setattr(sources, "PIECE", 4200)
-    monkeypatch.setattr(chunks, "BLOCKS_A_CHUNK", 1)
+    monkeypatch.setattr(limits, "PIECE", 4200)
     FRAME.assign(ward=FRAME.ward.mask(FRAME.index < 140, "annex")).to_csv("new.csv", index=False)
     assert "ward has a new level (140)" in scored(deliverables, "new.csv")[1]
 

@@ -62,7 +62,7 @@ def test_another_kind_is_replaced_only_on_request_and_ones_own_output_always(com
     assert (status, output, Path(name).read_text()) == (2, "", "my notes") and "--overwrite" in messages
     assert command(*words, "--overwrite")[0] != 2 and Path(name).read_bytes() != b"my notes"
     assert command(*words)[0] != 2
-    assert "must end in" in command(*words[:-1], "out.parquet", "--overwrite")[2]
+    assert "must end in" in command(*words[:-1], "out.docx", "--overwrite")[2]
 
 
 def test_a_card_and_a_report_are_two_kinds(command):

@@ -16,15 +16,15 @@ import pytest
 import workbench
 from tests.support import synthetic, table_of
 from workbench.core.base.errors import InputError
-from workbench.core.data.editing import set_role
-from workbench.core.data.table import Role
 from workbench.core.decision.policy import Policy, Scenario
 from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.project.json_figures import run_json
 from workbench.core.project.project import Project
+from workbench.core.reading import set_role
 from workbench.core.scoring.batch import score_file
 from workbench.core.storage.faults import WRONG_SCALE
 from workbench.core.study.plan import Plan
+from workbench.core.table import Role
 from workbench.core.workflow.opened import Deliverables, load_project
 
 FIXTURES = Path(__file__).parent / "released"

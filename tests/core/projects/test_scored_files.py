@@ -13,9 +13,9 @@ from hypothesis import strategies as st
 
 import workbench
 from tests.support import synthetic
-from workbench.core.data import chunks, sources
 from workbench.core.scoring import sheets
 from workbench.core.scoring.batch import score_file
+from workbench.core.table import limits
 
 GRADES = {"east": "++", "north": "=1+1", "south": "-ve", "west": "@home"}
 FRAME = (
@@ -70,7 +70,7 @@ def test_a_cell_keeps_its_own_line_breaks(score, notes, ending):
 
 
 def test_a_late_accent_still_gets_a_byte_order_mark(score, monkeypatch):
-    for module, name, value in ((sources, "PIECE", 4200), (chunks, "BLOCKS_A_CHUNK", 1), (sheets, "_MOVED", 1000)):
+    for module, name, value in ((limits, "PIECE", 4200), (sheets, "_MOVED", 1000)):
         monkeypatch.setattr(module, name, value)
     plain, late = (score(FRAME.assign(name=["a\r\nb"] * 299 + [last]).to_csv(index=False)) for last in ("Zoe", "Zoë"))
     assert plain.isascii() and late == BOM_UTF8 + plain.replace(b"Zoe", "Zoë".encode())

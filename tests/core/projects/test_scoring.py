@@ -8,9 +8,9 @@ import pytest
 import workbench
 from tests.support import synthetic
 from workbench.core.base.errors import InputError
-from workbench.core.data import chunks, sources
 from workbench.core.decision.policy import Policy
 from workbench.core.scoring.batch import score_file
+from workbench.core.table import limits
 from workbench.core.workflow.opened import Deliverables
 
 NEW = synthetic(60, seed=1).drop(columns="outcome")
@@ -75,7 +75,7 @@ def test_a_date_order_that_only_the_training_file_settles_is_reported(tmp_path):
     scorer = workbench.run(synthetic().assign(day=days), "outcome", models="logistic").scorer
     NEW.assign(day="12/02/2024").to_csv(tmp_path / "new.csv", index=False)
     _, assumed, *_ = score_file(scorer, tmp_path / "new.csv", tmp_path / "out.csv").sentences(scorer)
-    assert "as in the training file: 2024-12-02 (month first)" in assumed and "--date-order" in assumed
+    assert "as in the training file: 2024-12-02 (month first)" in assumed and "reading options" in assumed
 
 
 def test_the_input_is_never_overwritten(score):
@@ -140,8 +140,7 @@ def test_a_capacity_gives_each_weeks_ranked_list_across_chunks(score, tmp_path, 
     days = pd.Timestamp("2024-01-01") + pd.to_timedelta(np.arange(2000) % 70, "D")
     frame = synthetic(2000).assign(day=days)
     weekly = workbench.run(frame, "outcome", models="logistic", time="day", capacity=20, per="week")
-    monkeypatch.setattr(sources, "PIECE", 5000)
-    monkeypatch.setattr(chunks, "BLOCKS_A_CHUNK", 1)
+    monkeypatch.setattr(limits, "PIECE", 5000)
     found = pd.read_csv(score(frame, scorer=weekly.scorer, contacts=tmp_path / "contacts.csv"))
     ranked = found.assign(week=days.to_period("W")).sort_values(["week", "probability"], ascending=[True, False])
     listed = pd.read_csv(tmp_path / "contacts.csv")

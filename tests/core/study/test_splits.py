@@ -7,13 +7,12 @@ from pytest import approx
 
 from tests.support import synthetic, table_of
 from workbench.core.base.errors import InputError
-from workbench.core.data.editing import set_role
-from workbench.core.data.reading import read_table
-from workbench.core.data.table import Role
 from workbench.core.project.project import Project
+from workbench.core.reading import read_table, set_role
 from workbench.core.study.development import develop
 from workbench.core.study.plan import Plan
 from workbench.core.study.sealing import seal
+from workbench.core.table import Role
 
 
 def stays(seed, rows=600):

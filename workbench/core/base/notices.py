@@ -8,6 +8,7 @@ type Action = Literal[
     "set_role",  # the role, then any further columns
     "add_missing_mark",
     "remove_missing_mark",
+    "keep_missing_codes",  # in every column
     "drop_duplicates",
     "drop_class",
     "merge_classes",
@@ -34,3 +35,4 @@ class Notice:
     column: str | None = None
     severity: Severity = "info"
     remedies: tuple[Remedy, ...] = ()
+    parts: tuple[Notice, ...] = ()  # each column's own, where this one stands for several

@@ -21,8 +21,6 @@ from workbench.core.card.method import candidate_blocks, decision_blocks, model_
 from workbench.core.card.options import PROMPTS
 from workbench.core.card.results import metric_blocks, result_blocks, subgroup_blocks
 from workbench.core.card.withholding import command_note, for_command, withheld
-from workbench.core.data.names import names_a_trait
-from workbench.core.data.table import Role
 from workbench.core.presentation.documents.content import (
     Block,
     Bullets,
@@ -38,6 +36,8 @@ from workbench.core.project.json_figures import audits, run_json
 from workbench.core.project.project import Project
 from workbench.core.subgroups.grouping import LEAST_NAMED
 from workbench.core.subgroups.tables import FAIRNESS_NOTE
+from workbench.core.table import Role
+from workbench.core.table.names import names_a_trait
 from workbench.version import __version__
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn")

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from workbench.core.base.notices import Notice
 from workbench.core.card.checks import check_agreement, check_calibration, check_subgroups, development_summary
 from workbench.core.card.results import looks_sentence
-from workbench.core.data.entities import with_identifiers
 from workbench.core.presentation.documents.content import Bullets
 from workbench.core.project.project import Project
 from workbench.core.study.copies import find_copies
 from workbench.core.study.development import Development
 from workbench.core.subgroups.audit import GroupReport
+from workbench.core.table import with_identifiers
 
 # The warnings that make the figures false, by the tick that each of them costs, with the reason given there.
 _SPLIT = {
@@ -55,7 +55,7 @@ def review(project: Project, subgroups: Sequence[GroupReport]) -> Review:
     summary = (tested.final or result).summary
     calibration, agreement = check_calibration(summary), check_agreement(tested)
     groups = check_subgroups(tested, subgroups)
-    notices = (*tested.notices, *_unheeded(study.development))
+    notices = [part for each in (*tested.notices, *_unheeded(study.development)) for part in each.parts or (each,)]
     warnings = [each for each in notices if each.severity == "warning" or each.code in _REWORDED]
     in_use = (each for each in warnings if each.code not in _LEAKS or each.column in study.development.features)
     by_code = {each.code: each for each in reversed(list(in_use))}
@@ -125,7 +125,7 @@ def _worded(notice: Notice, project: Project) -> str:
         return notice.message
     if notice.code in _REWORDED:
         return _REWORDED[notice.code].format(notice.column)
-    if notice in project.table.notices or not notice.column:
+    if not notice.column or any(notice in (each, *each.parts) for each in project.table.notices):
         return ""
     return f"The workbench warns about the values of “{notice.column}”. The full project has the details."
 

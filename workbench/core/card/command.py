@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from workbench.core.base.lists import write_list
-from workbench.core.data.arguments import reading_arguments
-from workbench.core.data.table import Role
 from workbench.core.decision.arguments import policy_arguments
 from workbench.core.project.project import Project
+from workbench.core.reading_arguments import reading_arguments
 from workbench.core.study.plan import Plan
+from workbench.core.table import Role
 
 ROLE_OPTIONS = {
     Role.TARGET: "--target",

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from itertools import chain
 
-from workbench.core.data.table import Column, Role
 from workbench.core.presentation import formats
 from workbench.core.presentation.documents.content import Block, Facts, Paragraph, Subheading, note, tabulation
 from workbench.core.presentation.tables import TextTable
 from workbench.core.project.project import Project
 from workbench.core.study.development import Development
+from workbench.core.table import Column, Role
 
 _MOST_COLUMNS = 150
 _PREPARATION = (

@@ -9,20 +9,18 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.base.arrays import Floats
-from workbench.core.data.building import cells_of
-from workbench.core.data.levels import level_key
-from workbench.core.data.missing import is_mark
-from workbench.core.data.table import ColumnSpec, Table
 from workbench.core.decision.policy import EVEN_ODDS, Policy, Rule
 from workbench.core.decision.scenarios import is_from_earlier_run
 from workbench.core.evaluation.scored import Scored
 from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.models.settings import Value
 from workbench.core.project.project import Project
+from workbench.core.reading import is_mark
 from workbench.core.study.fingerprint import fingerprint
 from workbench.core.study.sealing import entities_of
 from workbench.core.study.study import Result
 from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings, holders, rare_levels, round_between
+from workbench.core.table import ColumnSpec, Table, cells_of, level_key
 
 WITHHELD = "WITHHELD"  # in a command, where a rare value stood
 _RARE_CLASS, _RARE_VALUE = "rare class", "a rare value"

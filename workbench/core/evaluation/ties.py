@@ -11,10 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.data.building import Parser
-from workbench.core.data.cells import Cells
-from workbench.core.data.levels import level_key
-from workbench.core.data.table import Column, Role, Table
+from workbench.core.reading import Parser
+from workbench.core.table import Cells, Column, ColumnSpec, ColumnType, Role, Table, level_key
 
 type Keys = NDArray[np.uint64]
 
@@ -69,9 +67,9 @@ def _of_levels(column: Column, folded: bool) -> Keys:
 def _of_cells(cells: Cells) -> Keys:
     """A number counts by its value under either decimal mark. A date is passed over, since its order is unknown."""
     parser = Parser(cells)
-    numbers = np.fmin(np.abs(parser.numbers(".")), np.abs(parser.numbers(",")))
+    numbers = np.fmin(*(np.abs(parser.numbers(ColumnSpec("", ColumnType.NUMBER, decimal=mark))) for mark in ".,"))
     is_text = np.isnan(numbers) & np.isnan(parser.written_dates("dmy")) & np.isnan(parser.written_dates("mdy"))
-    keys, texts = _of_numbers(numbers), map(level_key, cells.decode(cells.texts[is_text]))
+    keys, texts = _of_numbers(numbers), map(level_key, cells.texts.filter(is_text).to_pylist())
     keys[is_text] = _of_texts("" if text in _EMPTY else text for text in texts)
     return keys
 

@@ -5,12 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.base.arrays import Floats, Ints
-from workbench.core.data.packing import spread
-from workbench.core.data.summary import level_counts
-from workbench.core.data.table import Column, ColumnType
 from workbench.core.features.inputs import RARE
 from workbench.core.presentation.charts.chart import Axis, Scale
 from workbench.core.subgroups.rarity import Holdings, rare_levels
+from workbench.core.table import Column, ColumnType, level_counts, spread
 
 _MOST_LEVELS = 12
 _TAIL = 0.005  # of the values are left off each end, so that one wild value cannot squash the rest

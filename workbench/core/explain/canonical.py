@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.base.arrays import Floats, Ints
-from workbench.core.data.table import Table
 from workbench.core.explain.axes import usual_range
 from workbench.core.features.encoding import Encoder
 from workbench.core.models.families.discriminant import pooled_covariance
@@ -15,6 +14,7 @@ from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Axis, Chart, Points
 from workbench.core.presentation.charts.palette import class_color
 from workbench.core.study.development import Development
+from workbench.core.table import Table
 
 _ROWS, _CELLS, _SHOWN = 50_000, 10_000_000, 1500
 _ROWS_PER_INPUT = 10  # with fewer, the axes would fit the noise unless they were shrunk

@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.base.errors import InputError
-from workbench.core.data.packing import spread
-from workbench.core.data.table import Column, ColumnType, Table
 from workbench.core.evaluation.periods import date_text
 from workbench.core.presentation import formats
 from workbench.core.study.development import Development
+from workbench.core.table import Column, ColumnType, Table, spread
 
 _MEDIAN_ROWS = 50_000
 

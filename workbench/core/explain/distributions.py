@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.base.arrays import Floats
-from workbench.core.data.table import Column
 from workbench.core.evaluation.plots import share_axis
 from workbench.core.explain.axes import FeatureAxis
 from workbench.core.features.inputs import MISSING
@@ -13,6 +12,7 @@ from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Axis, Band, Bars, Chart, Line, Mark, Points
 from workbench.core.presentation.charts.palette import class_color
 from workbench.core.study.development import Development
+from workbench.core.table import Column
 
 _MOST_OVERLAID = 4  # with more classes, histograms hide one another
 _BINS = 36

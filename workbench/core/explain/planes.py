@@ -9,8 +9,6 @@ from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.base.errors import InputError
 from workbench.core.base.libraries import library
 from workbench.core.base.progress import Progress
-from workbench.core.data.roles import with_role
-from workbench.core.data.table import Column, ColumnSpec, ColumnType, Role, Table
 from workbench.core.explain.axes import FeatureAxis
 from workbench.core.explain.canonical import Canonical
 from workbench.core.explain.cases import case_at, typical_case, varied
@@ -22,6 +20,7 @@ from workbench.core.study.development import Development
 from workbench.core.study.plan import Plan
 from workbench.core.study.study import BASELINE, Result, Study
 from workbench.core.study.training import fit_models
+from workbench.core.table import Column, ColumnSpec, ColumnType, Role, Table, with_role
 
 COARSE, FINE = 24, 96  # cells along each axis
 _SHOWN, _REFITTED, _AVERAGED = 300, 1500, 4000

@@ -11,7 +11,6 @@ import numpy as np
 
 from workbench.core.base.arrays import Floats, Ints
 from workbench.core.base.progress import Progress
-from workbench.core.data.table import Table
 from workbench.core.explain.cases import value_text
 from workbench.core.explain.trees import TreeStory
 from workbench.core.features.encoding import Design
@@ -24,6 +23,7 @@ from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Rule
 from workbench.core.presentation.charts.palette import class_color
 from workbench.core.presentation.tables import TextTable
 from workbench.core.study.study import Result
+from workbench.core.table import Table
 
 _CELLS = 2_000_000
 _MOST_BARS, _MOST_NEIGHBOURS, _NEIGHBOUR_COLUMNS = 12, 25, 12

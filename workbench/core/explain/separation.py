@@ -7,9 +7,9 @@ import numpy as np
 
 from workbench.core.base.arrays import Ints
 from workbench.core.base.progress import Progress
-from workbench.core.data.table import ColumnType
 from workbench.core.study.development import Development
 from workbench.core.subgroups.grouping import levels_of
+from workbench.core.table import ColumnType
 
 SEPARATION_HELP = (
     "The share of the doubt about the class that this feature alone removes (mutual information over the target’s "

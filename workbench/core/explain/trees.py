@@ -7,7 +7,6 @@ from itertools import count, pairwise
 import numpy as np
 
 from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.data.table import Table
 from workbench.core.explain.cuts import round_cuts
 from workbench.core.features.inputs import RARE, CategoryInput, NumberInput
 from workbench.core.models.families.tree import Tree
@@ -17,6 +16,7 @@ from workbench.core.presentation.charts.palette import class_color
 from workbench.core.study.development import Development
 from workbench.core.study.study import Result
 from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings, holders
+from workbench.core.table import Table
 
 DEPTH = 3  # of questions in one diagram
 _MOST_RULES = 200

@@ -8,9 +8,9 @@ import numpy as np
 
 from workbench.core.base.arrays import Floats, Ints
 from workbench.core.base.errors import InputError
-from workbench.core.data.limits import check_encoded_width
-from workbench.core.data.table import Table
 from workbench.core.features.inputs import CategoryInput, NumberInput, learn_inputs
+from workbench.core.table import Table
+from workbench.core.table.limits import check_encoded_width
 
 _BLOCK_CELLS = 2_000_000
 

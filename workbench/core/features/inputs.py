@@ -11,8 +11,8 @@ import numpy as np
 
 from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.base.errors import InputError
-from workbench.core.data.table import Column, ColumnType
 from workbench.core.features.extremes import usual_range
+from workbench.core.table import Column, ColumnType
 
 MAX_LEVELS = 100
 OTHER, MISSING, RARE = "(other)", "(missing)", "(a rare level)"

@@ -7,12 +7,12 @@ import numpy as np
 
 from workbench.core.base.arrays import Bools, Floats
 from workbench.core.base.progress import Progress
-from workbench.core.data.table import Table
 from workbench.core.features.encoding import Design, Encoder
 from workbench.core.features.inputs import CategoryInput, NumberInput
 from workbench.core.models.calibration import Calibrator
 from workbench.core.models.model import Model
 from workbench.core.models.numerics.arithmetic import log_softmax
+from workbench.core.table import Table
 
 _CERTAINTY = 35.0  # log odds beyond this would round a probability to 1
 

@@ -9,7 +9,6 @@ import numpy as np
 from workbench.core.base.arrays import Floats, Ints
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
-from workbench.core.data.table import ColumnSpec, Table
 from workbench.core.decision.assign import apply_rule
 from workbench.core.decision.decide import judge
 from workbench.core.decision.policy import Rule
@@ -27,6 +26,7 @@ from workbench.core.study.classes import Target
 from workbench.core.study.sealing import coverage, dates_of, entities_of
 from workbench.core.subgroups.audit import Audit, GroupReport
 from workbench.core.subgroups.grouping import LEAST_NAMED, group_rows
+from workbench.core.table import ColumnSpec, Table
 
 _LEAST_OUTCOMES, _FEW_ROWS = 30, 100
 _MOST_PERIODS = 26

@@ -8,12 +8,11 @@ import numpy as np
 
 from workbench.core.base.arrays import Floats, Ints
 from workbench.core.base.libraries import library
-from workbench.core.data.summary import level_counts
-from workbench.core.data.table import Column
 from workbench.core.features.inputs import MISSING, OTHER
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Axis, Bars, Chart
 from workbench.core.subgroups.grouping import LEAST_NAMED, Bands, rare_levels
+from workbench.core.table import Column, level_counts
 
 SHIFTED, DRIFTED = 0.1, 0.2  # of the population stability index
 LARGE_EFFECT = 0.3  # about what a PSI of 0.1 in the score itself amounts to

@@ -10,10 +10,10 @@ import numpy as np
 
 from workbench.core.base.arrays import Floats
 from workbench.core.base.progress import Progress
-from workbench.core.data.table import Column, ColumnType, Table
 from workbench.core.features.inputs import OTHER
 from workbench.core.monitoring.drift import Drift, Profile
 from workbench.core.scoring.scorer import Scorer
+from workbench.core.table import Column, ColumnType, Table
 
 _ROWS, _MOST_WEIGHED = 500, 100
 _SUREST = 1e-6

@@ -6,7 +6,6 @@ from itertools import chain
 import numpy as np
 
 from workbench.core.base.arrays import Floats, Ints
-from workbench.core.data.table import Column, ColumnSpec, ColumnType, Role
 from workbench.core.decision.decide import judge
 from workbench.core.decision.policy import Rule
 from workbench.core.decision.uncertainty import uncertainty
@@ -20,6 +19,7 @@ from workbench.core.scoring.scorer import Scorer
 from workbench.core.study.sealing import entities_of
 from workbench.core.subgroups.audit import Group
 from workbench.core.subgroups.grouping import LEAST_NAMED, Bands
+from workbench.core.table import Column, ColumnSpec, ColumnType, Role
 
 SCORE = "The model’s score"
 PER_CASES = 1000  # costs are compared for this many

@@ -8,13 +8,12 @@ from functools import cached_property
 from workbench.core.base.errors import InputError
 from workbench.core.base.notices import Notice, Remedy
 from workbench.core.base.progress import Progress
-from workbench.core.data.editing import set_missing_marks, set_role
-from workbench.core.data.table import Role, Table
 from workbench.core.decision.decide import Decision, decide
 from workbench.core.decision.editing import with_capacity
 from workbench.core.decision.policy import EVEN_ODDS, Policy, Scenario
 from workbench.core.evaluation.plots import Series
 from workbench.core.evaluation.scored import Scored
+from workbench.core.reading import set_missing_marks, set_role, with_codes_kept
 from workbench.core.study.classes import define_target
 from workbench.core.study.development import Development, develop
 from workbench.core.study.final import FinalTest, final_test
@@ -24,6 +23,7 @@ from workbench.core.study.plan import Plan
 from workbench.core.study.returning import Cohort, cohort_notices, find_cohorts
 from workbench.core.study.study import BASELINE, Result, Study
 from workbench.core.study.training import train
+from workbench.core.table import Role, Table
 
 
 @dataclass(frozen=True)
@@ -229,6 +229,8 @@ class Project:
             case "remove_missing_mark":
                 marks = tuple(mark for mark in self.table[column].spec.missing_marks if mark not in values)
                 return self.with_table(set_missing_marks(self.table, column, marks))
+            case "keep_missing_codes":
+                return self.with_table(with_codes_kept(self.table))
             case "set_split":
                 plan = replace(plan, split="random" if values[0] == "random" else "auto")
             case "drop_duplicates":

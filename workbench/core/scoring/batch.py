@@ -4,28 +4,28 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from itertools import compress, islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 lazy import pandas as pd
 
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
-from workbench.core.data.chunks import Chunk
-from workbench.core.data.frames import Frame, require_frame, series_kind
-from workbench.core.data.matching import SET_ASIDE
-from workbench.core.data.options import AUTOMATIC, ReadOptions
 from workbench.core.destinations import SCORED, check_destination, require_distinct
 from workbench.core.presentation import formats
-from workbench.core.scoring.as_written import Texts, dialect_of
+from workbench.core.reading import SET_ASIDE, Chunk, Frame, Records, as_text
+from workbench.core.scoring.as_written import dialect_of
 from workbench.core.scoring.new_rows import NOT_SCORED, NewRows
 from workbench.core.scoring.scorer import NO_ROWS, NOT_FINAL, Scorer
 from workbench.core.scoring.sheets import Columns, Write, sheet_writer
 from workbench.core.scoring.target_type import typed_classes
+from workbench.core.table import AUTOMATIC, ReadOptions
 
 _PREVIEWED = 200
+_TYPES = {"rank": pa.int64()}  # which a chunk without any would not show
 
 
 @dataclass
@@ -91,11 +91,10 @@ def score_file(
     overwrite: bool = False,
 ) -> Tally:
     """Streams `source` to `output`. `contacts` gets only the rows that have a slot, by period and rank."""
-    progress, tally, listed = progress or Progress(), Tally(), list[tuple[Any, ...]]()
+    progress, tally, listed = progress or Progress(), Tally(), list[list[pa.Array]]()
     check_outputs(scorer, output, contacts, [source], overwrite)
     rows = NewRows(source, scorer, options=options, progress=progress)
-    assert rows.file
-    texts, notes = Texts(rows.file), list[str]()
+    notes = list[str]()
     write: Write | None = None
     with ExitStack() as files:
         for chunk, added in scorer.scored(rows.chunks, with_reasons, progress, notes):
@@ -104,24 +103,27 @@ def score_file(
             if not added:
                 continue
             if write is None:
-                dialect = dialect_of(rows.file, chunk)
+                dialect = dialect_of(rows.body, chunk)
                 write = files.enter_context(sheet_writer(output, dialect))
             tally.header, tally.added = (*_apart(chunk.names, added), *added), len(added)
-            columns = [*texts.of(chunk), *added.values()]
+            columns = [*chunk.columns, *(pa.array(each, _TYPES.get(name)) for name, each in added.items())]
             write(tally.header, _with_gaps(tally.header, columns, chunk))
             tally.rows += len(chunk.lines)
             tally.warnings.update(filter(None, added["warning"]))
             tally.decisions.update(added["decision"])
-            tally.preview += islice(zip(*columns, strict=True), _PREVIEWED - len(tally.preview))
+            if room := _PREVIEWED - len(tally.preview):
+                shown = [as_text(column[:room]).to_pylist() for column in chunk.columns]
+                tally.preview += zip(*shown, *(each[:room] for each in added.values()), strict=True)
             if contacts:
-                flagged = [decision == scorer.target.positive for decision in added["decision"]]
-                listed += compress(zip(*columns, strict=True), flagged)
+                flagged = pc.equal(columns[tally.header.index("decision")], scorer.target.positive)
+                listed.append([column.filter(flagged) for column in columns])
         if write is None:
             raise InputError(NO_ROWS)
         if contacts:
-            order = [tally.header.index(name) for name in ("period", "rank") if name in tally.header]
-            listed.sort(key=lambda row: [row[place] for place in order])
-            files.enter_context(sheet_writer(contacts, dialect))(tally.header, list(zip(*listed, strict=True)))
+            table = pa.table([pa.concat_arrays(parts) for parts in zip(*listed, strict=True)], tally.header)
+            table = table.sort_by([(name, "ascending") for name in ("period", "rank") if name in tally.header])
+            ranked = [column.combine_chunks() for column in table.columns]
+            files.enter_context(sheet_writer(contacts, dialect))(tally.header, ranked)
     tally.assumed = (*rows.notes, *notes)
     return tally
 
@@ -130,11 +132,11 @@ def _with_gaps(header: Sequence[str], columns: Columns, chunk: Chunk) -> Columns
     """A misshapen line keeps its place as a row with only a warning, so that the output lines up with the input."""
     if not (faults := [row for row in chunk.skipped if row.is_fault]):
         return columns
-    places, gapped = np.searchsorted(chunk.lines, [row.line for row in faults]), []
-    for name, column in zip(header, columns, strict=True):
-        blank = "" if isinstance(column[0], str) else None
-        gaps = [NOT_SCORED + row.reason for row in faults] if name == "warning" else blank
-        gapped.append(np.insert(np.array(column, object), places, np.array(gaps, object)).tolist())
+    places = np.searchsorted(chunk.lines, [row.line for row in faults])
+    rows = np.insert(np.arange(len(chunk.lines)), places, -1)
+    gapped = [column.take(pa.array(rows, mask=rows < 0)) for column in columns]
+    warning, reasons = header.index("warning"), pa.array([NOT_SCORED + row.reason for row in faults])
+    gapped[warning] = pc.replace_with_mask(gapped[warning], rows < 0, reasons)
     return gapped
 
 
@@ -150,15 +152,17 @@ def _apart(names: Sequence[str], added: Collection[str]) -> list[str]:
 
 
 def score_frame(scorer: Scorer, frame: Frame, with_reasons: bool = False) -> Frame:
-    """The columns that scoring adds, with the frame's index. `attrs["notes"]` says what was assumed in reading it."""
-    require_frame(frame)
+    """The columns that scoring adds, with a pandas frame's index. `attrs["notes"]` says what was assumed."""
     rows, target, notes = NewRows(frame, scorer), scorer.target, list[str]()
     chunks = scorer.scored(rows.chunks, with_reasons, Progress(), notes)
     if not (parts := [pd.DataFrame(added, chunk.lines - 1) for chunk, added in chunks if added]):
         raise InputError(NO_ROWS)
-    scored, kind = pd.concat(parts).reindex(range(len(frame))).set_axis(frame.index), scorer.target_kind
-    if list(frame.columns).count(target.column) == 1 and frame[target.column].notna().any():
-        kind = series_kind(frame[target.column])
+    source, kind = rows.body.source, scorer.target_kind
+    assert isinstance(source, Records)
+    scored = pd.concat(parts).reindex(range(source.rows))
+    scored = scored.set_axis(frame.index) if isinstance(frame, pd.DataFrame) else scored
+    if source.header.count(target.column) == 1:
+        kind = source.kinds[source.header.index(target.column)] or kind
     scored["decision"] = scored["decision"].map(typed_classes(target.classes, kind))
     scored.attrs["notes"] = [*scorer.cautions, *rows.notes, *notes]
     return scored

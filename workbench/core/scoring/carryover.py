@@ -4,6 +4,7 @@ What the user asks for comes first, then what the new file proves, then the trai
 """
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,12 +12,8 @@ from pathlib import Path
 
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
-from workbench.core.data.header import is_figure
-from workbench.core.data.layout import Layout, locate_table
-from workbench.core.data.matching import absent_columns
-from workbench.core.data.options import AUTOMATIC, ReadOptions
-from workbench.core.data.sources import Source, open_source
-from workbench.core.data.table import ColumnSpec, Reading
+from workbench.core.reading import Body, Source, absent_columns, is_figure, open_source
+from workbench.core.table import AUTOMATIC, ColumnSpec, Reading, ReadOptions
 
 _LEGACY = ("cp1252", "cp1250", "cp1251", "cp1254", "cp1257", "cp1253", "mac_roman", "cp850", "cp932", "gb18030")
 _MOST_WORDS = 200
@@ -37,9 +34,7 @@ class Habits:
 
 @dataclass(frozen=True)
 class Located:
-    source: Source
-    layout: Layout
-    options: ReadOptions
+    body: Body
     notes: tuple[str, ...]
 
 
@@ -55,11 +50,11 @@ def locate(path: Path, specs: Sequence[ColumnSpec], habits: Habits, asked: ReadO
         source, notes = _decoded(path, sheet, specs, habits.found.encoding, asked, progress)
         for options in _layouts(source, habits.asked, asked):
             try:
-                found = Located(*locate_table(source, options), options, notes)
+                found = Located(Body.of(source, options), notes)
             except InputError as error:
                 errors.append(error)
                 continue
-            if not (absent := absent_columns(specs, found.layout.header)):
+            if not (absent := absent_columns(specs, found.body.layout)):
                 return found
             ways.append((len(absent), found))
     if not ways:
@@ -97,11 +92,10 @@ def _decoded(
         notes.append(f"Read “{source.sheet}”. The file also holds {others}.")
     if asked.encoding or not source.encoding or _is_unicode(source.encoding):
         return source, tuple(notes)
-    pieces = (piece for piece in opened("latin-1").pieces() if not piece.isascii())
-    sample = next(pieces, b"").decode().encode("latin-1")
-    words = [word for spec in specs for word in (spec.name, *spec.levels) if not word.isascii()]
+    texts = (text for spec in specs for text in (spec.name, *spec.levels) if not text.isascii())
+    words = [word for text in texts for word in re.split(r'[,;".\s\d]', text) if not word.isascii()]
     likely = [source.encoding] if not trained or _is_unicode(trained) else [trained, source.encoding]
-    encoding = best_encoding(sample, words, likely)
+    encoding = best_encoding(source.sample, words, likely)
     if encoding == source.encoding:
         return source, tuple(notes)
     why = "as the training file was" if encoding == trained else "which spells the training file’s words"
@@ -118,7 +112,7 @@ def best_encoding(sample: bytes, words: Sequence[str], likely: Sequence[str]) ->
 
     def merit(encoding: str) -> int:
         text = sample.decode(encoding, "replace").casefold()
-        return -1 if "\ufffd" in text[:-1] else sum(word.casefold() in text for word in words[:_MOST_WORDS])
+        return -1 if "\ufffd" in text[:-2] else sum(word.casefold() in text for word in words[:_MOST_WORDS])
 
     return max([*likely, *_LEGACY], key=merit)
 
@@ -132,7 +126,7 @@ def _layouts(source: Source, trained: ReadOptions, asked: ReadOptions) -> list[R
     ways = [asked, split, replace(placed, data_row=None)]
     if trained.data_row:
         with suppress(InputError):
-            layout = locate_table(source, placed)[1]
+            layout = Body.of(source, placed).layout
             passed = [row.text for row in layout.skipped if row.line > layout.header_row]
             if not any(is_figure(cell) for text in passed for cell in text.split(layout.separator)):
                 ways.insert(0, placed)

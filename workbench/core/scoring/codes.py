@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.data.table import Column, ColumnSpec
+from workbench.core.table import Column, ColumnSpec
 
 _USUAL = ("-99", "-999", "-9999", "-99999", "-999999", "-999.9", "-999.25", "999", "9999", "99999", "999999", "9999999")
 _CODE = re.compile(r"-\d|-?([6-9])\1*[6-9](\.\d+)?")

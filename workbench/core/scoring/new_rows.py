@@ -2,22 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from workbench.core.base.progress import Progress
-from workbench.core.data.cells import Cells
-from workbench.core.data.chunks import Chunk, Passes, frame_passes, text_chunks, typed_chunks
-from workbench.core.data.frames import Frame
-from workbench.core.data.options import AUTOMATIC, ReadOptions, SkippedRow
-from workbench.core.data.table import Column, ColumnSpec, Table
+from workbench.core.reading import Batch, Body, Chunk, Frame, Text, as_text, frame_source, typed_chunks
 from workbench.core.scoring.carryover import Located, locate
 from workbench.core.scoring.codes import without_codes
 from workbench.core.scoring.scorer import Scorer
 from workbench.core.scoring.spellings import respelled
 from workbench.core.scoring.understanding import Understanding
+from workbench.core.table import AUTOMATIC, Column, ColumnSpec, ReadOptions, SkippedRow, Table
 
 NOT_SCORED = "not scored: "
 _LISTED = 5
@@ -37,12 +33,11 @@ class NewRows:
         self._specs = specs or [*scorer.specs, *filter(None, [scorer.entity])]
         self._assumed: tuple[str, ...] = ()
         self._read_as: dict[str, dict[str, str]] = {}
-        self.file: Located | None = None
         if isinstance(rows, str | Path):
-            self.file = file = locate(Path(rows), scorer.specs, scorer.habits, options, self._progress)
-            self._passes: Passes = partial(text_chunks, file.source, file.layout, file.options)
+            located = locate(Path(rows), scorer.specs, scorer.habits, options, self._progress)
         else:
-            self._passes = frame_passes(rows)
+            located = Located(Body.of(frame_source(rows), AUTOMATIC), ())
+        self.body, self._notes = located.body, located.notes
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -52,20 +47,19 @@ class NewRows:
             read_as[_LISTED:] = [
                 f"Other spellings or missing codes were read in {len(read_as) - _LISTED} more columns."
             ]
-        return (*(self.file.notes if self.file else ()), *self._assumed, *read_as)
+        return (*self._notes, *self._assumed, *read_as)
 
     def chunks(self, allows_drift: bool = False) -> Iterator[Chunk]:
         """After the last, a column of which most cells were not understood is refused."""
-        file, scorer = self.file, self._scorer
-        options, separator = (file.options, file.layout.separator) if file else (AUTOMATIC, ",")
-        is_like_training = bool(file and file.source.encoding) and separator == scorer.habits.found.separator
+        body, scorer = self.body, self._scorer
+        is_like_training = isinstance(body.source, Text) and body.layout.separator == scorer.habits.found.separator
         specs = [replace(spec, decimal=spec.decimal or scorer.habits.found.decimal or "") for spec in self._specs]
         known, understanding = {spec.name: spec.levels for spec in specs}, Understanding(allows_drift)
 
-        def passes(progress: Progress) -> Iterator[Chunk]:
-            return map(_without_unscored, self._passes(progress))
+        def passes(progress: Progress) -> Iterator[Batch]:
+            return (_without_unscored(batch, body.layout.header) for batch in body.batches(progress))
 
-        for chunk in typed_chunks(passes, specs, options, separator, is_like_training, self._progress):
+        for chunk in typed_chunks(body, specs, self._progress, is_like_training, passes):
             table = Table(tuple(self._as_in_training(each, known[each.name]) for each in chunk.table.columns))
             self._assumed = chunk.assumed
             if len(chunk.lines):
@@ -84,18 +78,18 @@ class NewRows:
         return column
 
 
-def _without_unscored(chunk: Chunk) -> Chunk:
+def _without_unscored(batch: Batch, header: Sequence[str]) -> Batch:
     """In a file that was scored before, a line that only held a misshapen row's place is still no case."""
-    if "warning" not in chunk.header or "decision" not in chunk.header:
-        return chunk
-    warnings = chunk.cells[chunk.header.index("warning")].strings()
+    if "warning" not in header or "decision" not in header:
+        return batch
+    warnings = as_text(batch.columns[header.index("warning")]).to_pylist()
     is_gap = np.array([text.startswith(NOT_SCORED) for text in warnings], bool)
     if not is_gap.any():
-        return chunk
+        return batch
     gaps = [
-        SkippedRow(int(chunk.lines[row]), warnings[row].removeprefix(NOT_SCORED), "", is_fault=True)
+        SkippedRow(int(batch.lines[row]), warnings[row].removeprefix(NOT_SCORED), "", is_fault=True)
         for row in np.flatnonzero(is_gap)
     ]
-    cells = tuple(Cells.of(each.strings(np.flatnonzero(~is_gap))) for each in chunk.cells)
-    skipped = tuple(sorted((*chunk.skipped, *gaps), key=lambda row: row.line))
-    return replace(chunk, cells=cells, lines=chunk.lines[~is_gap], skipped=skipped)
+    columns = [each.filter(~is_gap) for each in batch.columns]
+    skipped = tuple(sorted((*batch.skipped, *gaps), key=lambda row: row.line))
+    return replace(batch, columns=columns, lines=batch.lines[~is_gap], skipped=skipped)

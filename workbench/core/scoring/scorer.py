@@ -9,9 +9,6 @@ import numpy as np
 from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
-from workbench.core.data.chunks import Chunk
-from workbench.core.data.dates import write_dates
-from workbench.core.data.table import Column, ColumnSpec, ColumnType, Role, Table
 from workbench.core.decision.assign import Assignment, apply_rule
 from workbench.core.decision.legacy import EARLIER_RULE
 from workbench.core.decision.policy import Rule
@@ -19,11 +16,13 @@ from workbench.core.evaluation.ties import Keys, cell_keys, entity_keys, tie_key
 from workbench.core.explain.reasons import main_reasons
 from workbench.core.models.predictor import Predictor
 from workbench.core.project.project import Project
+from workbench.core.reading import Chunk, as_text
 from workbench.core.scoring.carryover import Habits
 from workbench.core.scoring.codes import candidate_codes, codes_beyond
 from workbench.core.scoring.understanding import is_open_ended, strange_levels, unreadable
 from workbench.core.study.classes import Target
 from workbench.core.study.existing import ExistingScore
+from workbench.core.table import Cells, Column, ColumnSpec, ColumnType, Role, Table, write_dates
 
 type Added = dict[str, Sequence[Any]]  # the columns that scoring adds to some rows
 NOT_FINAL = "This project has had no final test, so its model and rule are not yet measured on unseen rows."
@@ -174,7 +173,9 @@ class Scorer:
         table = chunk.table
         entities = entity_keys(table[self.entity.name]) if self.entity and self.entity.name in table else None
         typed = [self.target.column, *(column.name for column in table.columns)]
-        keys = tie_keys(table) + cell_keys(chunk.names, chunk.cells, without=typed)
+        keys = tie_keys(table) + cell_keys(
+            chunk.names, [Cells.of(as_text(each)) for each in chunk.columns], without=typed
+        )
         return self.probabilities(table, progress), self.dates(table), entities, keys
 
     def _added(self, probabilities: Floats, assignment: Assignment) -> Added:

@@ -1,37 +1,42 @@
-"""Columns written as CSV or as a workbook, a piece at a time. No cell opens as a formula."""
+"""Columns written as CSV, as a workbook or as Parquet, a piece at a time. No cell opens as a formula."""
 
-import csv
 import io
+import math
 import os
 import re
 import zipfile
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator, Sequence
+from compression import gzip
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import chain
 from pathlib import Path
 from typing import IO, Any, BinaryIO
 lazy from xml.sax.saxutils import escape
 
+import pyarrow as pa
+import pyarrow.compute as pc
 lazy import xlsxwriter
+lazy from pyarrow import parquet
 lazy from xlsxwriter.utility import xl_col_to_name
 
 from workbench.core.base.errors import InputError
 from workbench.core.base.files import replacing
-from workbench.core.destinations import ending
+from workbench.core.destinations import SCORED_MARK, ending
 from workbench.core.presentation.spreadsheet import inert
+from workbench.core.reading import as_text
 
-type Columns = Sequence[Sequence[Any]]
+type Columns = Sequence[pa.Array]
 type Write = Callable[[Sequence[str], Columns], None]  # the header is written once, before the first rows
-SHEET_FORMATS = {".csv": "CSV", ".xlsx": "Excel workbook"}
+SHEET_FORMATS = {".csv": "CSV", ".xlsx": "Excel workbook", ".parquet": "Parquet", ".csv.gz": "Gzipped CSV"}
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 _PLAIN_NUMBER = re.compile(r"-?[1-9]\d{0,10}|0|-?(0|[1-9]\d{0,6})\.\d{0,7}[1-9]", re.ASCII)  # Excel shows it unchanged
-_MAY_BE_FORMULA = re.compile(r"\0 *+(?:[=+@\t\r]|-(?![\d.,]*+(?:\0|\Z)))")
+_MAY_BE_FORMULA = r"^ *(?:[=+@\t\r]|-[\d.,]*[^\d.,])"
 _NOT_XML = re.compile(r"[\0-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[\dA-Fa-f]{4}_)")
 _SWAPPED_MARKS = str.maketrans(".,", ",.")
 _SHEET = "xl/worksheets/sheet1.xml"
 _MOVED = 1 << 20
+_QUICK_PACKING = 1
 
 
 @dataclass(frozen=True)
@@ -42,9 +47,35 @@ class Dialect:
 
 @contextmanager
 def sheet_writer(path: Path, dialect: Dialect) -> Iterator[Write]:
-    writer = _workbook if ending(path) == ".xlsx" else _text
-    dialect = Dialect("\t", dialect.decimal) if ending(path) == ".tsv" else dialect
+    writer = {".xlsx": _workbook, ".parquet": _parquet, ".gz": _packed_text}.get(ending(path), _text)
+    if ending(path) == ".tsv" or path.name.lower().endswith(".tsv.gz"):
+        dialect = Dialect("\t", dialect.decimal)
     with replacing(path) as file, writer(file, dialect) as write:
+        yield write
+
+
+@contextmanager
+def _parquet(file: BinaryIO, dialect: Dialect) -> Iterator[Write]:
+    """Each column keeps its type. No spreadsheet runs a Parquet file's text, so that is left as it is."""
+    writer = None
+
+    def write(header: Sequence[str], columns: Columns) -> None:
+        nonlocal writer
+        table = pa.table(list(columns), list(header), metadata={SCORED_MARK: "1"})
+        writer = writer or opened.enter_context(parquet.ParquetWriter(file, table.schema))
+        writer.write_table(table)
+
+    with ExitStack() as opened:
+        yield write
+
+
+@contextmanager
+def _packed_text(file: BinaryIO, dialect: Dialect) -> Iterator[Write]:
+    with gzip.GzipFile("", "wb", _QUICK_PACKING, file, mtime=0) as packed:
+
+        def write(header: Sequence[str], columns: Columns) -> None:
+            packed.write(_lines(None if packed.tell() else header, columns, dialect))
+
         yield write
 
 
@@ -54,14 +85,7 @@ def _text(file: BinaryIO, dialect: Dialect) -> Iterator[Write]:
 
     def write(header: Sequence[str], columns: Columns) -> None:
         nonlocal is_first, is_ascii
-        lines = io.StringIO()
-        writer = csv.writer(lines, delimiter=dialect.separator, skipinitialspace=dialect.separator == " ")
-        rows = zip(*(_written(column, dialect.decimal) for column in columns), strict=True)
-        for row in chain([list(map(inert, header))], rows) if is_first else rows:
-            writer.writerow(row)  # one call for all rows would keep the window's thread waiting
-        text = lines.getvalue()
-        if is_first and header[0].startswith("ID") and text.startswith("ID"):  # or Excel takes it for a SYLK file
-            text = f'"{header[0]}"{text.removeprefix(header[0])}'
+        text = _lines(header if is_first else None, columns, dialect)
         # A spreadsheet needs a byte order mark to read accents. Other programs are better off without one.
         if is_ascii and not text.isascii():
             is_ascii = False
@@ -69,10 +93,44 @@ def _text(file: BinaryIO, dialect: Dialect) -> Iterator[Write]:
                 file.write(BOM_UTF8)
             elif file.readable():
                 _prepend(file, BOM_UTF8)
-        file.write(text.encode())
+        file.write(text)
         is_first = False
 
     yield write
+
+
+def _lines(header: Sequence[str] | None, columns: Columns, dialect: Dialect) -> bytes:
+    """Arrow's own writer would put every text in quotation marks, and so every number that came as one."""
+    *fields, last = (_fields(column, dialect) for column in columns)
+    lines = pc.binary_join_element_wise(*fields, pc.binary_join_element_wise(last, "", "\r\n"), dialect.separator)
+    if header is None:
+        return _bytes(lines)
+    names = _fields(pa.array(header), dialect).to_pylist()
+    if names[0].startswith("ID"):  # or Excel takes it for a SYLK file
+        names[0] = f'"{names[0]}"'
+    return f"{dialect.separator.join(names)}\r\n".encode() + _bytes(lines)
+
+
+def _fields(column: pa.Array, dialect: Dialect) -> pa.StringArray:
+    """Most columns need nothing done, which one search over the whole can tell."""
+    texts = as_text(column)
+    if pa.types.is_floating(column.type) and dialect.decimal != ".":
+        texts = pc.replace_substring(texts, ".", dialect.decimal)
+    whole = _bytes(texts)
+    if any(sign in whole for sign in b"=+-@\t\r"):
+        suspect = pc.match_substring_regex(texts, _MAY_BE_FORMULA)
+        if suspect.true_count:
+            texts = pc.replace_with_mask(texts, suspect, pa.array(map(inert, texts.filter(suspect).to_pylist())))
+    special = rf'["\r\n\x{ord(dialect.separator):02x}]' + ("|^$" if dialect.separator == " " else "")
+    if dialect.separator == " " or any(sign in whole for sign in b'"\r\n' + dialect.separator.encode()):
+        quoted = pc.binary_join_element_wise('"', pc.replace_substring(texts, '"', '""'), '"', "")
+        texts = pc.if_else(pc.match_substring_regex(texts, special), quoted, texts)
+    return texts
+
+
+def _bytes(texts: pa.StringArray) -> bytes:
+    """The texts, one after another."""
+    return pc.binary_join(pa.ListArray.from_arrays([0, len(texts)], texts), "").cast(pa.binary())[0].as_py()
 
 
 def _prepend(file: BinaryIO, mark: bytes) -> None:
@@ -86,13 +144,6 @@ def _prepend(file: BinaryIO, mark: bytes) -> None:
     file.seek(0, os.SEEK_END)
 
 
-def _written(column: Sequence[Any], decimal: str) -> Sequence[Any]:
-    """Most columns need nothing done, which one search over the whole can tell."""
-    if isinstance(column[0], str):
-        return list(map(inert, column)) if _MAY_BE_FORMULA.search("\0".join(("", *column))) else column
-    return column if decimal == "." else [None if cell is None else str(cell).replace(".", decimal) for cell in column]
-
-
 @contextmanager
 def _workbook(file: BinaryIO, dialect: Dialect) -> Iterator[Write]:
     """The rows go straight into the archive. XlsxWriter would hold them in memory, or in files that a kill leaves."""
@@ -100,7 +151,8 @@ def _workbook(file: BinaryIO, dialect: Dialect) -> Iterator[Write]:
 
     def write(header: Sequence[str], columns: Columns) -> None:
         nonlocal written, sheet
-        rows = list(zip(*columns, strict=True))
+        cells = (each if pa.types.is_floating(each.type) else as_text(each) for each in columns)
+        rows = list(zip(*(each.to_pylist() for each in cells), strict=True))
         if written + len(rows) > _EXCEL_ROWS or len(header) > _EXCEL_COLUMNS:
             limit = f"{_EXCEL_ROWS - 1:,} rows and {_EXCEL_COLUMNS:,} columns"
             raise InputError(f"A workbook holds at most {limit}. Save as CSV instead.")
@@ -142,7 +194,7 @@ def _under_header(file: BinaryIO, header: Sequence[str]) -> Iterator[IO[bytes]]:
 
 
 def _cell(place: str, cell: Any, decimal: str) -> str:
-    if cell is None or cell == "" or cell != cell:
+    if cell is None or cell == "" or (isinstance(cell, float) and not math.isfinite(cell)):
         return ""
     if not isinstance(cell, str):
         return f'<c r="{place}"><v>{cell}</v></c>'

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.data.table import Column
+from workbench.core.table import Column
 
 _YES = "yes y true t 1 ja j oui si sim tak ano да wahr vrai verdadero verdadeiro vero waar истина"
 _NO = "no n false f 0 nein non nee nej nei nao nie ne нет falsch faux falso onwaar ложь"

@@ -8,9 +8,9 @@ import numpy as np
 
 from workbench.core.base.arrays import Bools
 from workbench.core.base.errors import InputError
-from workbench.core.data.changes import find_changes
-from workbench.core.data.table import Column, ColumnType
+from workbench.core.reading import find_changes
 from workbench.core.scoring.spellings import calendar_name
+from workbench.core.table import Column, ColumnType
 
 _LEAST = 3  # one or two odd cells are a matter for their rows' warnings, even in a tiny batch
 _FEW_ROWS, _MOST_IN_RARE_LEVELS = 10, 1 / 3

@@ -18,6 +18,8 @@ from workbench.core.decision.legacy import as_saved
 from workbench.core.models.catalogue import family
 from workbench.core.models.model import Model
 from workbench.core.storage.faults import suspected
+from workbench.core.storage.stored_cells import restored_cells, stored_cells
+from workbench.core.table import Cells
 from workbench.version import __version__
 
 FORMAT, VERSION = "classifier-workbench-project", 1
@@ -31,6 +33,8 @@ def write_archive(path: Path, content: object, progress: Progress, private: bool
     def plain(value: Any) -> Any:
         if isinstance(value, np.ndarray):
             return arrays.setdefault(id(value), (f"arrays/{len(arrays)}.npy", value))[0]
+        if isinstance(value, Cells):
+            return stored_cells(value)
         if isinstance(value, np.generic):
             return value.item()
         if isinstance(value, Sequence):
@@ -110,7 +114,7 @@ def _content[T](archive: zipfile.ZipFile, kind: type[T], path: Path, progress: P
     def rich(wanted: type, value: Any) -> Any:
         if wanted is Model:
             return msgspec.convert(value["fit"], family(value["family"]), dec_hook=rich)
-        return array(value)
+        return restored_cells(value, array) if wanted is Cells else array(value)
 
     return msgspec.convert(document["content"] | {"project": document["content"]["analysis"]}, kind, dec_hook=rich)
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from workbench.core.card.card import ModelCard
 from workbench.core.card.withholding import Rarities, only, withheld
-from workbench.core.data.table import Column, Table
 from workbench.core.features.inputs import CategoryInput, NumberInput
 from workbench.core.models.predictor import Predictor
 from workbench.core.monitoring.reference import Reference
@@ -16,6 +15,7 @@ from workbench.core.project.project import Project
 from workbench.core.scoring.scorer import Scorer
 from workbench.core.storage.stripping import stripped
 from workbench.core.subgroups.rarity import LEAST_NAMED
+from workbench.core.table import Column, Table
 
 _COMPARED_ROWS = 2000
 

@@ -7,10 +7,10 @@ import numpy as np
 from workbench.core.base.arrays import Ints
 from workbench.core.base.notices import Notice, Remedy
 from workbench.core.base.progress import Progress
-from workbench.core.data.findings import sentinel_notices
-from workbench.core.data.table import Table
 from workbench.core.presentation import formats
+from workbench.core.reading import sentinel_notices
 from workbench.core.study.classes import Target
+from workbench.core.table import Table
 
 _ENOUGH_CASES = 50
 

@@ -7,11 +7,10 @@ import numpy as np
 from workbench.core.base.arrays import Ints
 from workbench.core.base.errors import InputError
 from workbench.core.base.notices import Remedy
-from workbench.core.data.levels import level_key
-from workbench.core.data.limits import MAX_CLASSES
-from workbench.core.data.table import Column
 from workbench.core.presentation import formats
 from workbench.core.study.plan import Plan
+from workbench.core.table import Column, level_key
+from workbench.core.table.limits import MAX_CLASSES
 
 MIN_CLASS_ROWS = 5
 _YES = {"yes", "y", "true", "t", "1", "+1", "positive", "pos", "ja", "j", "oui", "si", "sí", "sì", "sim", "tak", "да"}

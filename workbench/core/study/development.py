@@ -10,8 +10,6 @@ from workbench.core.base.arrays import Floats, Ints
 from workbench.core.base.errors import InputError
 from workbench.core.base.notices import Notice
 from workbench.core.base.progress import Progress
-from workbench.core.data.events import find_event_time, moments, month_of
-from workbench.core.data.table import Column, ColumnType, Role, Table
 from workbench.core.evaluation.scored import Scored
 from workbench.core.study.checks import check_rows
 from workbench.core.study.classes import Target, too_small
@@ -23,6 +21,7 @@ from workbench.core.study.plan import Plan
 from workbench.core.study.sealing import Sealing, coverage, seal, time_order, units_of, unscored
 from workbench.core.study.split_notices import split_notices
 from workbench.core.study.splits import VALIDATION_SHARE, Fold, Splitter
+from workbench.core.table import Column, ColumnType, Role, Table, find_event_time, moments, month_of
 
 
 @dataclass(frozen=True)

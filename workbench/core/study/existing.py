@@ -6,7 +6,7 @@ import numpy as np
 
 from workbench.core.base.arrays import Floats
 from workbench.core.base.errors import InputError
-from workbench.core.data.table import Column, Table
+from workbench.core.table import Column, Table
 
 
 @dataclass(frozen=True)

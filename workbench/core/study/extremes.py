@@ -6,9 +6,9 @@ import numpy as np
 
 from workbench.core.base.arrays import Ints
 from workbench.core.base.notices import Notice, Remedy
-from workbench.core.data.table import Table
 from workbench.core.features.extremes import usual_range
 from workbench.core.presentation import formats
+from workbench.core.table import Table
 
 _MOST_MARKS = 5
 

@@ -8,7 +8,6 @@ import numpy as np
 from workbench.core.base.arrays import Ints
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
-from workbench.core.data.table import Table
 from workbench.core.decision.decide import Decision, decide, judge
 from workbench.core.decision.policy import Policy, Rule
 from workbench.core.evaluation.scored import Scored
@@ -17,6 +16,7 @@ from workbench.core.study.copies import copies_among
 from workbench.core.study.sealing import copies_of, coverage, units_of, unscored, usable_rows
 from workbench.core.study.splits import Splitter
 from workbench.core.study.study import Study
+from workbench.core.table import Table
 
 
 @dataclass(frozen=True, eq=False)

@@ -3,7 +3,7 @@
 from hashlib import sha256
 from weakref import WeakKeyDictionary
 
-from workbench.core.data.table import Table
+from workbench.core.table import Table
 
 _SAMPLE = 500
 _known: WeakKeyDictionary[Table, str] = WeakKeyDictionary()  # the window asks at every step of a drag

@@ -8,9 +8,9 @@ from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.base.errors import InputError
 from workbench.core.base.notices import Notice, Remedy
 from workbench.core.base.progress import Progress
-from workbench.core.data.table import Column, ColumnType, Role, Table
 from workbench.core.presentation import formats
 from workbench.core.study.splits import Splitter
+from workbench.core.table import Column, ColumnType, Role, Table
 
 _GIVEAWAY_ERROR, _SUSPECT_ERROR = 0.01, 0.15
 _MOST_APART = 3  # more suspects than these share one notice

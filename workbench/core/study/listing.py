@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from workbench.core.base.arrays import Ints
-from workbench.core.data.building import texts_of
 from workbench.core.decision.decide import Decision
 from workbench.core.evaluation.scored import Scored
 from workbench.core.study.development import Development
+from workbench.core.table import texts_of
 
 _BATCH = 200
 

@@ -7,8 +7,8 @@ import numpy as np
 from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.base.notices import Notice
 from workbench.core.base.progress import Progress
-from workbench.core.data.table import Column
 from workbench.core.presentation import formats
+from workbench.core.table import Column
 
 _LEAST_ROWS, _MOST_ROWS = 100, 60_000
 _ASKED = 200  # rows of each class

@@ -5,12 +5,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from workbench.core.base.notices import Notice
-from workbench.core.data.table import Role, Table
 from workbench.core.models.predictor import Predictor
 from workbench.core.presentation import formats
 from workbench.core.study.development import Development
 from workbench.core.study.giveaways import strong_remedies
 from workbench.core.study.study import Result
+from workbench.core.table import Role, Table
 
 _NEAR_PERFECT = 0.98  # ROC AUC
 _PREDICTIONS = 6_000

@@ -6,15 +6,14 @@ import numpy as np
 
 from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.base.errors import InputError
-from workbench.core.data.events import moments
-from workbench.core.data.findings import require_settled
-from workbench.core.data.table import Column, ColumnType, Role, Table
 from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.ties import tie_keys
+from workbench.core.reading import require_settled
 from workbench.core.study.classes import Target, define_target
 from workbench.core.study.copies import find_copies, joined, row_digests, share_outcomes
 from workbench.core.study.plan import Plan
 from workbench.core.study.splits import VALIDATION_SHARE, Fold, Splitter
+from workbench.core.table import Column, ColumnType, Role, Table, moments
 
 _LEAST_TEST_CASES = 5
 

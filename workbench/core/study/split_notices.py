@@ -5,11 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from workbench.core.base.notices import Notice, Remedy
-from workbench.core.data.events import could_date_cases
-from workbench.core.data.table import ColumnType, Role, Table
 from workbench.core.presentation import formats
 from workbench.core.study.plan import Plan
 from workbench.core.study.sealing import Sealing, entities_of
+from workbench.core.table import ColumnType, Role, Table, could_date_cases
 
 _RISK = "models learn from later cases to predict earlier ones"
 _ADVICE = "If the model will run on future cases, split by time."

@@ -8,7 +8,6 @@ from workbench.core.base.arrays import Floats
 from workbench.core.base.errors import InputError
 from workbench.core.base.notices import Notice, Remedy
 from workbench.core.base.progress import Progress
-from workbench.core.data.table import Table
 from workbench.core.evaluation.intervals import Z
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.scored import Scored
@@ -22,6 +21,7 @@ from workbench.core.study.development import Development
 from workbench.core.study.existing import ExistingScore
 from workbench.core.study.plan import Plan
 from workbench.core.study.selection import STANDARD_ERRORS
+from workbench.core.table import Table
 
 BASELINE = "baseline"
 

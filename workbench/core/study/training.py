@@ -11,7 +11,6 @@ import numpy as np
 
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
-from workbench.core.data.table import Column, Role, Table
 from workbench.core.evaluation.summary import compare, summarise
 from workbench.core.models.catalogue import CATALOGUE, QUICKEST_FIRST, family, label_of
 from workbench.core.presentation import formats
@@ -24,6 +23,7 @@ from workbench.core.study.plan import Plan
 from workbench.core.study.selection import select
 from workbench.core.study.study import BASELINE, Result, Study
 from workbench.core.study.workers import Scheduler, Workers, workers_at
+from workbench.core.table import Column, Role, Table
 
 
 def train(

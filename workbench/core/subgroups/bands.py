@@ -8,9 +8,9 @@ from itertools import pairwise
 import numpy as np
 
 from workbench.core.base.arrays import Floats, Ints
-from workbench.core.data.table import Column, ColumnType
 from workbench.core.evaluation.periods import date_text
 from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings
+from workbench.core.table import Column, ColumnType
 
 BANDS = 4
 _MOST_UNBANDED = 8  # a number with so few values has a band for each

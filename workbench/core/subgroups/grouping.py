@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from workbench.core.base.arrays import Ints
-from workbench.core.data.table import Column
 from workbench.core.presentation import formats
 from workbench.core.subgroups.bands import BANDS, Bands
 from workbench.core.subgroups.rarity import LEAST_NAMED, holders, rare_levels
+from workbench.core.table import Column
 
 __all__ = ["LEAST_NAMED", "MOST_GROUPS", "Bands", "Grouping", "group_rows", "levels_of", "rare_levels"]
 

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.base.arrays import Ints
-from workbench.core.data.table import Column
 from workbench.core.presentation import formats
 from workbench.core.subgroups.grouping import LEAST_NAMED, Grouping, levels_of
+from workbench.core.table import Column
 
 _NOTABLE = 0.3  # of Cramér's V
 _BANDS = 10

@@ -13,10 +13,6 @@ from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
 from workbench.core.card.card import ModelCard, gather_evidence, model_card
 from workbench.core.card.export import write_card
-from workbench.core.data.chunks import joined
-from workbench.core.data.frames import Frame
-from workbench.core.data.options import AUTOMATIC, ReadOptions
-from workbench.core.data.table import Column, ColumnSpec, Table
 from workbench.core.decision.scenarios import with_figures
 from workbench.core.destinations import CARD, PROJECT, check_destination
 from workbench.core.models.predictor import Predictor
@@ -25,6 +21,7 @@ from workbench.core.monitoring.document import monitoring_json
 from workbench.core.monitoring.reference import Reference
 from workbench.core.project.json_figures import run_json
 from workbench.core.project.project import Project
+from workbench.core.reading import Frame, joined
 from workbench.core.scoring.batch import score_frame
 from workbench.core.scoring.codes import candidate_codes, codes_beyond
 from workbench.core.scoring.new_rows import NewRows
@@ -34,6 +31,7 @@ from workbench.core.storage.archive import read_archive, tagged, write_archive
 from workbench.core.storage.faults import handover_with_faults, study_with_faults
 from workbench.core.storage.handover import Handover, hand_over
 from workbench.core.study.fingerprint import fingerprint
+from workbench.core.table import AUTOMATIC, Column, ColumnSpec, ReadOptions, Table
 from workbench.core.workflow.earlier import (
     Holdings,
     Seen,

@@ -7,8 +7,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.base.progress import Progress
-from workbench.core.data.options import AUTOMATIC, ReadOptions
-from workbench.core.data.sources import open_source
 from workbench.core.decision import wording
 from workbench.core.destinations import SCORED, check_destination
 from workbench.core.monitoring.check import Monitoring
@@ -22,9 +20,11 @@ from workbench.core.monitoring.document import (
 )
 from workbench.core.monitoring.drift import drift_chart
 from workbench.core.presentation.documents.rendering import to_html
+from workbench.core.reading import open_source
 from workbench.core.scoring.batch import Tally, score_file
 from workbench.core.scoring.scorer import NOT_FINAL
 from workbench.core.scoring.sheets import SHEET_FORMATS
+from workbench.core.table import AUTOMATIC, ReadOptions
 from workbench.core.workflow.opened import Deliverables
 from workbench.gui import dialogs, exports, theme
 from workbench.gui.charts.view import ChartView

@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtGui import QShowEvent
 
-from workbench.core.data.options import ReadOptions
-from workbench.core.data.samples import SAMPLES
+from workbench.core.samples import SAMPLES
+from workbench.core.table import ReadOptions
 from workbench.gui import dialogs, theme
 from workbench.gui.page import Page
 from workbench.gui.reading_form import ReadingForm

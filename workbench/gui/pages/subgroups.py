@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbench.core.data.names import names_a_trait
-from workbench.core.data.table import Role
 from workbench.core.decision.decide import decide
 from workbench.core.decision.policy import Policy
 from workbench.core.evaluation.scored import Scored
@@ -15,6 +13,8 @@ from workbench.core.study.development import Development
 from workbench.core.subgroups.audit import MEASURES, Audit, GroupReport
 from workbench.core.subgroups.grouping import group_rows
 from workbench.core.subgroups.tables import FAIRNESS_NOTE, SMALL_NOTE, gap_grid, gap_sentences, group_chart, group_grid
+from workbench.core.table import Role
+from workbench.core.table.names import names_a_trait
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.controls import REST, ThresholdSlider

@@ -10,11 +10,9 @@ from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from workbench.core.base.lists import read_list, write_list
 from workbench.core.base.notices import Remedy
-from workbench.core.data import editing
-from workbench.core.data.options import DATE_ORDERS, DECIMALS
-from workbench.core.data.summary import level_counts
-from workbench.core.data.table import Column, ColumnType, Role, Table
 from workbench.core.presentation import formats
+from workbench.core.reading import set_format, set_missing_marks, set_order, set_role, set_type
+from workbench.core.table import DATE_ORDERS, DECIMALS, Column, ColumnType, Role, Table, level_counts
 from workbench.gui import theme
 from workbench.gui.pages.data.tables import ROLES
 from workbench.gui.state import State
@@ -26,6 +24,7 @@ _TYPES = {
     ColumnType.BINARY: "Two levels.",
     ColumnType.CATEGORY: "Levels with no order. Choose this for codes that are written as numbers.",
     ColumnType.ORDERED: "Levels with an order.",
+    ColumnType.CHOICES: "Lists such as bus;train. Each choice is a yes or a no.",
     ColumnType.DATE: "As a feature, it gives the weekday and the month.",
     ColumnType.IDENTIFIER: "It names a row or an entity, and is kept exactly.",
     ColumnType.TEXT: "Free text, which the models cannot use.",
@@ -49,9 +48,9 @@ class ColumnEditor(Card):
             control.setPlaceholderText("mixed")
             self._form.add(control.accessibleName(), control)
         self._form.add("Missing marks", self.marks, "What means “no value” here, separated by commas, such as ?,-999.")
-        self.type.edited.connect(partial(self._edit_all, "Set the type", editing.set_type))
-        self.role.edited.connect(partial(self._edit_all, "Set the role", editing.set_role))
-        self.format.edited.connect(partial(self._edit_one, "Set the format", editing.set_format))
+        self.type.edited.connect(partial(self._edit_all, "Set the type", set_type))
+        self.role.edited.connect(partial(self._edit_all, "Set the role", set_role))
+        self.format.edited.connect(partial(self._edit_one, "Set the format", set_format))
         self.marks.editingFinished.connect(self._read_marks)
         self.levels = QListWidget()
         self.levels.setAccessibleName("Levels")
@@ -124,14 +123,14 @@ class ColumnEditor(Card):
 
     def _read_marks(self) -> None:
         if self.marks.text() != write_list(self._columns[0].spec.missing_marks):
-            self._edit_one("Set the missing marks", editing.set_missing_marks, read_list(self.marks.text()))
+            self._edit_one("Set the missing marks", set_missing_marks, read_list(self.marks.text()))
 
     def _move(self, by: int) -> None:
         levels = list(self._columns[0].levels)
         for level in self._selected()[:1]:
             place = levels.index(level)
             levels.insert(max(place + by, 0), levels.pop(place))
-            self._edit_one("Put the levels in order", editing.set_order, levels)
+            self._edit_one("Put the levels in order", set_order, levels)
 
     def _make_positive(self) -> None:
         if self._has_selected(1):

@@ -5,11 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.data import editing
-from workbench.core.data.findings import ask
-from workbench.core.data.options import ReadOptions
-from workbench.core.data.table import Column, Role, Table
 from workbench.core.presentation import formats
+from workbench.core.reading import ask, set_format, set_kept_apart, set_role
+from workbench.core.table import Column, ReadOptions, Role, Table
 from workbench.gui import theme
 from workbench.gui.opening import read_source
 from workbench.gui.page import Page
@@ -177,13 +175,11 @@ class DataPage(Page):
     def _keep_apart(self) -> None:
         if merge := self._merge():
             name, text = merge
-            self.state.edit_table(
-                "Undo a merge", lambda t: editing.set_kept_apart(t, name, (*t[name].spec.kept_apart, text))
-            )
+            self.state.edit_table("Undo a merge", lambda t: set_kept_apart(t, name, (*t[name].spec.kept_apart, text)))
 
     def _set_target(self, name: str) -> None:
         self.differs("table")  # if it is refused, the list must show the target as it stays
-        self.state.edit_table("Set the target", lambda table: editing.set_role(table, [name], Role.TARGET))
+        self.state.edit_table("Set the target", lambda table: set_role(table, [name], Role.TARGET))
 
     def _select_target(self) -> None:
         self.view.choose("columns")
@@ -192,7 +188,7 @@ class DataPage(Page):
             self._show_selection()
 
     def _answer(self, name: str, choice: str) -> None:
-        self.state.edit_table("Settle a format", lambda table: editing.set_format(table, name, choice))
+        self.state.edit_table("Settle a format", lambda table: set_format(table, name, choice))
 
     def _read_again(self, options: ReadOptions) -> None:
         source, old = self.state.source, self.project.table

@@ -6,8 +6,7 @@ from typing import Any
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from workbench.core.data.building import texts_of
-from workbench.core.data.table import Column, Role, Table
+from workbench.core.table import Column, Role, Table, texts_of
 from workbench.gui.widgets import Cell, tooltip
 from workbench.gui.widgets.cells import CellPainter
 from workbench.gui.widgets.table import Index

@@ -4,10 +4,8 @@ from collections.abc import Collection
 from weakref import WeakKeyDictionary
 
 from workbench.core.base.progress import Progress
-from workbench.core.data.changes import Change, find_changes
-from workbench.core.data.roles import with_role
-from workbench.core.data.summary import summarise
-from workbench.core.data.table import Column, Role, Table
+from workbench.core.reading import Change, find_changes
+from workbench.core.table import Column, Role, Table, summarise, with_role
 from workbench.gui.widgets import Cell, Heading
 
 ROLES = {

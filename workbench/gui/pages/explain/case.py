@@ -9,9 +9,6 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from workbench.core.base.arrays import Floats
 from workbench.core.base.errors import InputError
-from workbench.core.data.building import Parser
-from workbench.core.data.cells import Cells
-from workbench.core.data.table import Column, ColumnType, Table
 from workbench.core.decision.assign import apply_rule
 from workbench.core.decision.policy import Policy, Rule
 from workbench.core.explain.cases import case_at, find_row, typical_case, value_text, with_value
@@ -19,7 +16,9 @@ from workbench.core.explain.reasons import Reasons
 from workbench.core.explain.scorecard import Scorecard
 from workbench.core.presentation import formats
 from workbench.core.project.project import Project
+from workbench.core.reading import Parser
 from workbench.core.study.development import Development
+from workbench.core.table import Cells, Column, ColumnSpec, ColumnType, Table
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.widgets import (
@@ -165,4 +164,4 @@ class CaseView(QWidget):
 
 
 def _read_date(name: str, text: str) -> float:
-    return float(Parser(Cells.of([text])).dates(name, "ymd")[0])
+    return float(Parser(Cells.of([text])).dates(ColumnSpec(name, ColumnType.DATE, date_order="ymd"))[0])

@@ -4,7 +4,6 @@ from functools import partial
 
 from workbench.core.base.arrays import Floats
 from workbench.core.base.progress import Progress
-from workbench.core.data.table import Table
 from workbench.core.explain.effects import effect_chart
 from workbench.core.explain.importance import ASSOCIATIONS, importance, importance_chart
 from workbench.core.explain.odds import Odds, odds_chart, odds_ratios
@@ -15,6 +14,7 @@ from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Chart
 from workbench.core.study.development import Development
 from workbench.core.study.study import Result, Study
+from workbench.core.table import Table
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.page import Page

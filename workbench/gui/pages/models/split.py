@@ -4,10 +4,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.data import editing
-from workbench.core.data.table import Role, Table
 from workbench.core.project.project import Project
+from workbench.core.reading import set_role
 from workbench.core.study.returning import cohort_grid
+from workbench.core.table import Role, Table
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.pages.data.tables import ROLES
@@ -79,7 +79,7 @@ class SplitView(QWidget):
     def _set_role(self, role: Role, name: str | None) -> None:
         def change(table: Table) -> Table:
             if name is None:
-                return editing.set_role(table, [each.name for each in table.having(role)], Role.IGNORED)
-            return editing.set_role(table, [name], role)
+                return set_role(table, [each.name for each in table.having(role)], Role.IGNORED)
+            return set_role(table, [name], role)
 
         self._state.edit_table("Change the split", change)
