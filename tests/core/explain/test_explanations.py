@@ -72,19 +72,20 @@ def test_odds_ratios_are_in_the_columns_own_units():
     design = pd.get_dummies(frame[["age", "ward"]], drop_first=True)
     weights = LogisticRegression(alpha=1e-9, tol=1e-10, max_iter=999).fit(design, frame.outcome).coef_[0]
     study = fitted(frame, "logistic")
-    ratios = odds_ratios(study, 1, True, Progress()).ratios
+    ratios = odds_ratios(study, study["logistic"], 1, True, Progress()).ratios
     assert [each.label for each in ratios] == [
         "age, per 10",
         *(f"ward: {w} vs east" for w in ("north", "south", "west")),
     ]
     assert [each.value for each in ratios] == approx(np.exp(weights * [10, 1, 1, 1]), rel=1e-3)
     assert all(each.interval for each in ratios)
-    assert not any(each.interval for each in odds_ratios(study, 1, False, Progress()).ratios)
+    assert not any(each.interval for each in odds_ratios(study, study["logistic"], 1, False, Progress()).ratios)
 
 
 def test_collinear_numbers_are_named():
     frame = synthetic()
-    odds = odds_ratios(fitted(frame.assign(months=12 * frame.age + frame.visits), "logistic"), 1, False, Progress())
+    study = fitted(frame.assign(months=12 * frame.age + frame.visits), "logistic")
+    odds = odds_ratios(study, study["logistic"], 1, False, Progress())
     assert any("Collinear" in note and "months" in note for note in odds.notes)
 
 

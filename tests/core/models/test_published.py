@@ -26,7 +26,7 @@ def counts(truth, flagged):
 
 def test_logistic_regression_on_default(public_data):
     study = fitted(pd.read_csv(public_data / "Default.csv"), "logistic", "default", penalty="none")
-    found = {each.column: each for each in odds_ratios(study, 1, False, Progress()).ratios}
+    found = {each.column: each for each in odds_ratios(study, study["logistic"], 1, False, Progress()).ratios}
     published = {"balance": (100 * 5.737e-3, 100 * 2.319e-4), "income": (1e4 * 3.033e-6, 1e4 * 8.203e-6)}
     steps = {"balance": "per 100", "income": "per 10,000", "student": "Yes vs No"}
     for name, (weight, error) in (published | {"student": (-0.646776, 0.236257)}).items():

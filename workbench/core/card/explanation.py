@@ -10,6 +10,7 @@ from workbench.core.explain.odds import odds_chart, odds_ratios
 from workbench.core.explain.planes import Section, planes
 from workbench.core.explain.separation import best_pair
 from workbench.core.explain.trees import PublicTreeStory
+from workbench.core.models.abilities import GivesOdds, GivesTree
 from workbench.core.presentation.charts.chart import Chart
 from workbench.core.presentation.documents.content import Block, Paragraph, listed_height, note, plots
 from workbench.core.project.project import Project
@@ -22,7 +23,7 @@ _MOST_RATIOS, _MOST_PAIRED, _CELLS = 18, 20, 64
 
 def working_blocks(project: Project, progress: Progress) -> list[Block]:
     study, result = project.trained_study, project.result
-    if result.kind != "model":
+    if not (predictor := result.predictor):
         return [Paragraph("The score was supplied with the data, so how it works is not known here.")]
     development = study.development
     found = importance(study, result.name, progress)
@@ -30,12 +31,12 @@ def working_blocks(project: Project, progress: Progress) -> list[Block]:
     blocks: list[Block] = [note(ASSOCIATIONS), plots(relied, height=listed_height(relied))]
     if drawable := list(islice((name for name in found.rises if _is_drawable(development, name)), _MOST_PAIRED)):
         blocks.append(plots(_boundary(project, best_pair(development, drawable), progress), height=400))
-    if result.name == "tree":
+    if predictor.able(GivesTree):
         blocks.append(
             plots(PublicTreeStory(result, development, _rare_labels(result, development)).chart(), height=520)
         )
-    if result.name == "logistic":
-        odds, hidden = odds_ratios(study, 1, False, progress), _rare_labels(result, development)
+    if predictor.able(GivesOdds):
+        odds, hidden = odds_ratios(study, result, 1, False, progress), _rare_labels(result, development)
         sparse = {each.column for each in odds.ratios if not each.levels and _held(development, each.column).is_sparse}
         odds = replace(odds, ratios=tuple(each for each in odds.ratios if each.levels or each.column not in sparse))
         forest = odds_chart(odds, _MOST_RATIOS, hidden)

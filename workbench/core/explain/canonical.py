@@ -8,8 +8,8 @@ import numpy as np
 from workbench.core.base.arrays import Floats, Ints
 from workbench.core.explain.axes import usual_range
 from workbench.core.features.encoding import Encoder
-from workbench.core.models.families.discriminant import pooled_covariance
 from workbench.core.models.model import Training
+from workbench.core.models.moments import pooled_covariance
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Axis, Chart, Points
 from workbench.core.presentation.charts.palette import class_color

@@ -37,7 +37,7 @@ def effect_chart(study: Study, chosen: str, feature: str, progress: Progress, ru
 
     if len(classes) == 2:
         models = sorted(study.models, key=lambda each: each.name == chosen)
-        curves = [(each.label, each.name, means(each.name)[:, 1], each.name == chosen) for each in models]
+        curves = [(each.label, study.color(each.name), means(each.name)[:, 1], each.name == chosen) for each in models]
         measure = f"Mean probability of “{classes[1]}”"
     else:
         curves = [(classes[k], class_color(k), curve, False) for k, curve in enumerate(means(chosen).T)]

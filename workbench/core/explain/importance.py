@@ -11,11 +11,9 @@ from workbench.core.base.progress import Progress
 from workbench.core.evaluation.intervals import Interval, mean_of, normal
 from workbench.core.explain.separation import separations
 from workbench.core.features.encoding import Design
-from workbench.core.models.catalogue import family
-from workbench.core.models.predictor import Predictor, score_blocks
+from workbench.core.models.predictor import Predictor
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Points
-from workbench.core.study import tasks
 from workbench.core.study.cross_validation import encode
 from workbench.core.study.study import Study
 
@@ -43,8 +41,7 @@ def importance(study: Study, name: str, progress: Progress) -> Importance:
     for fold in reversed(development.folds):
         fold = replace(fold, held_out=random.permutation(fold.held_out)[:_ROWS])
         encoded_fold = encode(development, study.plan, progress, fold)
-        model = tasks.fit(family(name), encoded_fold.training, result.settings)
-        predictor = replace(result.predictor, encoder=encoded_fold.held_out.encoder, model=model)
+        predictor = result.predictor.refitted(encoded_fold.training, result.settings)
         truth, repeats = development.truth[fold.held_out], min(10, _ROWS // wanted)
         parts.append(_rises(predictor, encoded_fold.held_out, truth, tried, repeats, random, progress))
         rows += fold.held_out.tolist()
@@ -73,7 +70,7 @@ def _rises(
     """Columns x rows."""
 
     def losses(rows: Design) -> Floats:
-        probabilities = predictor.from_scores(score_blocks(predictor.model.quick_scores, rows, progress))
+        probabilities = predictor.from_scores(predictor.design_scores(rows, progress, quick=True))
         return -np.log(probabilities[np.arange(len(rows)), np.resize(truth, len(rows))]).reshape(-1, len(truth)).mean(0)
 
     usual, encoder, rises = losses(design), design.encoder, []

@@ -11,13 +11,13 @@ from workbench.core.base.progress import Progress
 from workbench.core.evaluation.intervals import Interval, normal
 from workbench.core.features.encoding import Design
 from workbench.core.features.inputs import NumberInput
-from workbench.core.models.families.logistic import Logistic
+from workbench.core.models.abilities import GivesOdds, LogOdds
 from workbench.core.models.model import Training
 from workbench.core.models.numerics.arithmetic import log_softmax
+from workbench.core.models.predictor import Predictor
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Axis, Chart, Points, Rule
-from workbench.core.study import tasks
-from workbench.core.study.study import Study
+from workbench.core.study.study import Result, Study
 
 _INFLATED = 5.0  # a variance inflation factor from which a ratio is unstable
 _INFERRED_ROWS = 100_000
@@ -38,30 +38,30 @@ class Odds:
     outcome: str
     ratios: tuple[Ratio, ...]  # in the columns' order
     notes: tuple[str, ...]
+    color: str
 
 
-def odds_ratios(study: Study, index: int, unpenalised: bool, progress: Progress) -> Odds:
+def odds_ratios(study: Study, result: Result, index: int, unpenalised: bool, progress: Progress) -> Odds:
     """Of class `index` against the first. With `unpenalised` the model is fitted again, so that intervals are valid."""
-    development, result = study.development, study["logistic"]
+    development, predictor = study.development, result.predictor
     rows = development.sample(_INFERRED_ROWS)
-    assert result.predictor
-    encoder, model = result.predictor.encoder, result.predictor.model
+    assert predictor
+    encoder = predictor.encoder
     design = encoder.encode(development.feature_table.take(rows))
     if unpenalised:
-        plain = {"penalty": "none", "class_weight": "none", "multiclass": "multinomial"}
         training = Training(design, development.truth[rows], study.classes, progress=progress)
-        model = tasks.fit(Logistic, training, result.settings | plain)
-    assert isinstance(model, Logistic)
+        predictor = predictor.refitted(training, {**result.settings, **_linear(predictor).plain})
+    model = _linear(predictor).log_odds()
     weights = model.weights[:, index] - (0 if model.one_versus_rest else model.weights[:, 0])
     covariance, entities = model.covariance, development.units
     if covariance is not None:
         if entities is not None:
-            covariance = _by_entity(
-                model, design, development.truth[rows], entities[rows], len(development), unpenalised
-            )
+            scale = 1 if unpenalised else len(development) / len(rows)
+            totals = _entity_slopes(predictor, design, development.truth[rows], entities[rows], progress)
+            covariance = covariance @ (scale * totals @ totals.T) @ covariance
         own = slice((index - 1) * len(weights), index * len(weights))
         covariance = covariance[own, own]
-    tangled = {encoder.terms[term].input.column for source in model.expansion.sources for term in source}
+    tangled = {encoder.terms[term].input.column for term in model.tangled}
     ratios = [
         ratio for ratio in _ratios(design, weights, covariance) if ratio.column not in tangled and ratio.weight > 0
     ]
@@ -72,7 +72,13 @@ def odds_ratios(study: Study, index: int, unpenalised: bool, progress: Progress)
         f"Left out, since their effect bends or depends on others: {', '.join(sorted(tangled))}." if tangled else ""
     )
     notes.append(f"From a sample of {len(rows):,} rows." if unpenalised and len(rows) < len(development) else "")
-    return Odds(outcome, tuple(ratios), tuple(filter(None, notes)))
+    return Odds(outcome, tuple(ratios), tuple(filter(None, notes)), study.color(result.name))
+
+
+def _linear(predictor: Predictor) -> GivesOdds:
+    model = predictor.able(GivesOdds)
+    assert model
+    return model
 
 
 def _ratios(design: Design, weights: Floats, covariance: Floats | None) -> Iterator[Ratio]:
@@ -106,17 +112,15 @@ def _exp(log: float) -> float:
     return math.exp(min(max(log, -50), 50))
 
 
-def _by_entity(model: Logistic, design: Design, truth: Ints, entities: Ints, rows: int, refitted: bool) -> Floats:
-    """The sandwich estimate, which allows for one entity's rows being alike."""
-    assert model.covariance is not None
-    matrix = np.column_stack([model.expansion(design.matrix), np.ones(len(design))])
-    errors = np.exp(log_softmax(model.scores(design))) - np.eye(model.weights.shape[1])[truth]
+def _entity_slopes(predictor: Predictor, design: Design, truth: Ints, entities: Ints, progress: Progress) -> Floats:
+    """Weights x entities: the filling of the sandwich estimate, which allows for one entity's rows being alike."""
+    matrix = np.column_stack([_linear(predictor).regressors(design), np.ones(len(design))])
+    errors = np.exp(log_softmax(predictor.design_scores(design, progress))) - np.eye(len(predictor.classes))[truth]
     clusters = np.unique(np.where(entities < 0, -1 - np.arange(len(truth)), entities), return_inverse=True)[1]
-    totals = np.array([np.bincount(clusters, term * error) for error in errors.T[1:] for term in matrix.T])
-    return model.covariance @ (totals @ totals.T * (1 if refitted else rows / len(truth))) @ model.covariance
+    return np.array([np.bincount(clusters, term * error) for error in errors.T[1:] for term in matrix.T])
 
 
-def _basis(model: Logistic, refitted: bool, by_entity: bool) -> str:
+def _basis(model: LogOdds, refitted: bool, by_entity: bool) -> str:
     fit = (
         "From a fit with no penalty, made for this table."
         if refitted
@@ -153,7 +157,7 @@ def odds_chart(odds: Odds, most: int, hidden: Mapping[str, Collection[str]] | No
         f"{each.label}: {formats.with_interval(each.value, each.interval, formats.threshold)}" for each in shown
     )
     dots = Points(
-        values, np.arange(len(shown), dtype=float), "circle", x_interval=(low, high), hover=hover, color="logistic"
+        values, np.arange(len(shown), dtype=float), "circle", x_interval=(low, high), hover=hover, color=odds.color
     )
     subtitle = f"Right of 1 raises the odds of {odds.outcome}, with the other features held still."
     if len(shown) < len(odds.ratios):

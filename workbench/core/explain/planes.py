@@ -12,7 +12,7 @@ from workbench.core.base.progress import Progress
 from workbench.core.explain.axes import FeatureAxis
 from workbench.core.explain.canonical import Canonical
 from workbench.core.explain.cases import case_at, typical_case, varied
-from workbench.core.models.families.svm import Svm
+from workbench.core.models.abilities import GivesMargin
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Axis
 from workbench.core.study.classes import MIN_CLASS_ROWS
@@ -133,14 +133,12 @@ def _refitted(study: Study, two: Table, truth: Ints, models: Sequence[Result], p
 def _surface(result: Result, grid: Table, cells: Ints, shown: Table, progress: Progress) -> Surface:
     predictor = result.predictor
     assert predictor
-    scores, model = predictor.scores(grid, progress), predictor.model
+    scores = predictor.scores(grid, progress)
     surface = Surface(predictor.from_scores(scores)[cells])
-    if not isinstance(model, Svm):
+    if not (machine := predictor.able(GivesMargin)):
         return surface
-    vectors = {vector.tobytes() for vector in model.vectors}
-    support = np.array([row.tobytes() in vectors for row in predictor.encoder.encode(shown).matrix])
-    margins = scores[cells, 1] if model.classes == 2 else None
-    return replace(surface, margins=margins, support=support if model.is_exact else None)
+    margins = scores[cells, 1] if len(predictor.classes) == 2 else None
+    return replace(surface, margins=margins, support=machine.is_support(predictor.encoder.encode(shown)))
 
 
 def _nearest(places: Floats, across: Floats, up: Floats) -> Ints:

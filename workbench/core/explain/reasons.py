@@ -14,10 +14,8 @@ from workbench.core.base.progress import Progress
 from workbench.core.explain.cases import value_text
 from workbench.core.explain.trees import TreeStory
 from workbench.core.features.encoding import Design
-from workbench.core.models.families.knn import Knn
-from workbench.core.models.families.naive_bayes import NaiveBayes
-from workbench.core.models.families.tree import Tree
-from workbench.core.models.predictor import Predictor, score_blocks
+from workbench.core.models.abilities import GivesEvidence, GivesNeighbours, GivesTree
+from workbench.core.models.predictor import Predictor
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Rule
 from workbench.core.presentation.charts.palette import class_color
@@ -54,7 +52,7 @@ def contributions(predictor: Predictor, table: Table, classes: Ints, progress: P
             copies = np.repeat(values[:, block, None], versions, axis=2)
             copies[np.arange(len(inputs)), :, [places[each.column] for each in inputs]] = np.reshape(usual, (-1, 1))
             arrays.append(copies.reshape(len(inputs), copies.shape[1] * versions))
-        scores = score_blocks(predictor.model.scores, Design(encoder, *arrays), progress)
+        scores = predictor.design_scores(Design(encoder, *arrays), progress)
         odds = _log_odds(scores, np.repeat(classes[block], versions)).reshape(-1, versions)
         found.append(odds[:, -1:] - odds[:, :-1])
     return np.vstack(found)
@@ -69,7 +67,7 @@ def main_reasons(
     predictor: Predictor, table: Table, decided: Ints, progress: Progress, count: int = 3
 ) -> list[list[str]]:
     """For each rank from the first, each row's value that most favours its decision; empty where none does."""
-    moves, columns = contributions(predictor, table, decided, progress), [table[n] for n in predictor.encoder.columns]
+    moves, columns = contributions(predictor, table, decided, progress), [table[n] for n in predictor.columns]
     reasons = [[""] * len(table) for _ in range(count)]
     for texts, places in zip(reasons, np.argsort(-moves, axis=1, kind="stable").T, strict=False):
         for row in np.flatnonzero(moves[np.arange(len(table)), places] > 1e-6).tolist():
@@ -81,26 +79,26 @@ def case_reasons(result: Result, case: Table, index: int, progress: Progress) ->
     """For class `index`."""
     predictor = result.predictor
     assert predictor
-    model, name = predictor.model, f"“{predictor.classes[index]}”"
-    if isinstance(model, NaiveBayes):
+    name = f"“{predictor.classes[index]}”"
+    if model := predictor.able(GivesEvidence):
         subtitle = f"How much likelier each value is among {name} than among the rest. The model adds these up."
         moves = _evidence(model, predictor.encoder.encode(case), index)
         return Reasons(_bars("Evidence from each feature", subtitle, "Log likelihood ratio", case, moves, name))
     found = contributions(predictor, case, np.array([index]), progress)[0]
     subtitle = "How far each value moves the model from where a typical value would leave it, before calibration."
-    measure = f"Change in the {'log odds' if model.probabilistic else 'SVM’s score'}"
-    chart = _bars(
-        "Contributions", subtitle, measure, case, dict(zip(predictor.encoder.columns, found, strict=True)), name
-    )
-    if isinstance(model, Tree):
+    measure = f"Change in the {'log odds' if predictor.probabilistic else f'{result.label}’s score'}"
+    chart = _bars("Contributions", subtitle, measure, case, dict(zip(predictor.columns, found, strict=True)), name)
+    if predictor.able(GivesTree):
         story = TreeStory(result)
         steps = story.path(story.leaf_of(case))
         rows = tuple((story.condition(node), formats.amount(story.sizes[node]), story.outcome(node)) for node in steps)
         return Reasons(chart, "Its path through the tree", TextTable(("Step", "Training cases", "Of them"), rows))
-    return Reasons(chart, *_neighbours(model, predictor, case)) if isinstance(model, Knn) else Reasons(chart)
+    if voters := predictor.able(GivesNeighbours):
+        return Reasons(chart, *_neighbours(voters, predictor, case))
+    return Reasons(chart)
 
 
-def _evidence(model: NaiveBayes, design: Design, index: int) -> dict[str, float]:
+def _evidence(model: GivesEvidence, design: Design, index: int) -> dict[str, float]:
     moves, own = dict.fromkeys(design.encoder.columns, 0.0), np.array([index])
     for source, logs in zip(chain(*design.encoder.kinds), model.evidence(design), strict=True):
         moves[source.column] += (_log_odds(logs + model.log_priors, own) - _log_odds(model.log_priors[None], own))[0]
@@ -121,12 +119,11 @@ def _bars(title: str, subtitle: str, measure: str, case: Table, moves: Mapping[s
     return Chart(title, x, Axis(categories=labels), marks, subtitle=subtitle)
 
 
-def _neighbours(model: Knn, predictor: Predictor, case: Table) -> tuple[str, TextTable]:
+def _neighbours(model: GivesNeighbours, predictor: Predictor, case: Table) -> tuple[str, TextTable]:
     """Their values are read back from the model, so a gap shows as the median that filled it."""
     encoder = predictor.encoder
-    found = next(model.neighbours(encoder.encode(case)))
-    order = np.argsort(found.distance, kind="stable")[:_MOST_NEIGHBOURS]
-    points, columns = model.index.points[found.point[order]] / model.stretch, {}
+    found = model.nearest(encoder.encode(case))
+    points, columns = found.points[:_MOST_NEIGHBOURS], {}
     for place, number in enumerate(encoder.numbers):
         digits = 4 - math.floor(math.log10(number.scale))
         columns[number.label] = [
@@ -138,8 +135,8 @@ def _neighbours(model: Knn, predictor: Predictor, case: Table) -> tuple[str, Tex
         codes = (marks[:, 0] > 0.5).astype(int) if marks.shape[1] == 1 else marks.argmax(axis=1)
         columns[category.label] = [category.labels[code] for code in codes]
     shown = dict(islice(columns.items(), _NEIGHBOUR_COLUMNS))
-    classes = [predictor.classes[k] for k in model.truth[found.point[order]]]
-    rows = zip(classes, map(formats.figure, model.distances(found)[order].tolist()), *shown.values(), strict=True)
-    votes = Counter(predictor.classes[k] for k in model.truth[found.point]).most_common(3)
-    title = f"Its {len(found.point)} nearest neighbours: {', '.join(f'{count} {name}' for name, count in votes)}"
+    classes = [predictor.classes[k] for k in found.truth]
+    rows = zip(classes, map(formats.figure, found.distances.tolist()), *shown.values(), strict=False)
+    votes = ", ".join(f"{count} {name}" for name, count in Counter(classes).most_common(3))
+    title = f"Its {len(classes)} nearest neighbours: {votes}"
     return title, TextTable(("Class", "Distance", *shown), tuple(rows))

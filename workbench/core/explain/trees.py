@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.explain.cuts import round_cuts
 from workbench.core.features.inputs import RARE, CategoryInput, NumberInput
-from workbench.core.models.families.tree import Tree
+from workbench.core.models.abilities import GivesTree
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Axis, Box, Chart, Link, Mark
 from workbench.core.presentation.charts.palette import class_color
@@ -25,9 +25,10 @@ _MOST_RULES = 200
 class TreeStory:
     def __init__(self, result: Result) -> None:
         predictor = result.predictor
-        assert predictor and isinstance(predictor.model, Tree)
-        self.tree, self._encoder, self._classes = predictor.model, predictor.encoder, predictor.classes
-        self._impurity = "Gini" if result.settings["criterion"] == "gini" else "entropy"
+        model = predictor and predictor.able(GivesTree)
+        assert predictor and model
+        self.tree, self._encoder, self._classes = model.nodes, predictor.encoder, predictor.classes
+        self._route, self._impurity = model.leaves, model.impurity_name(result.settings)
         self.sizes = self.tree.counts.sum(axis=1)
         self.parents = np.full(len(self.sizes), -1)
         self.parents[self.tree.children[self.tree.splits]] = np.flatnonzero(self.tree.splits)[:, None]
@@ -73,7 +74,7 @@ class TreeStory:
         return " and ".join(bounds.values()) or "All cases"
 
     def leaf_of(self, case: Table) -> int:
-        return int(self.tree.leaves(self._encoder.encode(case))[0])
+        return int(self._route(self._encoder.encode(case))[0])
 
     def largest_leaves(self) -> list[int]:
         leaves = np.flatnonzero(~self.tree.splits)
@@ -153,7 +154,7 @@ class PublicTreeStory(TreeStory):
     @cached_property
     def _leaves(self) -> Ints:
         design = self._encoder.encode(self._development.table)
-        return np.concatenate([self.tree.leaves(block) for block in design.blocks()])
+        return np.concatenate([self._route(block) for block in design.blocks()])
 
     def _under(self, node: int) -> Bools:
         """The development rows that pass through a node."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import product
-from typing import ClassVar, Self
+from typing import ClassVar, Protocol, Self
 
 import numpy as np
 
@@ -58,13 +58,37 @@ class Training:
         return np.sort(np.concatenate([order[shuffled == k][: int(count)] for k, count in enumerate(wanted)]))
 
 
+@dataclass(frozen=True)
+class Cost:
+    """Processor seconds for a million steps of a family's slowest part, with its tuning and every fold."""
+
+    per_cell: float = 0.2  # work that grows with the table
+    per_pair: float = 0.0  # work that compares each row with each other
+
+
+class CutRounder(Protocol):
+    def __call__(self, number: int, cuts: Floats, share: float = 0.5, precision: type = np.float32) -> Floats:
+        """Standardised cuts of a number input that part its rows as these do, and give no one's value away.
+
+        The family placed each cut `share` of the way between two values, and compares at that `precision`.
+        """
+
+
 class Model(ABC):
-    """A family is a frozen dataclass of plain arrays: the class fits, an instance scores."""
+    """A family is a frozen dataclass of plain arrays: the class fits, an instance scores.
+
+    What else it can do, it declares by inheriting from `abilities`.
+    """
 
     name: ClassVar[str]
     label: ClassVar[str]
     help: ClassVar[str]
     settings: ClassVar[tuple[Setting, ...]]
+    color: ClassVar[int]  # its place in the palette's series
+    turn: ClassVar[int] = 100  # families are trained in this order, so that the first results come soon
+    cost: ClassVar[Cost] = Cost()
+    by_default: ClassVar[bool] = True
+    readable: ClassVar[bool] = False  # a person can read the whole of how it scores
     probabilistic: ClassVar[bool] = True  # its scores are log probabilities, up to a constant in each row
     complexity: ClassVar[int]  # a family with more is selected only if it is clearly better
     tuned_as_calibrated: ClassVar[bool] = True  # False where its own probabilities are worth tuning for
@@ -87,6 +111,10 @@ class Model(ABC):
     @classmethod
     @abstractmethod
     def fit(cls, training: Training, settings: Settings) -> Self: ...
+
+    def refit(self, training: Training, settings: Settings) -> Self:
+        """A model like this one, from other rows."""
+        return self.fit(training.sample(self.row_limit(training)), settings)
 
     @abstractmethod
     def scores(self, design: Design) -> Floats:
@@ -115,6 +143,10 @@ class Model(ABC):
     def holds_rows(self) -> bool:
         """Whether training rows can be read back from this fit."""
         return False
+
+    def withholding(self, rounded: CutRounder) -> Self:
+        """The fit as it may be handed on, with no number in it that only a few rows hold."""
+        return self
 
     @classmethod
     def candidates(cls, training: Training, fixed: Settings) -> list[Settings]:

@@ -1,7 +1,8 @@
 """A fitted model with its preparation and calibration: all that scoring needs."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self, cast
 
 import numpy as np
 
@@ -9,22 +10,43 @@ from workbench.core.base.arrays import Bools, Floats
 from workbench.core.base.progress import Progress
 from workbench.core.features.encoding import Design, Encoder
 from workbench.core.features.inputs import CategoryInput, NumberInput
-from workbench.core.models.calibration import Calibrator
-from workbench.core.models.model import Model
+from workbench.core.models.calibration import Calibrator, Method
+from workbench.core.models.model import CutRounder, Model, Training
 from workbench.core.models.numerics.arithmetic import log_softmax
+from workbench.core.models.settings import Settings
 from workbench.core.table import Table
 
 _CERTAINTY = 35.0  # log odds beyond this would round a probability to 1
 
 
 @dataclass(frozen=True, eq=False)
-class Predictor:
+class CalibratedModel:
     classes: tuple[str, ...]
     encoder: Encoder
     model: Model
     calibrator: Calibrator
     prior_shift: Floats
     fault: str = ""  # why a model that an earlier release saved should not be trusted
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        return self.encoder.columns
+
+    @property
+    def calibration(self) -> Method:
+        return self.calibrator.method
+
+    @property
+    def holds_rows(self) -> bool:
+        return self.model.holds_rows
+
+    @property
+    def probabilistic(self) -> bool:
+        return self.model.probabilistic
+
+    def able[T](self, ability: Callable[..., T]) -> T | None:
+        assert isinstance(ability, type)
+        return cast(T, self.model) if isinstance(self.model, ability) else None
 
     def probabilities(self, table: Table, progress: Progress | None = None) -> Floats:
         """Rows x classes. The table needs only the encoder's columns."""
@@ -34,7 +56,10 @@ class Predictor:
         """The model's own scores, before calibration."""
         if not len(table):
             return np.empty((0, len(self.classes)))
-        return score_blocks(self.model.scores, self.encoder.encode(table), progress or Progress())
+        return self.design_scores(self.encoder.encode(table), progress or Progress())
+
+    def design_scores(self, design: Design, progress: Progress, quick: bool = False) -> Floats:
+        return score_blocks(self.model.quick_scores if quick else self.model.scores, design, progress)
 
     def from_scores(self, scores: Floats) -> Floats:
         return to_probabilities(self.calibrator(scores), self.prior_shift)
@@ -46,6 +71,15 @@ class Predictor:
         for each in inputs:
             found[each.column] = each.unfamiliar(table[each.column]) | found.get(each.column, False)
         return {name: rows for name, rows in found.items() if rows.any()}
+
+    def refitted(self, training: Training, settings: Settings) -> Self:
+        return replace(self, encoder=training.design.encoder, model=self.model.refit(training, settings))
+
+    def withholding(self, encoder: Encoder, rounded: CutRounder) -> Self:
+        return replace(self, encoder=encoder, model=self.model.withholding(rounded))
+
+
+Predictor = CalibratedModel
 
 
 def score_blocks(score: Callable[[Design], Floats], design: Design, progress: Progress) -> Floats:

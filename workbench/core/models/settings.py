@@ -1,4 +1,4 @@
-"""A model's settings, declared once: the form, the --set option and the card follow from them."""
+"""A model's settings, declared once: the form, the command line and the card follow from them."""
 
 import math
 from collections.abc import Mapping

@@ -11,7 +11,7 @@ from workbench.core.features.inputs import CategoryInput, NumberInput
 from workbench.core.models.predictor import Predictor
 from workbench.core.monitoring.reference import Reference
 from workbench.core.presentation import formats
-from workbench.core.project.project import Project
+from workbench.core.project.project import Look, Project
 from workbench.core.scoring.scorer import Scorer
 from workbench.core.storage.stripping import stripped
 from workbench.core.subgroups.rarity import LEAST_NAMED
@@ -26,6 +26,7 @@ class Handover:
     reference: Reference
     card: ModelCard
     changes: tuple[str, ...] = ()  # where withholding rare values makes it score unlike the full project
+    looks: tuple[Look, ...] = ()  # at the test set, without their settings
 
 
 def hand_over(project: Project, scorer: Scorer, reference: Reference, card: ModelCard) -> Handover:

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -9,10 +10,6 @@ from workbench.core.base.arrays import Floats
 from workbench.core.card.withholding import Rarities, only
 from workbench.core.explain.cuts import revealing, round_cuts
 from workbench.core.features.inputs import RARE, CategoryInput, NumberInput
-from workbench.core.models.families.logistic import Logistic
-from workbench.core.models.families.naive_bayes import NaiveBayes
-from workbench.core.models.families.tree import Tree
-from workbench.core.models.model import Model
 from workbench.core.models.predictor import Predictor
 from workbench.core.subgroups.rarity import Holdings, round_between
 
@@ -24,8 +21,8 @@ def stripped(predictor: Predictor, rarities: Rarities) -> Predictor:
         _number(each, Holdings.of(development.table[each.column].values, development.units)) for each in encoder.numbers
     )
     categories = tuple(_category(each, rarities) for each in encoder.categories)
-    model = _model(predictor.model, encoder.numbers, rarities)
-    return replace(predictor, encoder=replace(encoder, numbers=numbers, categories=categories), model=model)
+    public = replace(encoder, numbers=numbers, categories=categories)
+    return predictor.withholding(public, partial(_rounded, encoder.numbers, rarities))
 
 
 def _number(number: NumberInput, held: Holdings) -> NumberInput:
@@ -77,31 +74,19 @@ def _pair(category: CategoryInput, held: Holdings) -> CategoryInput:
     return replace(category, pair=tuple(pair), levels=levels, pooled=pooled)
 
 
-def _model(model: Model, numbers: tuple[NumberInput, ...], rarities: Rarities) -> Model:
-    def moved(cuts: Floats, number: NumberInput, share: float, precision: type) -> Floats:
-        held = rarities.holdings(number.column)
-        safe = number.standardise(round_cuts(cuts, number, held, precision))
-        values = number.standardise(np.clip(held.values, *number.limits)).astype(precision)
-        parts_alike = np.searchsorted(values, safe, "right") == np.searchsorted(values, cuts, "right")
-        return np.where(revealing(cuts, number, held, share) & parts_alike, safe, cuts)
-
-    match model:
-        case Tree():
-            thresholds = model.threshold.copy()
-            for term, number in enumerate(numbers):
-                if (nodes := model.splits & (model.term == term)).any():
-                    thresholds[nodes] = moved(thresholds[nodes], number, 0.5, np.float32)
-            return replace(model, threshold=np.where(model.splits, thresholds, 0.0))
-        case NaiveBayes():
-            likelihoods = (
-                each if each.edges is None else replace(each, edges=moved(each.edges, number, 1 / np.e, float))
-                for each, number in zip(model.numbers, numbers, strict=True)
-            )
-            return replace(model, numbers=tuple(likelihoods))
-        case Logistic() if model.expansion.bends:
-            bends = (replace(each, knots=tuple(np.round(each.knots, 2).tolist())) for each in model.expansion.bends)
-            kept = (
-                new if len(set(new.knots)) == 3 else old for new, old in zip(bends, model.expansion.bends, strict=True)
-            )
-            return replace(model, expansion=replace(model.expansion, bends=tuple(kept)))
-    return model
+def _rounded(
+    numbers: tuple[NumberInput, ...],
+    rarities: Rarities,
+    number: int,
+    cuts: Floats,
+    share: float = 0.5,
+    precision: type = np.float32,
+) -> Floats:
+    if number >= len(numbers):  # a level's indicator
+        return cuts
+    source = numbers[number]
+    held = rarities.holdings(source.column)
+    safe = source.standardise(round_cuts(cuts, source, held, precision))
+    values = source.standardise(np.clip(held.values, *source.limits)).astype(precision)
+    parts_alike = np.searchsorted(values, safe, "right") == np.searchsorted(values, cuts, "right")
+    return np.where(revealing(cuts, source, held, share) & parts_alike, safe, cuts)

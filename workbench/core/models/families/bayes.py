@@ -9,9 +9,9 @@ from workbench.core.base.arrays import Floats
 from workbench.core.base.errors import InputError
 from workbench.core.base.libraries import library
 from workbench.core.features.encoding import Design
-from workbench.core.models.families.discriminant import class_normals
 from workbench.core.models.families.naive_bayes import SMOOTHING, category_evidence, category_tables
 from workbench.core.models.model import Model, ParameterGrid, Training
+from workbench.core.models.moments import class_normals
 from workbench.core.models.numerics.arithmetic import row_blocks, squared_distances
 from workbench.core.models.numerics.gaussian import Covariance, Normal
 from workbench.core.models.settings import Setting, Settings, choice
@@ -46,6 +46,9 @@ class Bayes(Model):
     label = "Bayes classifier"
     help = "Estimates where each class lies, and weighs that by the priors you choose."
     complexity = 6
+    color = 7
+    turn = 8
+    by_default = False
     settings = (
         Setting(
             "priors", "Priors", "“data”, “equal”, or a share for each class, such as no:0.9,yes:0.1.", "data", "text"

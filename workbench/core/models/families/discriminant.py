@@ -9,7 +9,8 @@ import numpy as np
 from workbench.core.base.arrays import Floats
 from workbench.core.features.encoding import Design
 from workbench.core.models.model import Model, ParameterGrid, Training
-from workbench.core.models.numerics.gaussian import Covariance, Normal
+from workbench.core.models.moments import class_normals, pooled_covariance
+from workbench.core.models.numerics.gaussian import Normal
 from workbench.core.models.numerics.solvers import linear
 from workbench.core.models.settings import Setting, Settings
 
@@ -24,6 +25,9 @@ class Lda(Model):
     label = "Linear discriminant"
     help = "Gives each class a bell shape with the same spread, so boundaries are flat (LDA)."
     complexity = 2
+    color = 5
+    turn = 2
+    readable = True
     settings = (SHRINKAGE,)
     fitting_rows = 300_000
 
@@ -55,23 +59,14 @@ class Lda(Model):
             yield cls(np.vstack([slopes, intercepts]))
 
 
-def pooled_covariance(training: Training) -> tuple[Floats, Covariance]:
-    """The class means, and the covariance within classes."""
-    centred, means, start = np.empty(training.matrix.shape), [], 0
-    for k, count in enumerate(training.counts):
-        rows = training.matrix[training.truth == k]
-        means.append(rows.mean(axis=0, dtype=float))
-        np.subtract(rows, means[-1], out=centred[start : start + count])
-        start += count
-    return np.array(means), Covariance.of(centred, len(training) - len(means))
-
-
 @dataclass(frozen=True, eq=False)
 class Qda(Model):
     name = "qda"
     label = "Quadratic discriminant"
     help = "Gives each class a bell shape with its own spread, so boundaries curve (QDA)."
     complexity = 5
+    color = 6
+    turn = 4
     settings = (SHRINKAGE,)
     fitting_rows = 300_000
 
@@ -99,12 +94,3 @@ class Qda(Model):
 
     def scores(self, design: Design) -> Floats:
         return np.column_stack([normal.log_density(design.matrix) for normal in self.normals]) + self.log_priors
-
-
-def class_normals(training: Training, rows: Floats) -> tuple[list[Normal], float]:
-    """Each class's normal, and the mean variance within classes."""
-    normals = []
-    for k in range(len(training.classes)):
-        training.progress.check()
-        normals.append(Normal.of(rows[training.truth == k]))
-    return normals, float(training.shares @ [each.covariance.variances.sum() for each in normals] / rows.shape[1])

@@ -41,6 +41,11 @@ class Expansion:
         """For each extra column, the terms of the design matrix that it is made from."""
         return tuple((bend.term,) for bend in self.bends) + self.pairs
 
+    def with_round_knots(self) -> Expansion:
+        rounded = (replace(each, knots=tuple(np.round(each.knots, 2).tolist())) for each in self.bends)
+        kept = (new if len(set(new.knots)) == 3 else old for new, old in zip(rounded, self.bends, strict=True))
+        return replace(self, bends=tuple(kept))
+
     def __call__(self, matrix: Floats) -> Floats:
         if not self.scales:
             return matrix

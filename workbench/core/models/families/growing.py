@@ -2,27 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.base.libraries import library
 from workbench.core.features.encoding import Design
+from workbench.core.models.abilities import Nodes
 from workbench.core.models.model import Training
 from workbench.core.models.settings import Settings
 
 BINS = 128
 _BINNED_ROWS = 4_000
 _MOST_CELLS = 8_000  # bins × classes in one node's counts
-
-
-class Nodes(NamedTuple):
-    term: Ints
-    threshold: Floats
-    children: Ints
-    counts: Floats
-    impurity: Floats
 
 
 def is_worth_binning(training: Training) -> bool:

@@ -8,7 +8,8 @@ import numpy as np
 
 from workbench.core.base.arrays import Floats, Ints
 from workbench.core.features.encoding import Design
-from workbench.core.models.model import Model, ParameterGrid, Training
+from workbench.core.models.abilities import GivesNeighbours, Neighbours
+from workbench.core.models.model import Cost, Model, ParameterGrid, Training
 from workbench.core.models.numerics.neighbours import Found, NeighbourIndex
 from workbench.core.models.settings import Setting, Settings, choice
 
@@ -18,11 +19,14 @@ _CLOSEST = 0.05  # added to distances before they are inverted, so that a twin r
 
 
 @dataclass(frozen=True, eq=False)
-class Knn(Model):
+class Knn(Model, GivesNeighbours):
     name = "knn"
     label = "Nearest neighbours"
     help = "Lets the k most similar cases vote (KNN)."
     complexity = 7
+    color = 1
+    turn = 6
+    cost = Cost(per_pair=0.002)
     settings = (
         Setting(
             "k",
@@ -87,6 +91,12 @@ class Knn(Model):
 
     def neighbours(self, design: Design, precision: type = np.float64) -> Iterator[Found]:
         return self.index.search((design.matrix * self.stretch).astype(precision, copy=False), self.k)
+
+    def nearest(self, case: Design) -> Neighbours:
+        found = next(self.neighbours(case))
+        order = np.argsort(found.distance, kind="stable")
+        rows = found.point[order]
+        return Neighbours(self.index.points[rows] / self.stretch, self.truth[rows], self.distances(found)[order])
 
     def _votes(self, searches: Iterator[Found], rows: int) -> Floats:
         scores = np.empty((rows, len(self.shares)))

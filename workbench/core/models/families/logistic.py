@@ -1,7 +1,8 @@
 """Logistic regression."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from types import MappingProxyType
 from typing import Self
 
 import numpy as np
@@ -9,8 +10,9 @@ import numpy as np
 from workbench.core.base.arrays import Floats, Ints
 from workbench.core.base.libraries import library
 from workbench.core.features.encoding import Design
+from workbench.core.models.abilities import GivesOdds, LogOdds
 from workbench.core.models.families.expansion import Expansion
-from workbench.core.models.model import Model, ParameterGrid, Training
+from workbench.core.models.model import CutRounder, Model, ParameterGrid, Training
 from workbench.core.models.numerics.arithmetic import against_zero, log_softmax
 from workbench.core.models.numerics.solvers import (
     linear,
@@ -29,11 +31,14 @@ _MAX_INFERRED = 1500
 
 
 @dataclass(frozen=True, eq=False)
-class Logistic(Model):
+class Logistic(Model, GivesOdds):
     name = "logistic"
     label = "Logistic regression"
     help = "Adds up a weight for each feature. Quick, stable and easy to explain."
     complexity = 1
+    color = 0
+    turn = 3
+    readable = True
     settings = (
         choice("penalty", "Penalty", "L2 shrinks every weight; L1 sets weak ones to zero.", "l2", "l1", "none"),
         Setting("C", "C", "Smaller values shrink the weights more.", minimum=1e-9),
@@ -43,6 +48,8 @@ class Logistic(Model):
         choice("class_weight", "Class weights", "Balanced makes each class count equally.", "none", "balanced"),
     )
     tuned_as_calibrated = False
+    plain = MappingProxyType({"penalty": "none", "class_weight": "none", "multiclass": "multinomial"})
+    flexible = MappingProxyType({"splines": "yes", "interactions": "yes"})
 
     weights: Floats  # (terms, then the expansion's columns, then the intercept) x classes
     expansion: Expansion
@@ -66,6 +73,16 @@ class Logistic(Model):
     def scores(self, design: Design) -> Floats:
         scores = linear(self.expansion(design.matrix).astype(float), self.weights)
         return -np.logaddexp(0, -scores) if self.one_versus_rest else scores
+
+    def log_odds(self) -> LogOdds:
+        tangled = frozenset(term for source in self.expansion.sources for term in source)
+        return LogOdds(self.weights, self.covariance, self.one_versus_rest, tangled, self.notes)
+
+    def regressors(self, design: Design) -> Floats:
+        return self.expansion(design.matrix)
+
+    def withholding(self, rounded: CutRounder) -> Self:
+        return replace(self, expansion=self.expansion.with_round_knots())
 
     @property
     def notes(self) -> tuple[str, ...]:

@@ -1,14 +1,15 @@
 """Naive Bayes: a likelihood for each column by its type, summed in log space."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from workbench.core.base.arrays import Floats, Ints
 from workbench.core.features.encoding import Design
-from workbench.core.models.model import Model, ParameterGrid, Training
+from workbench.core.models.abilities import GivesEvidence
+from workbench.core.models.model import CutRounder, Model, ParameterGrid, Training
 from workbench.core.models.settings import Setting, Settings, choice
 
 _VARIANCE_FLOOR = 1e-6  # of the column's own variance, so that its units change nothing
@@ -34,11 +35,14 @@ class NumberLikelihood:
 
 
 @dataclass(frozen=True, eq=False)
-class NaiveBayes(Model):
+class NaiveBayes(Model, GivesEvidence):
     name = "naive_bayes"
     label = "Naive Bayes"
     help = "Weighs each feature's evidence as if the features were independent."
     complexity = 3
+    color = 2
+    turn = 1
+    readable = True
     settings = (
         choice(
             "numbers", "Numbers", "A bell curve for each class, or counts in bins.", "gaussian", "binned", tuned=True
@@ -85,6 +89,13 @@ class NaiveBayes(Model):
 
     def scores(self, design: Design) -> Floats:
         return sum(self.evidence(design), self.log_priors)
+
+    def withholding(self, rounded: CutRounder) -> Self:
+        likelihoods = (
+            each if each.edges is None else replace(each, edges=rounded(place, each.edges, 1 / np.e, float))
+            for place, each in enumerate(self.numbers)
+        )
+        return replace(self, numbers=tuple(likelihoods))
 
 
 def category_tables(training: Training, smoothing: float) -> tuple[Floats, ...]:

@@ -7,10 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base.arrays import Bools, Floats
 from workbench.core.base.libraries import library
 from workbench.core.features.encoding import Design
-from workbench.core.models.model import Model, ParameterGrid, Training
+from workbench.core.models.abilities import GivesMargin
+from workbench.core.models.model import Cost, Model, ParameterGrid, Training
 from workbench.core.models.numerics.arithmetic import against_zero, distance_factors, row_blocks
 from workbench.core.models.numerics.solvers import each_against_rest, linear, newton, quasi_newton, squared_hinge
 from workbench.core.models.settings import Setting, Settings, choice
@@ -23,11 +24,14 @@ _STORED_KERNEL_ROWS = 4_000
 
 
 @dataclass(frozen=True, eq=False)
-class Svm(Model):
+class Svm(Model, GivesMargin):
     name = "svm"
     label = "SVM"
     help = "A support vector machine draws the widest smooth margin between the classes."
     complexity = 8
+    color = 4
+    turn = 7
+    cost = Cost(per_pair=0.27)
     settings = (
         choice("kernel", "Kernel", "RBF draws curved boundaries; linear draws flat ones.", "rbf", "linear"),
         Setting("C", "C", "Larger values tolerate fewer training errors.", minimum=1e-9, maximum=1e6),
@@ -91,6 +95,12 @@ class Svm(Model):
 
     def quick_scores(self, design: Design) -> Floats:
         return self._margins(design.matrix)
+
+    def is_support(self, design: Design) -> Bools | None:
+        if not self.is_exact:
+            return None
+        vectors = {vector.tobytes() for vector in self.vectors}
+        return np.array([row.tobytes() in vectors for row in design.matrix])
 
     def _margins(self, matrix: Floats) -> Floats:
         vectors = self.vectors.astype(matrix.dtype)

@@ -10,19 +10,24 @@ import numpy as np
 
 from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.features.encoding import Design
-from workbench.core.models.families.growing import BINS, Nodes, grow, is_worth_binning
-from workbench.core.models.model import Model, ParameterGrid, Training
+from workbench.core.models.abilities import GivesTree, Nodes
+from workbench.core.models.families.growing import BINS, grow, is_worth_binning
+from workbench.core.models.model import Cost, CutRounder, Model, ParameterGrid, Training
 from workbench.core.models.settings import Setting, Settings, choice
 
 
 @dataclass(frozen=True, eq=False)
-class Tree(Model):
+class Tree(Model, GivesTree):
     """Nodes are rows of parallel arrays. A case goes left when its term is at most the threshold."""
 
     name = "tree"
     label = "Decision tree"
     help = "Asks a chain of yes-or-no questions, and can be read as rules."
     complexity = 4
+    color = 3
+    turn = 5
+    cost = Cost(per_cell=3.2)
+    readable = True
     settings = (
         choice("criterion", "Impurity", "How the mix of classes in a node is measured.", "entropy", "gini"),
         Setting(
@@ -107,8 +112,22 @@ class Tree(Model):
         return self._shrunk(self.shrinkage)
 
     @property
+    def nodes(self) -> Nodes:
+        return Nodes(self.term, self.threshold, self.children, self.counts, self.impurity)
+
+    @property
     def splits(self) -> Bools:
-        return self.children[:, 0] >= 0
+        return self.nodes.splits
+
+    def impurity_name(self, settings: Settings) -> str:
+        return "Gini" if settings["criterion"] == "gini" else "entropy"
+
+    def withholding(self, rounded: CutRounder) -> Self:
+        thresholds = np.where(self.splits, self.threshold, 0.0)
+        for term in np.unique(self.term[self.splits]).tolist():
+            nodes = self.splits & (self.term == term)
+            thresholds[nodes] = rounded(term, thresholds[nodes])
+        return replace(self, threshold=thresholds)
 
     def leaves(self, design: Design) -> Ints:
         nodes, moving, splits = np.zeros(len(design), int), np.arange(len(design)), self.splits

@@ -10,6 +10,7 @@ from typing import get_args
 from workbench.core.presentation.charts.styles import Dash, Shape
 
 _MODELS = ("logistic", "knn", "naive_bayes", "tree", "svm", "lda", "qda", "bayes")
+_SCORES = (8, 10, 7, 9, 11, 12)  # first the places that no default model takes
 _DASHES: tuple[Dash, ...] = get_args(Dash.__value__)
 _SHAPES: tuple[Shape, ...] = get_args(Shape.__value__)
 
@@ -17,6 +18,11 @@ _SHAPES: tuple[Shape, ...] = get_args(Shape.__value__)
 def class_color(index: int) -> str:
     """With two classes, 0 (the negative) is blue and 1 (the positive) is orange."""
     return f"class:{index}"
+
+
+def model_color(place: int) -> str:
+    """The colour that a family declares."""
+    return f"model:{place}"
 
 
 def score_color(index: int) -> str:
@@ -28,7 +34,9 @@ def _series_index(color: str) -> int:
     if color in _MODELS:
         return _MODELS.index(color)
     kind, _, number = color.partition(":")
-    return {"class": 0, "score": len(_MODELS)}[kind] + int(number) if number else 0
+    if kind == "score":
+        return _SCORES[int(number) % len(_SCORES)]
+    return int(number or 0)
 
 
 def dash_of(color: str) -> Dash:

@@ -9,7 +9,8 @@ from workbench.core.explain.importance import ASSOCIATIONS, importance, importan
 from workbench.core.explain.odds import Odds, odds_chart, odds_ratios
 from workbench.core.explain.reasons import Reasons, case_reasons
 from workbench.core.explain.separation import separations
-from workbench.core.models.catalogue import label_of
+from workbench.core.models.abilities import GivesOdds, GivesTree
+from workbench.core.models.catalogue import CATALOGUE, label_of
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Chart
 from workbench.core.study.development import Development
@@ -45,7 +46,7 @@ _VIEWS: list[Option] = [
     ("tree", "Tree", "The decision tree as a diagram and as rules."),
     ("case", "One case", "Change a case’s values, and watch its probability."),
 ]
-_NEEDS = {"odds": "logistic", "tree": "tree"}
+_NEEDS: dict[str, type] = {"odds": GivesOdds, "tree": GivesTree}
 _MOST_DRAWN, _MOST_LISTED = 22, 500
 
 
@@ -88,7 +89,11 @@ class ExplainPage(Page):
         if self.differs("chosen", project.model) and project.result.kind == "model":
             self.model.set_value(project.model)
         self.model.setVisible(view not in _NEEDS)
-        if (name := _NEEDS.get(view, self.model.value)) not in study:
+        name = self.model.value
+        if view in _NEEDS:
+            able = [each.name for each in CATALOGUE.values() if issubclass(each, _NEEDS[view])]
+            name = next((each for each in (name, *able) if each in able and each in study), able[0])
+        if name not in study:
             self._absent.say(f"{label_of(name)} is not among the models", "Tick it under Settings on the Models page.")
             self._views.show_view("absent")
             return
@@ -110,7 +115,7 @@ class ExplainPage(Page):
 
     def _effects(self, study: Study, result: Result) -> None:
         def relied_on(progress: Progress) -> Chart:
-            return importance_chart(importance(study, result.name, progress), result.label, result.name)
+            return importance_chart(importance(study, result.name, progress), result.label, study.color(result.name))
 
         if self.differs("importance", result):
             self.importance.set_chart(None, "Shuffling each feature in turn…")
@@ -127,7 +132,10 @@ class ExplainPage(Page):
     def _odds(self, study: Study, result: Result) -> None:
         if self.differs("odds", result, index := self.of_class.value, refit := self.unpenalised.isChecked()):
             self.compute(
-                "odds", partial(odds_ratios, study, index, refit), self._show_odds, title="Finding the odds ratios"
+                "odds",
+                partial(odds_ratios, study, result, index, refit),
+                self._show_odds,
+                title="Finding the odds ratios",
             )
 
     def _show_odds(self, odds: Odds) -> None:
