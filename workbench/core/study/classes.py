@@ -81,6 +81,11 @@ def _proposed(groups: list[tuple[str, ...]], counts: dict[str, int]) -> tuple[st
     return min(reversed(groups), key=lambda group: sum(counts[value] for value in group))
 
 
+def says_yes_and_no(one: str, other: str) -> bool:
+    pair = {_loosely(one), _loosely(other)}
+    return bool(pair & _YES and pair & _NO)
+
+
 def _named(group: tuple[str, ...]) -> str:
     return " or ".join(group)
 

@@ -66,6 +66,7 @@ class Development:
     notices: tuple[Notice, ...] = ()
     copies: Ints | None = None  # for each row that has copies, the first of them; otherwise -1
     seed: int = 0
+    test_rows: Ints | None = None  # where the sealed rows stand in the whole table
 
     def __len__(self) -> int:
         return len(self.truth)
@@ -146,7 +147,7 @@ def develop(table: Table, plan: Plan, progress: Progress | None = None) -> Devel
     )
     copies = copies_among(sealing.copies, rows)
     return Development(
-        seen, rows, target, splitter.truth, features, folds, split, share, notices, copies, splitter.seed
+        seen, rows, target, splitter.truth, features, folds, split, share, notices, copies, splitter.seed, sealing.test
     )
 
 

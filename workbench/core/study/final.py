@@ -40,7 +40,7 @@ def final_test(table: Table, study: Study, model: str, policy: Policy, progress:
     development = study.development
     truth = development.target.truth(table[development.target.column])
     used, _ = usable_rows(table, study.plan, truth)
-    rows = _test_rows(table, study, truth, used)
+    rows = _test_rows(table, study, truth, used) if development.test_rows is None else development.test_rows
     if not len(rows):
         raise InputError("There is no test set, because the test size is 0. Set one aside and train again.")
     test = table.take(rows)

@@ -3,6 +3,7 @@
 from hashlib import sha256
 from weakref import WeakKeyDictionary
 
+from workbench.core.study.prepared_table import PreparedTable
 from workbench.core.table import Table
 
 _SAMPLE = 500
@@ -11,6 +12,8 @@ _known: WeakKeyDictionary[Table, str] = WeakKeyDictionary()  # the window asks a
 
 def fingerprint(table: Table) -> str:
     """Covers the file, how each column is read and used, and a spread of its cells."""
+    if isinstance(table, PreparedTable):
+        return table.fingerprint
     if table not in _known:
         digest = sha256(f"{table.checksum} {len(table)}".encode())
         for column in table.columns:

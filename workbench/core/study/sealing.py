@@ -12,17 +12,18 @@ from workbench.core.reading import require_settled
 from workbench.core.study.classes import Target, define_target
 from workbench.core.study.copies import find_copies, joined, row_digests, share_outcomes
 from workbench.core.study.plan import Plan
+from workbench.core.study.prepared_table import PreparedTable
 from workbench.core.study.splits import VALIDATION_SHARE, Fold, Splitter
 from workbench.core.table import Column, ColumnType, Role, Table, moments
 
+FILTERED = "values that a filter leaves out"
 _LEAST_TEST_CASES = 5
 
 
 @dataclass(frozen=True, eq=False)
-class Sealing:
+class Division:
     """Rows are positions in the whole table."""
 
-    target: Target
     splitter: Splitter  # of the whole table; its entities include the copies
     development: Ints
     test: Ints
@@ -30,19 +31,31 @@ class Sealing:
     copies: Ints | None
 
 
+@dataclass(frozen=True, eq=False)
+class Sealing(Division):
+    target: Target
+
+
 def seal(table: Table, plan: Plan) -> Sealing:
     column = table.only(Role.TARGET)
     if column is None:
         raise InputError("No column is the target yet. Pick the column that holds the outcome to predict.")
     require_settled(table)
-    target = define_target(column, plan)
-    truth = target.truth(column)
+    target = table.target if isinstance(table, PreparedTable) else define_target(column, plan)
+    division = divide(table, plan, target.truth(column))
+    return Sealing(**vars(division), target=target)
+
+
+def divide(table: Table, plan: Plan, truth: Ints) -> Division:
     used, left_out = usable_rows(table, plan, truth)
     if not len(used):
         raise InputError("No row has both a target and a time. Use another time column, or none.")
     time, partition = table.only(Role.TIME), table.only(Role.PARTITION)
     copies = copies_of(table, truth, used)
     splitter = Splitter(truth, units_of(table, copies), None, plan.seed)
+    if isinstance(table, PreparedTable):
+        splitter = replace(splitter, time=time_order(table, truth, copies) if table.by_time else None)
+        return Division(splitter, *_sealed_sides(table, used), left_out, copies)
     if time and plan.split == "auto" and (time.spec.confirmed or not partition):
         by_time = replace(splitter, time=time_order(table, truth, copies))
         if time.spec.confirmed or _has_every_class(by_time.take(used), plan):
@@ -50,16 +63,20 @@ def seal(table: Table, plan: Plan) -> Sealing:
     parts = _by_partition(partition.take(used)) if partition else splitter.take(used).hold_out(plan.test_size)
     if not len(parts.training) or (plan.test_size and not len(parts.held_out)):
         raise InputError(_unsplittable(table, splitter))
-    return Sealing(target, splitter, used[parts.training], used[parts.held_out], left_out, copies)
+    return Division(splitter, used[parts.training], used[parts.held_out], left_out, copies)
 
 
 def usable_rows(table: Table, plan: Plan, truth: Ints) -> tuple[Ints, dict[str, int]]:
     """The rows that take part, and how many are left out for each reason."""
-    excluded = {"no target": table.having(Role.TARGET)[0].missing, "a dropped class": truth < 0}
+    excluded = {FILTERED: ~table.kept} if isinstance(table, PreparedTable) else {}
+    if target := table.only(Role.TARGET):
+        excluded["no target"] = target.missing
+    excluded["a dropped class"] = truth < 0
     if (time := table.only(Role.TIME)) and time.spec.confirmed:
         excluded["no time"] = time.missing
     if plan.drop_duplicates:
-        excluded["the same values as an earlier row"] = repeated_rows(table)
+        repeated = table.repeated if isinstance(table, PreparedTable) else repeated_rows(table)
+        excluded["the same values as an earlier row"] = repeated
     usable, left_out = np.ones(len(table), bool), {}
     for reason, rows in excluded.items():
         if count := int((usable & rows).sum()):
@@ -114,7 +131,8 @@ def coverage(table: Table, rows: Ints) -> float:
         return 1.0
     dates = _filled(dates)
     own = dates[rows]
-    return len(rows) / int(((dates >= own.min()) & (dates <= own.max())).sum())
+    cases = dates[table.kept] if isinstance(table, PreparedTable) else dates
+    return len(rows) / int(((cases >= own.min()) & (cases <= own.max())).sum())
 
 
 def unscored(table: Table, truth: Ints, units: Ints | None, share: float) -> Scored:
@@ -153,6 +171,16 @@ def _has_every_class(splitter: Splitter, plan: Plan) -> bool:
     folds = [rest.hold_out(VALIDATION_SHARE)] if plan.validates_once(len(rest.truth)) else rest.folds()
     judged = [fold.held_out for fold in folds if has_enough(fold.training, rest.truth, 0.2)]
     return bool(judged) and has_enough(np.concatenate(judged), rest.truth, 0.2)
+
+
+def _sealed_sides(table: PreparedTable, used: Ints) -> tuple[Ints, Ints]:
+    development, test = used[~table.test[used]], used[table.test[used]]
+    if not len(development) or (table.test.any() and not len(test)):
+        raise InputError(
+            f"The filters leave no {'test' if len(development) else 'development'} rows, and a filter never moves a "
+            "row across the seal. Change the filters or the test size, or split at random."
+        )
+    return development, test
 
 
 def _by_partition(column: Column) -> Fold:

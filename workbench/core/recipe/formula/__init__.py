@@ -1,0 +1,1 @@
+"""Spreadsheet-style formulas: parsed to a tree, checked, and worked out by whole columns."""

@@ -1,0 +1,1 @@
+"""Finds the few steps of a recipe that clearly help, on the development rows alone."""
