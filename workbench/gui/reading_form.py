@@ -9,10 +9,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
 from workbench.core.base.lists import read_list, write_list
-from workbench.core.table import AUTOMATIC, DATE_ORDERS, DECIMALS, SEPARATORS, ReadOptions, name_of
+from workbench.core.table import AUTOMATIC, CODE_PAGES, DATE_ORDERS, DECIMALS, SEPARATORS, ReadOptions, name_of
 from workbench.gui.widgets import Check, Choice, Form, NumberField
 
-_ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "mac_roman")
+ENCODINGS = {"UTF-8": "utf-8", "UTF-16": "utf-16"} | {f"{name} ({code})": code for code, name in CODE_PAGES.items()}
+ENCODINGS |= {"Western, old Mac (mac_roman)": "mac_roman", "Western, DOS (cp850)": "cp850"}
 
 
 class ReadingForm(Form):
@@ -22,7 +23,9 @@ class ReadingForm(Form):
         super().__init__()
         self._options = AUTOMATIC
         self.choices = {
-            "sheet": Choice("Sheet", help="A sheet of the workbook, or a file in the archive."),
+            "sheet": Choice(
+                "Sheet", help="A sheet of the workbook, a file in the archive, or a table in the database."
+            ),
             "encoding": Choice("Encoding", help="How letters are stored. Try another if accents look wrong."),
             "separator": Choice("Separator", help="The character between two cells."),
             "decimal": Choice("Decimal mark", help="For every column. One column’s can be set under Columns."),
@@ -55,10 +58,14 @@ class ReadingForm(Form):
     def show_options(self, asked: ReadOptions, found: ReadOptions = AUTOMATIC, sheets: Sequence[str] = ()) -> None:
         self._options = asked
         names = {"separator": SEPARATORS, "decimal": DECIMALS, "date_order": DATE_ORDERS}
-        names |= {"sheet": {each: each for each in sheets}, "encoding": {each: each for each in _ENCODINGS}}
+        names |= {"sheet": {each: each for each in sheets}, "encoding": ENCODINGS}
         for name, choice in self.choices.items():
             value, decided = getattr(asked, name), getattr(found, name)
-            automatic = f"{name_of(decided, names[name])} (found)" if decided and value is None else "automatic"
+            automatic = (
+                f"{decided if name == 'encoding' else name_of(decided, names[name])} (found)"
+                if decided and value is None
+                else "automatic"
+            )
             choice.set_options([(None, automatic), *((meaning, word) for word, meaning in names[name].items())])
             choice.set_value(value)
         for name, number in self.numbers.items():

@@ -19,7 +19,7 @@ lazy from workbench.core.reading.editing import (
 )
 lazy from workbench.core.reading.layout import Batch, Body
 lazy from workbench.core.reading.matching import SET_ASIDE, absent_columns
-lazy from workbench.core.reading.notices import sentinel_notices, with_notices
+lazy from workbench.core.reading.notices import merged_notices, sentinel_notices, with_notices
 lazy from workbench.core.reading.questions import Question, ask, open_questions, require_settled
 lazy from workbench.core.reading.reader import PASTED, read_pasted, read_table, table_from_frame
 lazy from workbench.core.reading.sources import Frame, Records, Source, Text, as_text, frame_source, open_source
@@ -48,6 +48,7 @@ __all__ = [
     "is_figure",
     "is_mark",
     "joined",
+    "merged_notices",
     "missing_codes",
     "open_questions",
     "open_source",

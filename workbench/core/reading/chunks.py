@@ -10,7 +10,7 @@ from workbench.core.base.arrays import Ints
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
 from workbench.core.reading.columns import declared_marks, labelled, true_numbers
-from workbench.core.reading.layout import Batch, Body
+from workbench.core.reading.layout import Batch, Body, read_ahead
 from workbench.core.reading.matching import find_columns
 from workbench.core.reading.questions import ask
 from workbench.core.reading.sources import UNUSABLE, as_text
@@ -69,7 +69,7 @@ class _Reader:
 
     def chunks(self, specs: Sequence[ColumnSpec]) -> Iterator[Chunk]:
         layout, has_rows = self.layout, False
-        for batch in self.passes(self.progress):
+        for batch in read_ahead(self.passes(self.progress)):
             places = find_columns(specs, layout, batch.columns)
             saved = [spec for spec in specs if spec.name in places]
             columns = [self._column(spec, places[spec.name], batch.columns[places[spec.name]]) for spec in saved]

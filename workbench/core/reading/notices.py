@@ -1,7 +1,7 @@
 """What the analyst is told about how a file and its columns were read."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -31,32 +31,34 @@ _DAY_NUMBER = re.compile(r"\d{4,6}(\.\d+)?")
 
 
 def with_notices(table: Table) -> Table:
-    """The table with the notices of its file and of the columns in use, one of each kind."""
-    by_code: dict[str, list[Notice]] = {}
+    """The table with the notices of its file and of the columns in use."""
+    notices = list(table.reading.notices if table.reading else ())
     for column in table.columns:
-        notices = [] if column.role is Role.IGNORED else list(column.notices)
+        if column.role is not Role.IGNORED:
+            notices += column.notices
         if column.spec.reason and not column.spec.confirmed and column.role is not Role.TIME:  # the split says that
             code, verb = ("entity", "groups the rows") if column.role is Role.ENTITY else ("set_aside", "is set aside")
             notices.append(Notice(code, f"“{column.name}” {verb}. {column.spec.reason}", column.name))
-        for notice in notices:
-            by_code.setdefault(notice.code, []).append(notice)
-    return replace(table, notices=(*(table.reading.notices if table.reading else ()), *map(_as_one, by_code.values())))
+    return replace(table, notices=merged_notices(notices))
+
+
+def merged_notices(notices: Iterable[Notice]) -> tuple[Notice, ...]:
+    """Notices of one kind on several columns become one, which keeps them as its parts."""
+    kinds: dict[object, list[Notice]] = {}
+    for notice in notices:
+        kinds.setdefault((notice.code, notice.severity) if notice.column else notice, []).append(notice)
+    return tuple(alike[0] if len(alike) == 1 else _as_one(alike) for alike in kinds.values())
 
 
 def _as_one(notices: Sequence[Notice]) -> Notice:
-    if len(notices) == 1:
-        return notices[0]
-    told, others = (notices, []) if len(notices) <= _EXAMPLES else (notices[:1], notices[1:])
-    sentences = [notice.message for notice in told]
-    if others:
-        names = _some([f"“{notice.column}”" for notice in others], 8)
-        sentences.append(f"The like holds for {counted(len(others), 'other column')}: {names}.")
-    remedies = [remedy for notice in notices for remedy in notice.remedies]
-    if len(remedies) > _EXAMPLES:
-        remedies = [Remedy("Keep these codes as written", "keep_missing_codes")]
+    first, *others = notices
+    if len(others) == 1:
+        message = f"{first.message} {others[0].message}"
     else:
-        remedies = [replace(remedy, label=f"{remedy.label} in “{remedy.column}”") for remedy in remedies]
-    return Notice(notices[0].code, " ".join(sentences), None, notices[0].severity, tuple(remedies), tuple(notices))
+        names = _some([f"“{notice.column}”" for notice in others], 6)
+        message = f"{first.message} {counted(len(others), 'other column')} have such a notice: {names}."
+    undo = (Remedy("Keep all as written", "keep_missing_codes"),) if first.code == "missing_codes" else ()
+    return Notice(first.code, message, None, first.severity, undo, tuple(notices))
 
 
 def _some(items: Sequence[str], most: int, between: str = ", ") -> str:

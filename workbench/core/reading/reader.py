@@ -11,7 +11,7 @@ from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
 from workbench.core.reading.builder import ColumnBuilder
 from workbench.core.reading.columns import column_from_cells, typed_column
-from workbench.core.reading.layout import Body, Layout
+from workbench.core.reading.layout import Body, Layout, read_ahead
 from workbench.core.reading.matching import with_namesakes
 from workbench.core.reading.notices import file_notices, with_notices
 from workbench.core.reading.sources import (
@@ -119,7 +119,7 @@ def _gather(body: Body, progress: Progress) -> tuple[list[ColumnBuilder], list[S
     """Each column's parts, the rows that were left out, and how many of those were empty."""
     parts = [ColumnBuilder() for _ in body.layout.header]
     skipped, rows, empty, faults = list(body.layout.skipped), 0, 0, 0
-    for batch in body.batches(progress):
+    for batch in read_ahead(body.batches(progress)):
         listed = batch.empty_lines[: max(0, _EMPTY_ROWS_LISTED - empty)]
         skipped += [*batch.skipped, *(SkippedRow(line, "Empty", "") for line in listed)]
         rows, empty = rows + len(batch.lines), empty + len(batch.empty_lines)

@@ -61,7 +61,7 @@ class Tally:
             left_out = formats.counted(len(self.misshapen), "line")
             sentences.append(f"Not scored: {left_out} with too many or too few fields ({_lines(self.misshapen)}).")
         if self.passed_over:
-            kept = "Rows of totals can be kept in the reading options (--keep-last-rows)."
+            kept = "Rows of totals can be kept in the reading options."
             sentences.append(f"Left out as totals, a note or the names again: {_lines(self.passed_over)}. {kept}")
         return sentences + scorer.cautions + ([] if scorer.is_final else [NOT_FINAL])
 

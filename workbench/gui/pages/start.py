@@ -22,7 +22,10 @@ class StartPage(Page):
         paste = Button("Paste a table", state.request_paste)
         pitch = "Open a table with a row for each case and a column for the outcome, or drop it on this window. The "
         pitch += "workbench compares classifiers on it, helps you choose a threshold, and writes the model card."
-        kinds = Label("CSV, TSV, Excel, gzip, zip, or a saved project. Your data stays on this computer.", "small")
+        kinds = Label(
+            "CSV, Excel, Parquet, SPSS, Stata, SAS, SQLite, or a saved project. Your data stays on this computer.",
+            "small",
+        )
         title = Label("From a table to a decision that you can defend", "title")
         welcome = Card(title, Label(pitch), row(self.open, paste, None), kinds, margin=24)
         welcome.body.setSpacing(theme.WIDE)

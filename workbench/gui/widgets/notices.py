@@ -18,6 +18,7 @@ from workbench.gui.widgets.text import Label, restyle
 
 type Tone = Literal["info", "good", "warning", "bad"]
 type Action = tuple[str, Callable[[], object]]
+_MORE = 5  # notices at a time; more would push the page out of sight
 _LONGEST_BUTTON = 260  # pixels of text
 _COMMAND_LINE_HINT = re.compile(r" \(--[a-z-]+\)|, or with --[^.]+")
 
@@ -40,7 +41,7 @@ class Glyph(QWidget):
 class Banner(QFrame):
     """Takes no room until it has something to say. In a `narrow` place, the buttons go below the text."""
 
-    def __init__(self, *, closable: bool = False, narrow: bool = False) -> None:
+    def __init__(self, *, closable: bool = False, narrow: bool = False, control: QWidget | None = None) -> None:
         super().__init__()
         self.label, self._glyph, self._buttons = Label(), Glyph("info"), column(gap=0) if narrow else row()
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
@@ -49,6 +50,8 @@ class Banner(QFrame):
         layout.setContentsMargins(10, 6, theme.GAP, 6)
         if narrow:
             layout.setAlignment(self._glyph, Qt.AlignmentFlag.AlignTop)
+        if control:
+            add(layout, control)
         if closable:
             add(layout, IconButton("close", "Dismiss", self.hide))
         self.setLayout(layout)
@@ -77,7 +80,7 @@ class NoticeList(QWidget):
         super().__init__()
         self._remedy, self._most, self._narrow = remedy, most, narrow
         self._notices: list[Notice] = []
-        self._limit = most
+        self._limit, self._opened = most, ""
         self._list = column(gap=6)
         self.setLayout(self._list)
         self.hide()
@@ -88,18 +91,27 @@ class NoticeList(QWidget):
             self._notices = ordered
             self._fill(self._limit)
 
+    def _open(self, code: str) -> None:
+        """Shows the parts of a notice that stands for several, each with its own buttons."""
+        self._opened = code
+        self._fill(self._limit + _MORE)
+
     def _fill(self, limit: int) -> None:
         self._limit = limit
         clear(self._list)
-        for notice in self._notices[:limit]:
+        self._opened = self._opened if limit > self._most else ""
+        notices = [part for each in self._notices for part in (each.code == self._opened and each.parts) or (each,)]
+        for notice in notices[:limit]:
             add(self._list, banner := Banner(narrow=self._narrow))
             actions = [(remedy.label, partial(self._remedy, remedy)) for remedy in notice.remedies]
+            if notice.parts:
+                actions.append(("Show each", partial(self._open, notice.code)))
             banner.say(notice.message, notice.severity, actions)
         buttons = []
-        if (hidden := len(self._notices) - limit) > 0:
+        if (hidden := len(notices) - limit) > 0:
             text = f"Show {formats.counted(hidden, 'more notice')}"
-            buttons.append(Button(text, partial(self._fill, limit + 20), "quiet"))
-        if min(limit, len(self._notices)) > self._most:
+            buttons.append(Button(text, partial(self._fill, limit + _MORE), "quiet"))
+        if min(limit, len(notices)) > self._most or self._opened:
             buttons.append(Button("Show fewer", partial(self._fill, self._most), "quiet"))
         if buttons:
             add(self._list, row(*buttons, None))

@@ -1,6 +1,7 @@
 """The rows of data in a source, apart from those that are empty, misshapen, repeated names, totals or notes."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 
@@ -100,6 +101,15 @@ class Body:
             [skipped(row) for row in sorted([*reasons, *faults])],
             block.lines[is_empty].tolist(),
         )
+
+
+def read_ahead(batches: Iterator[Batch]) -> Iterator[Batch]:
+    """Splits the next batch on another thread, while this one is being used."""
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, batches, None)
+        while batch := coming.result():
+            coming = pool.submit(next, batches, None)
+            yield batch
 
 
 def _reported(text: Text, progress: Progress) -> Iterator[bytes]:

@@ -1,12 +1,13 @@
 """The target, the notices, and the table by column, by row and by change."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
 from workbench.core.presentation import formats
-from workbench.core.reading import ask, set_format, set_kept_apart, set_role
+from workbench.core.reading import ask, merged_notices, set_format, set_kept_apart, set_role
 from workbench.core.table import Column, ReadOptions, Role, Table
 from workbench.gui import theme
 from workbench.gui.opening import read_source
@@ -14,7 +15,7 @@ from workbench.gui.page import Page
 from workbench.gui.pages.data.editor import ColumnEditor
 from workbench.gui.pages.data.preview import Preview
 from workbench.gui.pages.data.tables import CHANGE_HEADINGS, COLUMN_HEADINGS, as_used, change_rows, column_rows
-from workbench.gui.reading_form import ReadingForm
+from workbench.gui.reading_form import ENCODINGS, ReadingForm
 from workbench.gui.state import State
 from workbench.gui.widgets import (
     Banner,
@@ -60,6 +61,11 @@ class DataPage(Page):
             margin=theme.GAP,
         )
         self.question, self.notices = Banner(), NoticeList(state.remedy, most=2)
+        self.encoding = Choice(
+            "Encoding", [(code, name) for name, code in ENCODINGS.items()], "How letters are stored."
+        )
+        self.encoding.edited.connect(self._set_encoding)
+        self.words = Banner(control=self.encoding)
         self.view = Segmented("View", _VIEWS)
         self.view.edited.connect(self.invalidate)
         self.columns, self.preview, self.changes = TableView("Columns"), Preview(), TableView("Changes")
@@ -80,7 +86,7 @@ class DataPage(Page):
         self._tables = Switch({"columns": self.columns, "rows": self.preview, "changes": self.changes})
         self._sides = Switch({True: self.editor, False: reading})
         tables = Card(row(self.view, (self._size, 1), self.unmerge), (self._tables, 1))
-        add(self.body, aim, self.question, self.notices, (row((tables, 1), self._sides, gap=theme.WIDE), 1))
+        add(self.body, aim, self.words, self.question, self.notices, (row((tables, 1), self._sides, gap=theme.WIDE), 1))
 
     def reset(self) -> None:
         self.view.set_value("columns")
@@ -105,7 +111,8 @@ class DataPage(Page):
         self._show_classes(table.only(Role.TARGET))
         self._show_selection()
         checks = self.state.checks if self.question.isHidden() else ()  # until it is answered, they only repeat it
-        self.notices.set_notices([*checks, *(each for each in table.notices if each.code != "set_aside")])
+        notices = (each for each in table.notices if each.code not in ("set_aside", "encoding"))
+        self.notices.set_notices([*merged_notices(checks), *notices])
 
     def _giveaways(self) -> set[str | None]:
         used = self.state.development.features if self.state.development else ()
@@ -122,6 +129,10 @@ class DataPage(Page):
             self.reading.show_options(table.reading.asked, table.reading.found, table.reading.sheets)
         self.reading.setEnabled(self.state.source is not None)
         self._fixed.setVisible(self.state.source is None)
+        words = next((each for each in table.notices if each.code == "encoding"), None)
+        self.words.say(words.message if words else "", words.severity if words else "info")
+        self.encoding.set_value(table.reading and table.reading.found.encoding)
+        self.encoding.setEnabled(self.state.source is not None)
         self.question.hide()
         if unsettled := [each for each in table.columns if each.spec.unsettled and each.role is not Role.IGNORED]:
             question = ask(unsettled[0])
@@ -189,6 +200,10 @@ class DataPage(Page):
 
     def _answer(self, name: str, choice: str) -> None:
         self.state.edit_table("Settle a format", lambda table: set_format(table, name, choice))
+
+    def _set_encoding(self, encoding: str) -> None:
+        if reading := self.project.table.reading:
+            self._read_again(replace(reading.asked, encoding=encoding))
 
     def _read_again(self, options: ReadOptions) -> None:
         source, old = self.state.source, self.project.table

@@ -75,6 +75,7 @@ def change_rows(table: Table, progress: Progress) -> list[tuple[list[Cell], tupl
         for change in find_changes(each)[: max(_MOST_CHANGES - len(found), 20)]:
             count, why = len(change.rows), (", as it is not like the others" if change.kind == "unreadable" else "")
             done = f"Read as missing{why}" if change.level is None else f"Merged into “{change.level}”"
+            done = f"Read as {change.level}" if change.kind == "limit" else done
             rows = ", ".join(map(str, (change.rows[:_MOST_ROWS] + 1).tolist())) + (", …" if count > _MOST_ROWS else "")
             cells = [Cell(each.name), Cell(f"“{change.text}”"), Cell(done), Cell(f"{count:,}", count), Cell(rows)]
             found.append((cells, (each.name, change)))
