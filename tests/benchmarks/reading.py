@@ -1,16 +1,17 @@
-"""Reading and typing a clean million-row, 20-column CSV, against a bare pandas.read_csv in the same run"""
+"""Inspecting a million-row, 20-column CSV, and scoring it with a logistic model"""
 
 import csv
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
-from tests.benchmarks.measuring import show, timed
-from workbench.core.reading import read_table
+from tests.benchmarks.measuring import WORKBENCH, process, show
 
 ROWS = 1_000_000
 DISTINCT_ROWS = 200_000  # writing is far slower than reading, so the file repeats these
-RUNS = 7
+TRAINING_ROWS = 5000
+RUNS = 3
 LEVELS = ["management", "technician", "blue-collar", "retired", "student", "services"]
 
 
@@ -55,27 +56,17 @@ def write(path, text, identifier):
             file.writelines([header, *lines * (ROWS // len(lines))])
 
 
-def bare(storage):
-    def read(path):
-        with pd.option_context("mode.string_storage", storage):
-            return pd.read_csv(path)
-
-    return read
-
-
-def seconds(read, path):
-    taken, rows = timed(lambda: len(read(path)))
-    assert rows == ROWS
-    return taken
-
-
 def main(arguments):
-    path, figures = arguments.folder / "reading.csv", {}
+    path, sample, project = (arguments.folder / name for name in ("reading.csv", "sample.csv", "reading.cwb"))
+    figures = {}
     for name, text, identifier in texts(DISTINCT_ROWS):
         write(path, text, identifier)
-        turns = [[seconds(read, path) for read in (read_table, bare("python"), bare("pyarrow"))] for _ in range(RUNS)]
-        ours, alone, with_arrow = np.min(turns, axis=0)
-        row = {"MB": path.stat().st_size / 1e6, "workbench, s": ours}
-        for label, figure in (row | {"× pandas": ours / alone, "× pandas with pyarrow": ours / with_arrow}).items():
+        with path.open() as file:
+            sample.write_text("".join(islice(file, TRAINING_ROWS)))
+        process(*WORKBENCH, "run", sample, "--target", "y", "--models", "logistic", "--save", project, "--overwrite")
+        inspect, memory = process(*WORKBENCH, "inspect", path, tries=RUNS)
+        score, _ = process(*WORKBENCH, "score", project, path, "--out", arguments.folder / "scored.csv", tries=RUNS)
+        row = {"MB": path.stat().st_size / 1e6, "inspect, s": inspect, "peak, MB": memory, "score, s": score}
+        for label, figure in (row | {"score ÷ inspect": score / inspect}).items():
             figures.setdefault(label, {})[name] = figure
-    show(f"Best of {RUNS}, in turns", figures)
+    show(f"Best of {RUNS}", figures)

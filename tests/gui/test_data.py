@@ -128,3 +128,30 @@ def test_a_tiny_class_is_offered_for_dropping(pilot, table):
     button(pilot.window, "Drop odd").click()
     pilot.settle()
     assert pilot.state.development.classes == ("no", "yes")
+
+
+def test_the_encoding_is_chosen_beside_the_words_that_it_gives(pilot, table):
+    synthetic(120).assign(town=["Łódź", "Poznań", "Kraków"] * 40).to_csv(table, index=False, encoding="cp1250")
+    pilot.open(table)
+    page = pilot.window.page("data")
+    assert "“Łódź”" in page.words.label.text() and page.encoding.value == "cp1250"
+    page.encoding.choose("cp1252")
+    pilot.settle()
+    assert "“£ódŸ”" in page.words.label.text() and "£ódŸ" in pilot.state.project.table["town"].levels
+
+
+def test_twenty_notices_of_one_kind_are_one_banner_until_it_is_opened(pilot, table):
+    frame = synthetic(120)
+    frame.assign(**{f"x{k}": frame.age.sample(frac=1, random_state=k).to_numpy() for k in range(20)}).mask(
+        lambda each: (each == each.x0.max()) & each.columns.str.startswith("x")
+    ).to_csv(table, index=False, na_rep="NA")
+    pilot.open(table)
+    page = pilot.window.page("data")
+
+    def banners():
+        return sum("“NA”" in label.text() for label in page.notices.findChildren(QLabel) if label.isVisible())
+
+    assert banners() == 1
+    button(page, "Show each").click()
+    pilot.settle()
+    assert 1 < banners() < 10

@@ -1,12 +1,15 @@
 """A scored file keeps its input's form, and scores the same again."""
 
 import csv
+import gzip
 import io
 from codecs import BOM_UTF8
 
 import numpy as np
 import openpyxl
 import pandas as pd
+import polars as pl
+import pyarrow as pa
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -14,7 +17,7 @@ from hypothesis import strategies as st
 import workbench
 from tests.support import synthetic
 from workbench.core.scoring import sheets
-from workbench.core.scoring.batch import score_file
+from workbench.core.scoring.batch import score_file, score_frame
 from workbench.core.table import limits
 
 GRADES = {"east": "++", "north": "=1+1", "south": "-ve", "west": "@home"}
@@ -108,3 +111,29 @@ def test_one_person_takes_one_slot_and_ties_are_said():
     assert frame.patient_id[found.decision == "yes"].nunique() == 30 == (found.decision == "yes").sum()
     assert any("tie" in note for note in found.attrs["notes"])
     assert "no “patient_id”" in model.predict(frame[["sex"]]).attrs["notes"][-1]
+
+
+def test_a_gzipped_file_holds_what_the_plain_one_does_and_is_known_again(score, monkeypatch):
+    monkeypatch.setattr(limits, "PIECE", 4200)
+    text = FRAME.to_csv(index=False)
+    for _ in range(2):  # the second replaces the first, as the workbench's own
+        assert gzip.decompress(score(text, "scored.csv.gz")) == score(text)
+
+
+def test_parquet_keeps_the_inputs_types_and_a_misshapen_rows_place(score, monkeypatch):
+    monkeypatch.setattr(limits, "PIECE", 4200)
+    header, *lines = FRAME.to_csv(index=False).splitlines()
+    text = "\n".join([header, *lines[:9], "1,2", *lines[9:]])
+    found = pd.read_parquet(io.BytesIO(score(text, "scored.parquet")))
+    expected = pd.read_csv(io.BytesIO(score(text)))
+    pd.testing.assert_series_equal(found.probability, expected.probability)
+    assert found.warning[9].startswith("not scored")
+    typed = pd.read_parquet(io.BytesIO(score(FRAME.to_parquet(), "scored.parquet")))
+    pd.testing.assert_frame_equal(typed[FRAME.columns], FRAME)
+
+
+@pytest.mark.parametrize("convert", [pl.from_pandas, pa.table], ids=["Polars", "Arrow"])
+def test_another_librarys_table_is_scored_as_one_of_its_own(deliverables, convert):
+    expected, scored = (score_frame(deliverables.scorer, frame) for frame in (FRAME, convert(FRAME)))
+    assert type(scored) is type(convert(FRAME))
+    pd.testing.assert_frame_equal(scored.to_pandas(), expected)

@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from workbench.core.project.project import Project
 from workbench.core.reading import column_from_cells, find_changes, read_pasted, set_missing_marks, set_type
 from workbench.core.table import Cells, ColumnSpec, ColumnType, texts_of
 
@@ -158,3 +159,10 @@ def test_notices_of_one_kind_are_one_notice():
     read = table(**{f"x{place}": ["1.5", "NA", "2.5", "4"] * 3 for place in range(20)})
     (notice,) = read.notices
     assert "“NA”" in notice.message and "19 other columns" in notice.message
+
+
+def test_the_codes_of_every_column_come_back_together():
+    read = table(**{name: [*map(str, range(20, 60)), "999"] for name in "abc"})
+    (notice,) = read.notices
+    assert [part.column for part in notice.parts] == ["a", "b", "c"]
+    assert [each.values.max() for each in Project(read).remedied(notice.remedies[0]).table.columns[:3]] == [999] * 3

@@ -183,8 +183,7 @@ def _choice_notices(column: Column) -> Iterator[Notice]:
 def sentinel_notices(column: Column, noun: str = "row") -> Iterator[Notice]:
     """Numbers that may be codes, but stand too near the other values to be read as missing unasked."""
     known = column.values[~column.missing] if column.type.is_numeric else np.empty(0)
-    certain = missing_codes(known) if len(known) else []  # still there only because the analyst kept them
-    for extreme in {known.max(), known.min()}.difference(certain) if len(known) else ():
+    for extreme in {known.max(), known.min()} if len(known) else ():
         text = f"{extreme:.15g}"
         if not re.fullmatch(r"-1|-9|-?9{2,}(\.9+)?", text):
             continue
@@ -196,7 +195,7 @@ def sentinel_notices(column: Column, noun: str = "row") -> Iterator[Notice]:
             stands_out = extreme < -1 or count > 2 * (rest < 1).sum() + 1
         else:
             stands_out = abs(extreme) > 2 * np.abs(rest).max()
-        if stands_out:
+        if stands_out and extreme not in missing_codes(known):  # such a code is here because the analyst kept it
             message = (
                 f"“{column.name}” is {text} in {counted(count, noun)}, apart from its other "
                 "values. That often stands for “unknown” or “does not apply”."

@@ -1,5 +1,6 @@
 """Scoring a file or a DataFrame."""
 
+import warnings
 from collections import Counter
 from collections.abc import Collection, Sequence
 from contextlib import ExitStack
@@ -165,4 +166,12 @@ def score_frame(scorer: Scorer, frame: Frame, with_reasons: bool = False) -> Fra
         kind = source.kinds[source.header.index(target.column)] or kind
     scored["decision"] = scored["decision"].map(typed_classes(target.classes, kind))
     scored.attrs["notes"] = [*scorer.cautions, *rows.notes, *notes]
-    return scored
+    return scored if isinstance(frame, pd.DataFrame) else _like(frame, scored)
+
+
+def _like(frame: Frame, scored: pd.DataFrame) -> Frame:
+    """As a table of the frame's own library. That has no place for notes, so they become warnings."""
+    for note in scored.attrs["notes"]:
+        warnings.warn(note, stacklevel=4)
+    table = pa.Table.from_pandas(scored, preserve_index=False).replace_schema_metadata()
+    return type(frame)(table) if type(frame).__module__.startswith("polars") else table

@@ -16,6 +16,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))
 _WHOLE = re.compile(r"(-?(?:0|[1-9]\d*))[.,](?:00?|0{4,})|(-?\d)\.000")
 _GUARDED = re.compile(r"""="(.*)"|'(\d+)""")  # how spreadsheets are told to keep leading zeros
 _DISARMED = re.compile(r"'(?= ?[=+@-].*(?<!')$)")  # and to take a formula for text, as in a scored file
+_MOST_SORTED = 200_000
 _NUMBERS = re.compile(r"((?:^-)?\d{1,15}(?:\.\d+)?)")
 
 
@@ -80,8 +81,11 @@ def find_identifiers(cells: Cells, marks: Sequence[str]) -> tuple[Sequence[str],
     """As `find_levels`, for texts that may be a million: only padding is dropped, and short comes first."""
     trimmed = Cells(pc.ascii_trim_whitespace(cells.texts))
     trimmed = trimmed if trimmed.texts.equals(cells.texts) else trimmed.distinct()
-    keys = pa.table({"length": pc.binary_length(trimmed.texts), "text": trimmed.texts})
-    order = pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
+    if len(trimmed.texts) == len(cells) > _MOST_SORTED:  # they group no rows, so nothing depends on their order
+        order = np.arange(len(cells))
+    else:
+        keys = pa.table({"length": pc.binary_length(trimmed.texts), "text": trimmed.texts})
+        order = pc.sort_indices(keys, [(name, "ascending") for name in keys.column_names]).to_numpy()
     order = order[~trimmed.among(["", *marks])[order]]
     codes = np.full(len(trimmed.texts), -1, np.int32)
     codes[order] = np.arange(len(order))

@@ -1,6 +1,5 @@
 """Messages that stand beside their cause, with the buttons that mend it."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Literal
@@ -20,7 +19,6 @@ type Tone = Literal["info", "good", "warning", "bad"]
 type Action = tuple[str, Callable[[], object]]
 _MORE = 5  # notices at a time; more would push the page out of sight
 _LONGEST_BUTTON = 260  # pixels of text
-_COMMAND_LINE_HINT = re.compile(r" \(--[a-z-]+\)|, or with --[^.]+")
 
 
 class Glyph(QWidget):
@@ -63,7 +61,7 @@ class Banner(QFrame):
         return self._buttons.count() > 0
 
     def say(self, text: str, tone: Tone = "info", actions: Iterable[Action] = ()) -> None:
-        self.label.setText(_COMMAND_LINE_HINT.sub("", text))
+        self.label.setText(text)
         self._glyph.set(tone, "accent" if tone == "info" else tone)
         restyle(self, "tone", tone)
         clear(self._buttons)

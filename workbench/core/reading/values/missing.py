@@ -63,8 +63,9 @@ def missing_codes(values: Floats, rows: Ints | None = None) -> list[float]:
     if not any(is_missing_code(end(values)) for end in (np.fmin.reduce, np.fmax.reduce)):
         return []
     is_known = ~np.isnan(values)
-    distinct, places = np.unique(values[is_known], return_inverse=True)
-    counts = np.bincount(places, None if rows is None else rows[is_known])
+    distinct, counts = np.unique(values[is_known], return_counts=True)
+    if rows is not None and rows.max() > 1:
+        counts = np.bincount(np.searchsorted(distinct, values[is_known]), rows[is_known])
     lows = len(list(takewhile(is_missing_code, distinct[distinct < 0][:_MOST_CODES])))
     highs = len(list(takewhile(is_missing_code, distinct[distinct > 0][::-1][:_MOST_CODES])))
     if distinct[-1] == 77:  # a code only beside 88 or 99

@@ -85,9 +85,9 @@ class Quantities:
 
     def commonest_unit(self) -> str:
         rows = Counter[str]()
-        for form, count in zip(self.forms, self.shapes.counts.tolist(), strict=True):
+        for index, form in enumerate(self.forms):
             if form and form.unit:
-                rows[form.unit] += count
+                rows[form.unit] += int(self.shapes.counts[index])
         return max(sorted(rows), key=rows.__getitem__, default="")
 
     def evident_unit(self) -> str:
