@@ -2,6 +2,9 @@
 
 from workbench.core.base.errors import InputError
 from workbench.version import __version__
-lazy from workbench.api import load, run  # the window and the commands must not wait for these
 
-__all__ = ["InputError", "__version__", "load", "run"]
+# The window and the commands must not wait for these.
+lazy from workbench.api.analysis import Analysis
+lazy from workbench.api.functions import load, run
+
+__all__ = ["Analysis", "InputError", "__version__", "load", "run"]

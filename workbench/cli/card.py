@@ -5,11 +5,12 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.cli.card_options import add_card_arguments, text_from_arguments
-from workbench.cli.overwriting import add_overwrite_argument
+from workbench.core.workflow.deployment import Deployment
+from workbench.command import run_command
+from workbench.cli.outputs import add_card_arguments, add_overwrite_argument
+from workbench.core.card.options import read_card_text
 from workbench.core.base.errors import InputError
 from workbench.core.destinations import CARD, check_destination
-from workbench.core.workflow.opened import Deliverables, load_project
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,14 +20,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    deliverables = load_project(arguments.project)
+    deployment = Deployment.load(arguments.project)
     for path in arguments.out:
-        check_destination(path, CARD, [arguments.project], deliverables.checksum, arguments.overwrite)
-    for caution in deliverables.cautions:
+        check_destination(path, CARD, [arguments.project], deployment.checksum, arguments.overwrite)
+    for caution in deployment.cautions:
         print(f"Warning: {caution}", file=sys.stderr)
-    if text := text_from_arguments(arguments):
-        if deliverables.project is None:
-            raise InputError("This project was saved without the data, so its card is fixed. Leave out --card-text.")
-        deliverables = Deliverables(replace(deliverables.project, card_text=deliverables.project.card_text | text))
-    deliverables.write_card(*arguments.out, overwrite=True)
+    if text := read_card_text(arguments.card_text):
+        deployment = deployment.with_card_text(text)
+    deployment.write_card(arguments.out, run_command, overwrite=True)
     return 0

@@ -5,7 +5,8 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
 from typing import Any
 
-from workbench.cli.reading import add_reading_arguments, read_from_arguments
+from workbench.core.workflow.table_request import TableRequest
+from workbench.cli.reading import add_reading_arguments
 from workbench.core.presentation.formats import amount, counted
 from workbench.core.reading import find_changes, require_settled, sentinel_notices
 from workbench.core.table import (
@@ -28,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    table = read_from_arguments(arguments)
+    table = TableRequest.among(vars(arguments)).read(arguments.file)
     require_settled(table)
     sentinels = (notice for column in table.having(Role.FEATURE) for notice in sentinel_notices(column))
     table = replace(table, notices=(*table.notices, *sentinels))

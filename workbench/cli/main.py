@@ -11,9 +11,11 @@ from importlib import import_module
 from io import TextIOWrapper
 from pathlib import Path
 
+from workbench.command import option
 from workbench.core.base.errors import InputError
 from workbench.version import __version__
 lazy from workbench.core.base.lists import write_list
+lazy from workbench.gui import app
 
 COMMANDS = {
     "inspect": "show how a file is read",
@@ -24,7 +26,7 @@ COMMANDS = {
     "self-test": "try the whole job once, to check an installation",
 }
 BAD_INPUT, INTERRUPTED = 2, 130
-_REMEDY_OPTIONS = {"merge_classes": "--merge-classes", "drop_class": "--drop-classes"}
+_WORDS = {"date_order": ("day-first", "month-first"), "decimal": ("point", "comma")}  # the answers to a question
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -41,7 +43,7 @@ def main(words: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except InputError as error:
-        return _refuse(str(error) + _ways_out(error))
+        return _refuse(_error_text(error))
     except OSError as error:
         return _refuse(f"{error.filename}: {error.strerror}." if error.filename else str(error))
     except MemoryError:
@@ -75,17 +77,13 @@ def _window(words: Sequence[str]) -> int:
         parser.error(f"“{words[0]}” is not a command. The commands are: {', '.join(COMMANDS)}.")
     if arguments.file and not arguments.file.exists():
         raise InputError(f"There is no file “{arguments.file}”. Check its name and folder.")
-    return import_module("workbench.gui.app").main(arguments.file)
+    return app.main(arguments.file)
 
 
-def _ways_out(error: InputError) -> str:
-    options = [
-        shlex.join([_REMEDY_OPTIONS[remedy.action], write_list(remedy.values)])
-        for remedy in error.remedies
-        if remedy.action in _REMEDY_OPTIONS
-    ]
-    settings = ", ".join(f"--{setting.replace('_', '-')}" for setting in error.settings)
-    return (f" ({settings})" if settings else "") + (f" For example: {' or '.join(options)}" if options else "")
+def _error_text(error: InputError) -> str:
+    options = (" or ".join(f"{option(each)} {word}" for word in _WORDS[each]) if each in _WORDS else option(each) for each in error.settings)
+    examples = (shlex.join([option(setting), write_list(values)]) for setting, values in error.examples)
+    return error.worded(", ".join(options), " or ".join(examples))
 
 
 def _refuse(message: str) -> int:

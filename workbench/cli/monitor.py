@@ -6,8 +6,10 @@ from argparse import ArgumentParser, Namespace
 from itertools import chain
 from pathlib import Path
 
-from workbench.cli.overwriting import add_overwrite_argument
-from workbench.cli.reading import add_dialect_arguments, options_from_arguments
+from workbench.core.workflow.deployment import Deployment
+from workbench.core.workflow.table_request import FileRequest
+from workbench.cli.outputs import add_overwrite_argument
+from workbench.cli.reading import add_dialect_arguments
 from workbench.cli.terminal import grid_lines
 from workbench.core.base.files import write_file
 from workbench.core.destinations import REPORT, check_destination
@@ -19,7 +21,6 @@ from workbench.core.monitoring.document import (
     performance_grids,
 )
 from workbench.core.presentation.documents.rendering import to_html
-from workbench.core.workflow.opened import load_project
 
 ALARM = 3
 
@@ -38,11 +39,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    project = load_project(arguments.project)
+    project = Deployment.load(arguments.project)
     if arguments.report:
         inputs = arguments.project, arguments.file
         check_destination(arguments.report, REPORT, inputs, project.checksum, arguments.overwrite)
-    monitoring = project.monitoring(arguments.file, options_from_arguments(arguments))
+    monitoring = project.monitoring(arguments.file(arguments))
     if arguments.report:
         write_file(arguments.report, to_html(monitoring_document(monitoring)).encode())
     if arguments.json:

@@ -4,9 +4,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from typing import get_args
 
+from workbench.core.workflow.request import ROLE_SETTINGS
+from workbench.command import option
 from workbench.core.base.errors import InputError
 from workbench.core.base.lists import read_list
-from workbench.core.card.command import ROLE_OPTIONS
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.models.settings import Value
@@ -26,11 +27,11 @@ _ROLE_HELP = {
 def add_plan_arguments(parser: ArgumentParser) -> None:
     default = Plan()
     group = parser.add_argument_group("target and split")
-    for role, option in ROLE_OPTIONS.items():
+    for role, setting in ROLE_SETTINGS.items():
         group.add_argument(
-            option, action="append", default=[], required=role is Role.TARGET, metavar="COL", help=_ROLE_HELP[role]
+            option(setting), action="append", default=[], required=role is Role.TARGET, metavar="COL", help=_ROLE_HELP[role]
         )
-    for option, metavar, purpose in (
+    for name, metavar, purpose in (
         (
             "--positive",
             "VALUE",
@@ -39,7 +40,7 @@ def add_plan_arguments(parser: ArgumentParser) -> None:
         ("--merge-classes", "A,B", "treat these classes as one; may be repeated"),
         ("--drop-classes", "A,B", "leave out the rows of these classes"),
     ):
-        group.add_argument(option, action="append", default=[], metavar=metavar, help=purpose)
+        group.add_argument(name, action="append", default=[], metavar=metavar, help=purpose)
     group.add_argument(
         "--split",
         choices=get_args(Splitting.__value__),
@@ -58,7 +59,7 @@ def add_plan_arguments(parser: ArgumentParser) -> None:
 
     group = parser.add_argument_group("models")
     group.add_argument(
-        "--models", default=",".join(DEFAULT_MODELS), metavar="NAME,NAME", help=f"among {', '.join(CATALOGUE)}"
+        "--models", metavar="NAME,NAME", help=f"among {', '.join(CATALOGUE)}"
     )
     group.add_argument("--set", action="append", default=[], metavar="MODEL.SETTING=VALUE", help="fix a setting")
     group.add_argument(
@@ -66,46 +67,3 @@ def add_plan_arguments(parser: ArgumentParser) -> None:
     )
     group.add_argument("--calibration", choices=get_args(Calibration.__value__), default=default.calibration)
     group.add_argument("--exact", action="store_true", help="take no shortcut, however long it takes")
-
-
-def with_roles(table: Table, arguments: Namespace) -> Table:
-    taken = dict.fromkeys(arguments.ignore, "--ignore") | dict.fromkeys(arguments.use, "--use")
-    for role, option in ROLE_OPTIONS.items():
-        names = getattr(arguments, option.removeprefix("--").replace("-", "_"))
-        for name in names:
-            if taken.setdefault(name, option) != option:
-                raise InputError(f"“{name}” is given to both {taken[name]} and {option}. A column has one role.")
-        table = set_role(table, list(dict.fromkeys(names)), role) if names else table
-    return table
-
-
-def plan_from_arguments(arguments: Namespace) -> Plan:
-    plan = Plan(
-        positive=tuple(arguments.positive),
-        merged_classes=tuple(tuple(read_list(listed)) for listed in arguments.merge_classes),
-        dropped_classes=tuple(value for listed in arguments.drop_classes for value in read_list(listed)),
-        drop_duplicates=arguments.drop_duplicates,
-        test_size=arguments.test_size,
-        comparison=arguments.comparison,
-        seed=arguments.seed,
-        models=tuple(name.strip().lower() for name in read_list(arguments.models)),
-        settings=_settings(arguments.set),
-        metric=arguments.metric,
-        calibration=arguments.calibration,
-        exact=arguments.exact,
-        split=arguments.split,
-    )
-    if idle := [name for name in plan.settings if name not in plan.models]:
-        raise InputError(f"--set names {idle[0]}, which is not trained. Add it to --models.")
-    return plan
-
-
-def _settings(entries: Sequence[str]) -> dict[str, dict[str, Value]]:
-    settings: dict[str, dict[str, Value]] = {}
-    for entry in entries:
-        key, equals, value = entry.partition("=")
-        model, dot, name = key.strip().partition(".")
-        if not (equals and dot):
-            raise InputError(f"--set takes MODEL.SETTING=VALUE, such as knn.k=15, not “{entry}”.")
-        settings.setdefault(model.lower(), {})[name] = value
-    return settings

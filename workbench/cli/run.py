@@ -6,11 +6,14 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.cli.card_options import add_card_arguments, text_from_arguments
-from workbench.cli.overwriting import add_overwrite_argument
-from workbench.cli.plan import add_plan_arguments, plan_from_arguments, with_roles
-from workbench.cli.policy import add_policy_arguments, policy_from_arguments
-from workbench.cli.reading import add_reading_arguments, read_from_arguments
+from workbench.command import run_command
+from workbench.cli.outputs import add_card_arguments, add_overwrite_argument
+from workbench.core.workflow.execution import analyse, start, write_outputs
+from workbench.core.workflow.request import Request
+from workbench.core.study.study import Study
+from workbench.cli.plan import add_plan_arguments
+from workbench.cli.policy import add_policy_arguments
+from workbench.cli.reading import add_reading_arguments
 from workbench.cli.terminal import summary_lines
 from workbench.core.base.errors import InputError
 from workbench.core.base.lists import read_list
@@ -25,8 +28,6 @@ from workbench.core.study.estimate import exact_seconds
 from workbench.core.study.sealing import dates_of
 from workbench.core.study.training import training
 from workbench.core.table import Role, Table
-lazy from workbench.core.workflow.earlier import Holdings, read_holdings, with_looks_of
-lazy from workbench.core.workflow.opened import Deliverables, check_project_destination
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -57,7 +58,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    project = analyse(arguments)
+    request = Request.among(vars(arguments))
+    project = start(request, arguments.file)
+    if request.exact and (seconds := exact_seconds(project.development(), project.plan)) > 30:
+        print(f"With no shortcuts, training takes roughly {formats.duration(seconds)}.", file=sys.stderr)
+    project = analyse(request, project, _show_progress)
     if arguments.json:
         print(json.dumps(run_json(project), indent=2, allow_nan=False))
     else:
@@ -65,66 +70,11 @@ def main(arguments: Namespace) -> int:
     for notice in (*project.notices, *project.decision.messages):
         if notice.severity == "warning" or not arguments.json:
             print(f"{'Warning' if notice.severity == 'warning' else 'Note'}: {notice.message}", file=sys.stderr)
-    for note in write_outputs(project, arguments):
+    for note in write_outputs(request, project, run_command):
         print(f"Note: {note}", file=sys.stderr)
     return 0
 
 
-def analyse(arguments: Namespace, table: Table | None = None) -> Project:
-    """Of the file in the arguments, unless a table is given."""
-    project = _checked(arguments, table)
-    if arguments.save:
-        planned = Holdings.planned(project, arguments.without_data, read_holdings(arguments.save))
-        check_project_destination(arguments.save, planned, (), arguments.overwrite)
-    if arguments.exact and (seconds := exact_seconds(project.development(), project.plan)) > 30:
-        print(f"With no shortcuts, training takes roughly {formats.duration(seconds)}.", file=sys.stderr)
-    for study in training(project.table, project.plan, Progress(), scheduler=arguments.scheduler):
-        if study.pending and sys.stderr.isatty():
-            print(f"Training: {', '.join(study.pending)} to go", file=sys.stderr)
-    project = project.with_study(study)
-    if arguments.select:
-        project = replace(project, chosen=study[arguments.select].name)
-    project = project.tested() if arguments.final_test else project
-    return with_looks_of(read_holdings(arguments.save), project) if arguments.save else project
-
-
-def write_outputs(project: Project, arguments: Namespace) -> list[str]:
-    """To destinations that `analyse` has checked. Gives what the user should know of them."""
-    if not (arguments.card or arguments.save):
-        return []
-    deliverables = Deliverables(project)
-    saved = deliverables.without_data(arguments.allow_training_rows) if arguments.without_data else deliverables
-    if arguments.card:
-        deliverables.write_card(*arguments.card, overwrite=True)
-    if arguments.save:
-        saved.save(arguments.save, overwrite=True)
-    return list(saved.handover.changes) if saved.handover else []
-
-
-def _checked(arguments: Namespace, table: Table | None) -> Project:
-    """The untrained analysis. Whatever can be refused without training is refused here."""
-    plan, text = plan_from_arguments(arguments), text_from_arguments(arguments)
-    if arguments.final_test and not (plan.test_size or arguments.partition):
-        raise InputError("--final-test needs a test set, and --test-size is 0. Leave one of the two out.")
-    choices = (*plan.models, *arguments.score_column)
-    if arguments.select and arguments.select.removesuffix(" (column)") not in choices:
-        raise InputError(f"--select “{arguments.select}” is not among those compared: {', '.join(choices)}.")
-    if arguments.without_data and not arguments.save:
-        raise InputError("--without-data says how to save. Name the project with --save.")
-    require_distinct([arguments.save, *dict.fromkeys(arguments.card)])
-    for path, kind in [*((path, CARD) for path in arguments.card), (arguments.save, PROJECT)]:
-        if path:
-            check_destination(path, kind, [Path(arguments.file)], overwrite=arguments.overwrite)
-    table = with_roles(read_from_arguments(arguments, table), arguments)
-    policy = policy_from_arguments(arguments, define_target(table.having(Role.TARGET)[0], plan).classes)
-    if policy.capacity:
-        require_dates(policy.capacity, dates_of(table))
-    subgroups = tuple(_subgroup(table, entry) for entry in arguments.subgroup)
-    return Project(table, plan, policy=policy, subgroups=subgroups, card_text=text).logged("Opened the table")
-
-
-def _subgroup(table: Table, entry: str) -> tuple[str, ...]:
-    names = [entry] if entry in table else read_list(entry)
-    if len(names) not in (1, 2):
-        raise InputError(f"--subgroup takes one column, or two to cross such as sex,age_band, not “{entry}”.")
-    return tuple(table[name].name for name in names)
+def _show_progress(study: Study) -> None:
+    if study.pending and sys.stderr.isatty():
+        print(f"Training: {', '.join(study.pending)} to go", file=sys.stderr)

@@ -45,7 +45,7 @@ def main(path: Path | str | None = None) -> int:
 
     def begin() -> None:
         WarmUp(window.state.jobs)
-        window.files.begin(Path(path) if path else None)
+        window.files.opener.begin(Path(path) if path else None)
 
     sys.excepthook = lambda *error: window.show_crash("".join(traceback.format_exception(*error)))
     signal.signal(signal.SIGINT, signal.SIG_DFL)

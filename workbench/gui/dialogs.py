@@ -9,6 +9,10 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+TABLES = (
+    "*.csv *.tsv *.tab *.txt *.data *.gz *.zip *.zst *.xz *.bz2 *.xlsx *.xlsm *.xls *.xlsb *.ods *.parquet *.feather "
+    "*.sav *.zsav *.dta *.sas7bdat *.xpt *.arff *.db *.sqlite *.sqlite3"
+)
 _MOST_RECENT = 8
 _UNSAFE_IN_NAMES = str.maketrans(dict.fromkeys('<>:"/\\|?*\n', "-"))
 

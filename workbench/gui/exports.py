@@ -14,7 +14,7 @@ from workbench.core.presentation.spreadsheet import delimited
 from workbench.gui import dialogs
 from workbench.gui.jobs import Work
 from workbench.gui.state import State
-lazy from workbench.core.workflow.opened import Deliverables
+lazy from workbench.core.workflow.deployment import Deployment
 
 type Rows = Iterable[Sequence[object]]
 _KINDS = {"csv": TABLE, "png": PNG, "svg": SVG, "html": REPORT}
@@ -41,9 +41,8 @@ def save(widget: QWidget, name: str, suffix: str, content: Callable[[], bytes]) 
 
 
 def write(state: State, path: Path, work: Work, kind: Kind = CARD) -> None:
-    source, training = state.source_file, ""
-    if state.handover or state.project:
-        training = (state.handover or Deliverables(state.project)).checksum
+    source, content = state.source_file, state.project or state.handover
+    training = Deployment(content).checksum if content else ""
 
     def start() -> None:
         state.jobs.run(path, work, lambda _: state.tell(f"Saved {path.name}."), title=f"Saving {path.name}")

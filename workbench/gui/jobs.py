@@ -9,6 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
+from workbench.gui.errors import error_text
 from workbench.core.base.errors import InputError
 from workbench.core.base.libraries import library
 from workbench.core.base.progress import Cancelled, Progress
@@ -149,7 +150,7 @@ class Jobs(QObject):
         except Cancelled:
             pass
         except InputError as error:
-            message = str(error)
+            message = error_text(error)
         except OSError as error:
             message = f"{error.strerror}: {error.filename}" if error.filename else str(error)
         except MemoryError:

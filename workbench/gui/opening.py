@@ -1,40 +1,100 @@
-"""What opening a file does, off the window's thread. It is imported there too, since it loads all of the core."""
+"""Opening a table, a project or a recovery copy in the window."""
 
-from collections.abc import Mapping
-from dataclasses import replace
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QDateTime
+from PySide6.QtWidgets import QWidget
+
 from workbench.core.base.progress import Progress
-from workbench.core.project.project import Look, Project, warm
-from workbench.core.reading import read_pasted, read_table, set_role, with_choices_of
-from workbench.core.samples import Sample, read_sample
-from workbench.core.storage.archive import is_project
-from workbench.core.table import ReadOptions, Role, Table, propose_target
-from workbench.core.workflow.opened import Deliverables, load_project
+from workbench.core.samples import Sample
+from workbench.core.table import AUTOMATIC, ReadOptions
+from workbench.gui import dialogs
+from workbench.gui.jobs import CANCELLED
+from workbench.gui.recovery import Recovery, remove_copy
+from workbench.gui.saving import Saver
+from workbench.gui.state import State
+from workbench.gui.widgets import Banner
+lazy from workbench.core.project.looks import Look
+lazy from workbench.core.project.project import Project
+lazy from workbench.core.storage.handover import Handover
+lazy from workbench.core.storage.project_file import is_project
+lazy from workbench.core.workflow.deployment import Deployment
+lazy from workbench.core.workflow.opening import open_project
 
 
-def read_source(source: Path | str, options: ReadOptions, progress: Progress, old: Table | None = None) -> Table:
-    """With the choices made in an `old` reading of it, and failing those with the likeliest target."""
-    table = (
-        read_table(source, options, progress) if isinstance(source, Path) else read_pasted(source, options, progress)
-    )
-    table = with_choices_of(old, table) if old else table
-    target = propose_target(table)
-    return set_role(table, [target], Role.TARGET) if target else table
+class Opener:
+    def __init__(self, window: QWidget, state: State, banner: Banner, recovery: Recovery, saver: Saver) -> None:
+        self._window, self._state, self._banner, self._recovery, self._saver = window, state, banner, recovery, saver
+        self._looks: dict[str, tuple[Look, ...]] = {}  # by checksum: closing a file does not make its test rows unseen
+        state.open_requested.connect(self.open)
+        state.changed.connect(self._remember_looks)
 
+    def begin(self, path: Path | None) -> None:
+        if copy := self._recovery.abandoned():
+            when = QDateTime.fromSecsSinceEpoch(int(copy.stat().st_mtime)).toString("yyyy-MM-dd HH:mm")
+            actions = [("Recover it", partial(self._recover, copy)), ("Discard it", partial(self._give_up, copy))]
+            self._banner.say(f"The workbench stopped with unsaved work, last kept at {when}.", "warning", actions)
+        if path:
+            self.open(path)
 
-def opened(
-    what: Path | str | Sample, options: ReadOptions, progress: Progress, seen: Mapping[str, tuple[Look, ...]]
-) -> Deliverables:
-    """`seen` has the looks at each file's test rows by its checksum: opening it again does not make them unseen."""
-    if isinstance(what, Path) and is_project(what):
-        deliverables = load_project(what, progress)
-        if (project := deliverables.project) is None:
-            return deliverables
-        if project.study:
-            warm(project.study)
-        own = [replace(look, when="") for look in project.looks]
-        unsaved = [look for look in seen.get(project.table.checksum, ()) if replace(look, when="") not in own]
-        return Deliverables(replace(project, looks=(*unsaved, *project.looks))) if unsaved else deliverables
-    table = read_sample(what, progress) if isinstance(what, Sample) else read_source(what, options, progress)
-    return Deliverables(Project(table, looks=seen.get(table.checksum, ())).logged("Opened the table"))
+    def open(self, what: Path | str | Sample | None = None, options: ReadOptions = AUTOMATIC) -> None:
+        if what is None:
+            kinds = f"Tables and projects ({dialogs.TABLES} *.cwb);;All files (*)"
+            what = dialogs.ask_open(self._window, "Open", kinds)
+        if what is not None:
+            self._saver.confirm_discard(partial(self._load, what, options))
+
+    def close(self) -> None:
+        self._state.begin(None)
+
+    def _load(self, what: Path | str | Sample, options: ReadOptions, then: Callable[[], object] | None = None) -> None:
+        state = self._state
+        source = what.path if isinstance(what, Sample) else what
+
+        def work(progress: Progress) -> tuple[Project | Handover, Path | None]:
+            path = what if isinstance(what, Path) and is_project(what) else None
+            return open_project(what, options, progress, self._looks), path
+
+        def finish(found: tuple[Project | Handover, Path | None]) -> None:
+            content, path = found
+            state.begin(content, None if path else source, path)
+            state.go("apply" if state.handover else "models" if state.is_trained else "data")
+            if state.project:  # without the data, the Apply page shows every caution itself
+                shown = [notice.message for notice in state.checks]
+                if cautions := [each for each in Deployment(content).cautions if each not in shown]:
+                    self._banner.say(" ".join(cautions), "warning")
+            if then:
+                then()
+            elif isinstance(what, Path):
+                dialogs.remember_file(what)
+
+        def fail(message: str) -> None:
+            if message == CANCELLED:
+                return
+            if isinstance(source, str) or (source.is_file() and source.suffix.lower() != ".cwb"):
+                state.unread = source, options
+                state.go("start")
+                state.changed.emit()
+            state.refused.emit(message)
+
+        name = source.name if isinstance(source, Path) else "the pasted table"
+        state.jobs.run("open", work, finish, title=f"Opening {name}", failed=fail)
+
+    def _recover(self, copy: Path) -> None:
+        def keep() -> None:
+            self._state.path = self._state.saved = None
+            self._recovery.adopt(copy)
+            self._state.changed.emit()
+
+        self._saver.confirm_discard(partial(self._load, copy, AUTOMATIC, keep))
+
+    def _give_up(self, copy: Path) -> None:
+        remove_copy(copy)
+        self._banner.hide()
+        self.begin(None)
+
+    def _remember_looks(self) -> None:
+        if (project := self._state.project) and project.looks:
+            self._looks[project.source.checksum] = project.looks

@@ -8,7 +8,7 @@ from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
 from workbench.core.base.progress import Progress
 from workbench.gui.state import State
-lazy from workbench.core.workflow.opened import Deliverables
+lazy from workbench.core.storage.project_file import write_project
 
 _QUIET_SECONDS = 10
 _CELLS_A_SECOND = 200_000  # a larger table is copied less often
@@ -64,10 +64,11 @@ class Recovery(QObject):
             )
 
     def _write(self) -> None:
-        deliverables = Deliverables(self._state.project)
+        project = self._state.project
 
         def work(progress: Progress) -> None:
-            self._claimed(lambda path: deliverables.save(path, progress, private=True, overwrite=True))
+            assert project
+            self._claimed(lambda path: write_project(path, project, progress, private=True))
 
         if self._state.is_unsaved:
             self._state.jobs.run(

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from workbench.core.workflow.deployment import Deployment
+from workbench.command import run_command
+from workbench.core.workflow.saving import save_project
 from workbench.core.card.options import CARD_FORMATS
 from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.reading import read_table
 from workbench.core.samples import SAMPLES
 from workbench.core.scoring.batch import score_file
 from workbench.core.scoring.sheets import SHEET_FORMATS
-from workbench.core.workflow.opened import Deliverables
 from workbench.gui.pilot import piloted
 from workbench.gui.steps import STEPS
 
@@ -37,17 +39,17 @@ def self_test(folder: Path) -> Iterator[str]:
         yield "drew every page, and ran the final test"
 
         before = state.project.scored.probabilities
-        Deliverables(state.project).save(saved)
+        save_project(state.project, saved)
         pilot.open(saved)
         _require((state.project.scored.probabilities == before).all(), "the reopened project differs")
         yield "saved and reopened the project"
 
-        deliverables, rows = Deliverables(state.project), len(state.project.table)
+        deployment, rows = Deployment(state.project), len(state.project.table)
         for suffix in SHEET_FORMATS:
             scored = folder / f"scored{suffix}"
-            score_file(deliverables.scorer, sample.path, scored)
+            score_file(deployment.scorer, sample.path, scored)
             _require(len(read_table(scored)) == rows, f"{scored.name} has lost rows")
-        _require(not deliverables.monitoring(sample.path).drifted, "the sample has drifted from itself")
+        _require(not deployment.monitoring(sample.path).drifted, "the sample has drifted from itself")
         yield f"scored and monitored {rows:,} rows"
 
         accented = "name;größe\n" + "Zürich;1,5\nKöln;2,5\n" * 5
@@ -56,7 +58,7 @@ def self_test(folder: Path) -> Iterator[str]:
         yield "read a file in a Windows code page"
 
         cards = [folder / f"card{suffix}" for suffix in CARD_FORMATS]
-        deliverables.write_card(*cards)
+        deployment.write_card(cards, run_command)
         _require(all(card.stat().st_size for card in cards), "a card is empty")
         yield f"wrote {', '.join(card.name for card in cards)}"
 

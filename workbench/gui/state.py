@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
+from workbench.gui.errors import error_text
 from workbench.core.base.errors import InputError
 from workbench.core.base.notices import Notice, Remedy
 from workbench.core.base.progress import Progress
@@ -19,12 +20,13 @@ from workbench.gui.jobs import CANCELLED, Jobs
 lazy from workbench.core.decision.policy import Policy
 
 # These load NumPy, which the start page must not wait for.
-lazy from workbench.core.project.project import Project, warm
+lazy from workbench.core.project.project import Project
+lazy from workbench.core.project.remedies import remedied
+lazy from workbench.core.project.run import warm
+lazy from workbench.core.storage.handover import Handover
 lazy from workbench.core.study.development import Development
 lazy from workbench.core.study.study import Study
-lazy from workbench.core.study.training import training
 lazy from workbench.core.table import Table
-lazy from workbench.core.workflow.opened import Deliverables
 
 type Change = Callable[[Project], Project]
 type Source = Path | str  # a table's file, or its pasted text
@@ -46,8 +48,9 @@ class State(QObject):
         super().__init__(parent)
         self.jobs, self.history = Jobs(self), History["Project"]()
         self.project: Project | None = None
-        self.handover: Deliverables | None = None  # a project that was saved without its data
+        self.handover: Handover | None = None  # a project that was saved without its data
         self.source: Source | None = None
+        self.path: Path | None = None  # of the project, once it is saved
         self.unread: tuple[Source, ReadOptions] | None = None  # what last failed to open
         self.saved: Project | None = None
         self.development: Development | None = None  # of the present table and plan, trained or not
@@ -87,7 +90,7 @@ class State(QObject):
     def checks(self) -> tuple[Notice, ...]:
         """What stands in the way of training, or else what the checks of the development rows found."""
         if self.problem:
-            return (Notice("cannot_train", str(self.problem), severity="warning", remedies=self.problem.remedies),)
+            return (Notice("cannot_train", error_text(self.problem), severity="warning", remedies=self.problem.remedies),)
         if self.project and self.project.study and not self.is_stale:
             return self.project.study_notices
         return self.development.notices if self.development else ()
@@ -107,14 +110,15 @@ class State(QObject):
         else:
             self.refused.emit("The clipboard holds no table. Copy its rows, with their names, and paste again.")
 
-    def begin(self, deliverables: Deliverables, source: Source | None = None) -> None:
+    def begin(self, content: Project | Handover | None, source: Source | None = None, path: Path | None = None) -> None:
         self.jobs.cancel_all()
         self.history, self._slow_changes, self._developed = History(), [], ()
-        self.project = self.saved = deliverables.project
+        self.project = self.saved = content if isinstance(content, Project) else None
+        self.handover = content if isinstance(content, Handover) else None
         self._has_agreed = False
-        self.handover, self.source, self.unread = deliverables if deliverables.handover else None, source, None
+        self.source, self.path, self.unread = source, path, None
         self.opened.emit()
-        self.set(deliverables.project)
+        self.set(self.project)
 
     def set(self, project: Project | None) -> None:
         """Without an entry in the history."""
@@ -132,12 +136,12 @@ class State(QObject):
         try:
             changed = change(self.project)
         except InputError as error:
-            self.refused.emit(str(error))
+            self.refused.emit(error_text(error))
             return self.changed.emit()
         if may_ask and self._costs_independence(changed):
             self.withheld.emit()
             return self._ask(questions.CHANGE, partial(self._edit_as_agreed, label, change))
-        is_new = self.history.record(label, replace(self.project, study=None, final=None), merge)
+        is_new = self.history.record(label, replace(self.project, runs=()), merge)
         self.edited.emit()
         return self.set(changed.logged(label) if is_new else changed)
 
@@ -181,7 +185,7 @@ class State(QObject):
 
         def finish(new: Project) -> None:
             self._slow_changes.clear()
-            parts = {name: getattr(new, name) for name in ("table", "plan", "subgroups")}
+            parts = {name: getattr(new, name) for name in ("source", "plan", "subgroups")}
             changed = {name: part for name, part in parts.items() if part is not getattr(base, name)}
             self.edit(label, lambda project: replace(project, **changed))
 
@@ -195,10 +199,10 @@ class State(QObject):
         )
 
     def edit_table(self, label: str, change: Callable[[Table], Table]) -> None:
-        self.edit_slowly(label, lambda project: project.with_table(change(project.table)))
+        self.edit_slowly(label, lambda project: project.with_source(change(project.source)))
 
     def remedy(self, remedy: Remedy) -> None:
-        self.edit_slowly("Apply a remedy", lambda project: project.remedied(remedy))
+        self.edit_slowly("Apply a remedy", lambda project: remedied(project, remedy))
 
     def undo(self) -> None:
         self._travel(self.history.undo, self.history.redo)
@@ -209,7 +213,7 @@ class State(QObject):
     def _travel(self, step: Change, back: Change | None = None) -> None:
         """Given the way `back`, it asks before leaving what was tested."""
         assert self.project
-        reached = step(replace(self.project, study=None, final=None))
+        reached = step(replace(self.project, runs=()))
         changed = self.project.restored(reached)
         if back and self._costs_independence(changed):
             back(reached)
@@ -228,8 +232,8 @@ class State(QObject):
         def finish(tested: Project) -> None:
             now = self.project
             assert now
-            final, log = tested.final if now.study is tested.study else None, (*now.log, tested.log[-1])
-            self.set(replace(now, final=final, looks=(*now.looks, tested.looks[-1]), log=log))
+            now = now.with_run(final=tested.final) if now.study is tested.study else now
+            self.set(replace(now, looks=(*now.looks, tested.looks[-1]), log=(*now.log, tested.log[-1])))
 
         self._has_agreed = False
         self.jobs.run(TESTING, self.project.tested, finish, title="Running the final test")
@@ -245,7 +249,7 @@ class State(QObject):
         before, scheduler, history = self.project, self.scheduler, self.history
 
         def work(progress: Progress) -> Generator[Study]:
-            for study in training(before.table, before.plan, progress, before.study, scheduler):
+            for study in before.training(progress, scheduler):
                 warm(study)
                 yield study
 
@@ -254,13 +258,7 @@ class State(QObject):
             if before.study and not before.study.pending:  # a whole comparison is not given up for part of one
                 rules = self.project if self.history is history else before  # the new study may have reset them
                 self.history = history
-                self.project = replace(
-                    self.project,
-                    study=before.study,
-                    final=before.final,
-                    policy=rules.policy,
-                    scenarios=rules.scenarios,
-                )
+                self.project = replace(self.project, runs=before.runs, policy=rules.policy, scenarios=rules.scenarios)
             (self.told if message == CANCELLED else self.refused).emit(message)
             self.set(self.project)
 

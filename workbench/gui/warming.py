@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, QTimer
 from workbench.gui.jobs import Jobs
 from workbench.gui.steps import STEPS
 
-_CORE = ("workbench.gui.opening",)
+_CORE = tuple(f"workbench.core.workflow.{name}" for name in ("opening", "saving", "deployment", "reproducing"))
 _FITTING = ("sklearn.tree", "sklearn.svm", "scipy.optimize")
 
 

@@ -116,7 +116,7 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self._may_close:
             commit_typing()
-            self.files.confirm_discard(self.close_now)
+            self.files.saver.confirm_discard(self.close_now)
         event.setAccepted(self._may_close)
 
     def close_now(self) -> None:

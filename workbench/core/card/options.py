@@ -1,6 +1,6 @@
 """What the analyst chooses about a card: its formats, and the text that only they can write."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -34,7 +34,9 @@ PROMPTS = {
 }
 
 
-def checked_text(text: Mapping[str, str]) -> dict[str, str]:
+def read_card_text(entries: Iterable[str]) -> dict[str, str]:
+    """Each is FIELD=TEXT."""
+    text = {key.strip().replace("-", "_"): value for key, _, value in (entry.partition("=") for entry in entries)}
     if unknown := [key for key in text if key not in PROMPTS]:
         raise InputError(f"The card has no field “{unknown[0]}”. Its fields are: {', '.join(PROMPTS)}.")
-    return dict(text)
+    return text

@@ -1,20 +1,22 @@
-"""The whole analysis as one immutable value: what the window shows, undoes and saves."""
+"""The source, the choices, the runs and the looks at the test set, as one immutable value."""
 
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
+from typing import Any
 
 from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Notice, Remedy
+from workbench.core.base.notices import Notice
 from workbench.core.base.progress import Progress
 from workbench.core.decision.decide import Decision, decide
 from workbench.core.decision.editing import with_capacity
 from workbench.core.decision.policy import EVEN_ODDS, Policy, Scenario
 from workbench.core.evaluation.plots import Series
 from workbench.core.evaluation.scored import Scored
-from workbench.core.reading import set_missing_marks, set_role, with_codes_kept
-from workbench.core.study.classes import define_target
+from workbench.core.project.looks import Look, settings_digest, uncounted
+from workbench.core.project.run import Run
+from workbench.core.reading import set_role
 from workbench.core.study.development import Development, develop
 from workbench.core.study.final import FinalTest, final_test
 from workbench.core.study.fingerprint import fingerprint
@@ -22,7 +24,7 @@ from workbench.core.study.near_perfect import near_perfect_notices
 from workbench.core.study.plan import Plan
 from workbench.core.study.returning import Cohort, cohort_notices, find_cohorts
 from workbench.core.study.study import BASELINE, Result, Study
-from workbench.core.study.training import train
+from workbench.core.study.training import train, training
 from workbench.core.table import Role, Table
 
 
@@ -32,31 +34,35 @@ class Event:
     what: str  # never a cell's value
 
 
-@dataclass(frozen=True)
-class Look:
-    """One reading of a test set, with the settings that it was read under."""
-
-    when: str
-    model: str
-    plan: Plan
-    policy: Policy
-    threshold: float | None
-    rows: int
-
-
 @dataclass(frozen=True, eq=False)
 class Project:
-    table: Table
+    source: Table  # where types and roles are edited
     plan: Plan = field(default_factory=Plan)
-    study: Study | None = None
+    runs: tuple[Run, ...] = ()  # the last is the current one, and so far the only one that is kept
     chosen: str | None = None  # overrides the leader
     policy: Policy = field(default_factory=Policy)
     scenarios: tuple[Scenario, ...] = ()
     subgroups: tuple[tuple[str, ...], ...] = ()  # each is one column, or two that are crossed
     card_text: dict[str, str] = field(default_factory=dict)
-    final: FinalTest | None = None  # of this study; the model and policy may have been changed since
     looks: tuple[Look, ...] = ()
     log: tuple[Event, ...] = ()
+
+    @property
+    def table(self) -> Table:
+        """What is split, learned from and shown."""
+        return self.source
+
+    @property
+    def run(self) -> Run | None:
+        return self.runs[-1] if self.runs else None
+
+    @property
+    def study(self) -> Study | None:
+        return self.run.study if self.run else None
+
+    @property
+    def final(self) -> FinalTest | None:
+        return self.run.final if self.run else None
 
     @property
     def model(self) -> str | None:
@@ -157,33 +163,29 @@ class Project:
     def logged(self, what: str) -> Project:
         return replace(self, log=(*self.log, Event(_now(), what)))
 
-    def with_table(self, table: Table) -> Project:
+    def with_source(self, table: Table) -> Project:
         """Choices that name a column or a class are dropped when it goes."""
-        before, after = ((column := each.only(Role.TARGET)) and column.name for each in (self.table, table))
+        before, after = ((column := each.only(Role.TARGET)) and column.name for each in (self.source, table))
         plan = self.plan if before == after else replace(self.plan, positive=(), merged_classes=(), dropped_classes=())
         subgroups = tuple(names for names in self.subgroups if all(name in table and name != after for name in names))
-        return replace(self, table=table, plan=plan, subgroups=subgroups)
+        return replace(self, source=table, plan=plan, subgroups=subgroups)
 
-    def with_trained_classes(self) -> Project:
-        """For a saved analysis: its positive class is named in its plans, if the default is now the other one."""
-        study = self.study
-        if study is None or study.plan.positive or not (target := study.development.target).positive:
-            return self
-        with suppress(InputError):  # the target column may have been changed since
-            if define_target(self.table[target.column], study.plan).members == target.members[::-1]:
-                is_same_aim = self.table[target.column].role is Role.TARGET and not self.plan.positive
-                plan = replace(self.plan, positive=target.members[1]) if is_same_aim else self.plan
-                return replace(
-                    self, plan=plan, study=replace(study, plan=replace(study.plan, positive=target.members[1]))
-                )
-        return self
+    def with_role(self, names: Sequence[str], role: Role) -> Project:
+        return self.with_source(set_role(self.source, names, role))
+
+    def with_run(self, **changes: Any) -> Project:
+        """With these fields of the current run replaced."""
+        return replace(self, runs=(*self.runs[:-1], replace(self.runs[-1], **changes)))
+
+    def with_looks(self, earlier: Sequence[Look]) -> Project:
+        """Counting the looks that another project took at the same data."""
+        lacking = uncounted(earlier, self.looks)
+        return replace(self, looks=(*lacking, *self.looks)) if lacking else self
 
     def with_study(self, study: Study) -> Project:
-        """The final test stays while it measured this very model; a policy while its classes and dates do."""
-        old, final = self.study, self.final
-        if old and final and not (final.model in study and study[final.model] is old[final.model]):
-            final = None
-        new = replace(self, study=study, final=final)
+        """A policy stays while its classes and dates do."""
+        old, run = self.study, self.run.followed_by(study, _now()) if self.run else Run(study, when=_now())
+        new = replace(self, runs=(run,))
         if old and old.development.target != study.development.target:
             new = replace(new, policy=Policy(), scenarios=())
         if new.policy.capacity and new.policy.capacity.per != "cases" and study[BASELINE].scored.time is None:
@@ -199,6 +201,10 @@ class Project:
             return new
         return replace(new, policy=replace(self.policy, threshold=Policy().threshold))
 
+    def training(self, progress: Progress, scheduler: str = "") -> Iterator[Study]:
+        """The study as each model finishes, for `with_study`."""
+        return training(self.table, self.plan, progress, self.study, scheduler)
+
     def trained(self, progress: Progress | None = None, scheduler: str = "") -> Project:
         return self.with_study(train(self.table, self.plan, progress, self.study, scheduler))
 
@@ -210,50 +216,14 @@ class Project:
         if self.final and not self.changed_since_test:
             return self
         final = final_test(self.table, study, model, self.policy, progress)
-        look = Look(_now(), model, self.plan, self.policy, final.decision.threshold, len(final.rows))
-        seen = replace(self, final=final, looks=(*self.looks, look))
+        digest, threshold = settings_digest(self.plan, self.policy), final.decision.threshold
+        look = Look(_now(), model, len(final.rows), digest, study.source, self.plan, self.policy, threshold)
+        seen = replace(self.with_run(final=final), looks=(*self.looks, look))
         return seen.logged(f"Looked at the test set with {model} (look {len(seen.looks)})")
 
     def restored(self, earlier: Project) -> Project:
         """For undo and redo, which take back choices: never training, and never a look at the test set."""
-        return replace(earlier, study=self.study, final=self.final, looks=self.looks, log=self.log)
-
-    def remedied(self, remedy: Remedy) -> Project:
-        plan, column, values = self.plan, remedy.column or "", remedy.values
-        match remedy.action:
-            case "set_role":
-                return self.with_table(set_role(self.table, [column, *values[1:]], Role(values[0])))
-            case "add_missing_mark":
-                marks = self.table[column].spec.missing_marks + values
-                return self.with_table(set_missing_marks(self.table, column, marks))
-            case "remove_missing_mark":
-                marks = tuple(mark for mark in self.table[column].spec.missing_marks if mark not in values)
-                return self.with_table(set_missing_marks(self.table, column, marks))
-            case "keep_missing_codes":
-                return self.with_table(with_codes_kept(self.table))
-            case "set_split":
-                plan = replace(plan, split="random" if values[0] == "random" else "auto")
-            case "drop_duplicates":
-                plan = replace(plan, drop_duplicates=True)
-            case "drop_class":
-                positive = tuple(value for value in plan.positive if value not in values)
-                plan = replace(plan, positive=positive, dropped_classes=plan.dropped_classes + values)
-            case "merge_classes":
-                plan = replace(plan, merged_classes=(*plan.merged_classes, values))
-            case "set_test_size":
-                plan = replace(plan, test_size=float(values[0]))
-            case "flex_logistic":
-                logistic = plan.settings.get("logistic", {}) | {"splines": "yes", "interactions": "yes"}
-                plan = replace(plan, models=(*plan.models, "logistic"), settings=plan.settings | {"logistic": logistic})
-        return replace(self, plan=plan)
-
-
-def warm(study: Study) -> None:
-    """Do now, off the window's thread, what a drag or the choice of a model would otherwise wait for."""
-    study.warm()
-    for result in study.candidates:
-        near_perfect_notices(study.development, result)
-        find_cohorts(study.development, result.scored, on_test=False)
+        return replace(earlier, runs=self.runs, looks=self.looks, log=self.log)
 
 
 def _now() -> str:

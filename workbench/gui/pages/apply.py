@@ -6,6 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.core.workflow.deployment import Deployment
 from workbench.core.base.progress import Progress
 from workbench.core.decision import wording
 from workbench.core.destinations import SCORED, check_destination
@@ -25,10 +26,9 @@ from workbench.core.scoring.batch import Tally, score_file
 from workbench.core.scoring.scorer import NOT_FINAL
 from workbench.core.scoring.sheets import SHEET_FORMATS
 from workbench.core.table import AUTOMATIC, ReadOptions
-from workbench.core.workflow.opened import Deliverables
 from workbench.gui import dialogs, exports, theme
 from workbench.gui.charts.view import ChartView
-from workbench.gui.files import TABLES
+from workbench.gui.dialogs import TABLES
 from workbench.gui.listing import show_rows
 from workbench.gui.page import Page
 from workbench.gui.reading_form import ReadingForm
@@ -61,7 +61,8 @@ class ApplyPage(Page):
         super().__init__(state)
         self.path: Path | None = None
         self.monitoring: Monitoring | None = None
-        self._project, self._options = Deliverables(), AUTOMATIC
+        self._deployment: Deployment | None = None
+        self._options = AUTOMATIC
         self._sheets: tuple[str, ...] = ()
         self.view, self.choose = Segmented("View", _VIEWS), Button("Choose a file…", self._choose, "primary")
         self._file, self._model, self.unfinished = ElidedLabel(style="strong"), Label(style="muted"), Banner()
@@ -92,7 +93,7 @@ class ApplyPage(Page):
         add(self.body, self.unfinished, source, (self._views, 1))
 
     def reset(self) -> None:
-        self.path, self._project, self._options = None, Deliverables(), AUTOMATIC
+        self.path, self._deployment, self._options = None, None, AUTOMATIC
         self._clear()
 
     def _clear(self) -> None:
@@ -113,9 +114,10 @@ class ApplyPage(Page):
             project.is_stale,
         )
         if self.differs("project", basis, self.state.handover, self.path, self._options):
-            self._project = self.state.handover or Deliverables(project)
+            self._deployment = Deployment(self.state.handover or self.project)
             self._clear()
-        deliverables, scorer = self._project, self._project.scorer
+        assert self._deployment
+        deployment, scorer = self._deployment, self._deployment.scorer
         rule = wording.rule_sentence(scorer.rule, scorer.target.classes, scorer.is_probability)
         self._model.setText(f"{scorer.label}{', exactly as in the final test' if scorer.is_final else ''}. {rule}")
         step = "models" if scorer.is_stale else "card"
@@ -126,9 +128,9 @@ class ApplyPage(Page):
         self.score.setEnabled(bool(self.path))
         self.contacts.setVisible(bool(scorer.rule.policy.capacity))
         self._views.show_view(self.view.value)
-        if self.view.value == "monitor" and self.path and self.differs("monitoring", deliverables):
+        if self.view.value == "monitor" and self.path and self.differs("monitoring", deployment):
             self.finding.hide()
-            work = partial(deliverables.monitoring, self.path, self._options)
+            work = partial(deployment.monitoring, self.path, self._options)
             self.compute("monitoring", work, self._show_monitoring, title=f"Checking {self.path.name}")
 
     def _choose(self) -> None:
@@ -153,8 +155,8 @@ class ApplyPage(Page):
         self.invalidate()
 
     def _score(self) -> None:
-        source, scorer, training = self.path, self._project.scorer, self.state.source_file
-        assert source
+        assert self.path and self._deployment
+        source, scorer, training = self.path, self._deployment.scorer, self.state.source_file
         kinds = ";;".join(f"{name} (*{suffix})" for suffix, name in SHEET_FORMATS.items())
         if not (output := dialogs.ask_save(self, "Save the scored rows", f"{source.stem} scored.csv", kinds)):
             return

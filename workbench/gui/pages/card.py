@@ -8,6 +8,7 @@ from PySide6.QtCore import QRect, QSignalBlocker, Qt
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from workbench.command import run_command
 from workbench.core.base.progress import Progress
 from workbench.core.card.card import Evidence, ModelCard, gather_evidence, model_card
 from workbench.core.card.export import write_card
@@ -114,14 +115,14 @@ class CardPage(Page):
 
     def _card(self) -> Callable[[Progress], ModelCard]:
         """The card as it now stands, to be made off this thread. Its slow part is kept while only the text changes."""
-        if self.state.handover:
-            return self.state.handover.card
+        if handover := self.state.handover:
+            return lambda _: handover.card
         project = self.project
 
         def make(progress: Progress) -> ModelCard:
             kept = self._evidence
             if kept is None or kept[0] != _basis(project):
-                kept = self._evidence = _basis(project), gather_evidence(project, progress)
+                kept = self._evidence = _basis(project), gather_evidence(project, run_command, progress)
             return model_card(project, kept[1])
 
         return make

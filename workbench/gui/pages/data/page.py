@@ -10,7 +10,7 @@ from workbench.core.presentation import formats
 from workbench.core.reading import ask, merged_notices, set_format, set_kept_apart, set_role
 from workbench.core.table import Column, ReadOptions, Role, Table
 from workbench.gui import theme
-from workbench.gui.opening import read_source
+from workbench.core.workflow.opening import read_source
 from workbench.gui.page import Page
 from workbench.gui.pages.data.editor import ColumnEditor
 from workbench.gui.pages.data.preview import Preview
@@ -211,7 +211,7 @@ class DataPage(Page):
         self.state.jobs.run(
             "edit",
             lambda progress: read_source(source, options, progress, old),
-            lambda table: self.state.edit("Read the file again", lambda project: project.with_table(table)),
+            lambda table: self.state.edit("Read the file again", lambda project: project.with_source(table)),
             title="Reading the file again",
         )
 

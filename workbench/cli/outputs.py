@@ -1,10 +1,9 @@
-"""The options that `run` and `card` share."""
+"""The options of the commands that write files."""
 
-from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
-from workbench.core.card.options import CARD_FORMATS, PROMPTS, checked_text
+from workbench.core.card.options import CARD_FORMATS, PROMPTS
 
 
 def add_card_arguments(parser: Any, option: str) -> None:
@@ -16,6 +15,7 @@ def add_card_arguments(parser: Any, option: str) -> None:
     parser.add_argument("--card-text", action="append", default=[], metavar="FIELD=TEXT", help=fields)
 
 
-def text_from_arguments(arguments: Namespace) -> dict[str, str]:
-    entries = (entry.partition("=") for entry in arguments.card_text)
-    return checked_text({key.strip().replace("-", "_"): text for key, _, text in entries})
+def add_overwrite_argument(parser: Any) -> None:
+    parser.add_argument(
+        "--overwrite", action="store_true", help="even replace a file of another kind, or a fuller project"
+    )

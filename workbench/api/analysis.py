@@ -1,0 +1,154 @@
+"""What `workbench.run` and `workbench.load` give."""
+
+import contextlib
+import html
+import warnings
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+lazy import pandas as pd
+
+from workbench.api.errors import naming_keywords
+from workbench.command import run_command
+from workbench.core.base.errors import InputError
+from workbench.core.card.card import ModelCard
+from workbench.core.evaluation.metrics import METRICS
+from workbench.core.monitoring.document import monitoring_json
+from workbench.core.project.project import Project
+from workbench.core.scoring.batch import score_frame
+from workbench.core.scoring.scorer import CHANGED, Scorer
+from workbench.core.scoring.target_type import typed_classes
+from workbench.core.storage.handover import Handover
+from workbench.core.workflow.deployment import Deployment
+from workbench.core.workflow.saving import save_project
+from workbench.core.workflow.table_request import FileRequest, Rows
+lazy from workbench.api.classifier import Classifier
+
+_PACKAGE = str(Path(__file__).parent)
+
+
+class Analysis:
+    """A project with its figures, its card and its chosen model. `workbench.run` and `workbench.load` make one.
+
+    Wherever it takes `rows`, they are a path or a pandas, Polars or Arrow table. `reading` takes the keywords of
+    `workbench.run` that say how a file is read, from `encoding` to `keep_last_rows`.
+    """
+
+    def __init__(self, content: Project | Handover) -> None:
+        self._deployment = Deployment(content)
+
+    def __repr__(self) -> str:
+        return f"<Analysis: {self._description}>"
+
+    def _repr_html_(self) -> str:
+        is_trained = self.handover or (self.project and self.project.model)
+        table = self.leaderboard.to_html(float_format="{:.3f}".format, na_rep="") if is_trained else ""
+        # The classes keep a notebook from reading dollar signs in names as mathematics.
+        return f'<div class="tex2jax_ignore mathjax_ignore"><p>{html.escape(self._description)}</p>{table}</div>'
+
+    @property
+    def _description(self) -> str:
+        if self.project and not self.project.model:
+            return f"{self.project.source.name}, not trained"
+        scorer = self.scorer
+        state = ("tested" if scorer.is_final else "not tested") + (", without the data" if self.handover else "")
+        return f"{scorer.label} predicting “{scorer.target.column}”, {state}"
+
+    @property
+    def project(self) -> Project | None:
+        """The core's own value, which may change between releases. None without the data."""
+        return content if isinstance(content := self._deployment.content, Project) else None
+
+    @property
+    def handover(self) -> Handover | None:
+        """The same, for a project without the data."""
+        return content if isinstance(content := self._deployment.content, Handover) else None
+
+    @property
+    def scorer(self) -> Scorer:
+        """The same, for the chosen model and its rule."""
+        return self._deployment.scorer
+
+    @property
+    def cautions(self) -> list[str]:
+        """What whoever uses the model must be told."""
+        return self._deployment.cautions
+
+    @property
+    def figures(self) -> dict[str, Any]:
+        """What `workbench run --json` prints."""
+        return self._deployment.figures
+
+    @property
+    def leaderboard(self) -> pd.DataFrame:
+        """Each model's development figures and the baseline's, best first."""
+        figures = self.figures
+        results = {name: each for name, each in figures["models"].items() if "error" not in each}
+        board = pd.DataFrame.from_dict(results | {"baseline": figures["baseline"]}, orient="index")
+        board = board[list(METRICS)].astype(float).assign(selected=board.index == figures["selected"])
+        metric = figures["metric"]
+        return board.sort_values(metric, ascending=not METRICS[metric].higher_is_better, kind="stable")
+
+    def card(self) -> ModelCard:
+        """The model card, which a notebook shows."""
+        return self._deployment.card(run_command)
+
+    @naming_keywords()
+    def write_card(self, *paths: str | PathLike[str], overwrite: bool = False) -> None:
+        """Each as .html, .pdf, .md or .json, by its ending. `overwrite` even replaces a file of another kind."""
+        self._deployment.write_card([Path(path) for path in paths], run_command, overwrite)
+
+    @naming_keywords()
+    def save(self, path: str | PathLike[str], *, overwrite: bool = False) -> None:
+        """As a .cwb file. `overwrite` even replaces a file of another kind, or a fuller project."""
+        save_project(self._deployment.content, Path(path), overwrite=overwrite)
+
+    @naming_keywords()
+    def without_data(self, allow_training_rows: bool = False) -> Analysis:
+        """Only what scoring, monitoring and the card need. A model that keeps training rows must be allowed to."""
+        return Analysis(self._deployment.without_data(run_command, allow_training_rows))
+
+    @naming_keywords()
+    def predict(self, rows: Rows, reasons: bool = False, **reading: Any) -> pd.DataFrame:
+        """The columns that `workbench score` adds, on a pandas table's own index. `reasons` adds three for each row."""
+        warn_of(self.cautions)
+        return score_frame(self.scorer, rows, reasons, FileRequest.of(reading).options)
+
+    @naming_keywords()
+    def monitor(self, rows: Rows, **reading: Any) -> dict[str, Any]:
+        """What `workbench monitor --json` prints."""
+        warn_of(self.cautions)
+        return monitoring_json(self._deployment.monitoring(rows, FileRequest.of(reading).options))
+
+    @property
+    def classes_(self) -> np.ndarray:
+        """The classes as values of the target's type, sorted as scikit-learn expects. The positive may come first."""
+        return np.array(sorted(self._classes.values()))
+
+    def predict_proba(self, rows: Rows, **reading: Any) -> np.ndarray:
+        """A row for each case, and a column for each of `classes_`."""
+        if not self.scorer.is_probability:
+            raise InputError(f"{self.scorer.label} is a score, not a probability. Use predict.")
+        scored, classes = self.predict(rows, **reading), self._classes
+        if len(classes) == 2:
+            probabilities = np.column_stack([1 - scored["probability"], scored["probability"]])
+        else:
+            probabilities = scored[[f"probability_{name}" for name in classes]].to_numpy()
+        return probabilities[:, np.argsort(list(classes.values()))]
+
+    @property
+    def classifier(self) -> Classifier:
+        """The chosen model as a scikit-learn estimator, whose `predict` gives only the decisions."""
+        return Classifier(self)
+
+    @property
+    def _classes(self) -> dict[str, Any]:
+        return typed_classes(self.scorer.target.classes, self.scorer.target_kind)
+
+
+def warn_of(cautions: list[str]) -> None:
+    for caution in cautions:
+        if caution != CHANGED:  # using what was tested is no fault
+            warnings.warn(caution, skip_file_prefixes=(_PACKAGE, contextlib.__file__))

@@ -1,0 +1,16 @@
+"""What a saved project holds, as far as replacing it goes."""
+
+from dataclasses import dataclass
+
+from workbench.core.project.looks import Look
+
+
+@dataclass(frozen=True)
+class Contents:
+    checksum: str  # of the training file
+    columns: frozenset[str] = frozenset()  # empty without the data
+    has_data: bool = False
+    is_trained: bool = True
+    has_text: bool = False
+    has_scenarios: bool = False
+    looks: tuple[Look, ...] = ()

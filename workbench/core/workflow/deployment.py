@@ -1,0 +1,101 @@
+"""A project in use: scoring, monitoring and the card, which are the same with the data and without."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from workbench.core.base.destinations import CARD, check_destination
+from workbench.core.base.errors import InputError
+from workbench.core.base.progress import Progress
+from workbench.core.card.card import Command, ModelCard, gather_evidence, model_card
+from workbench.core.card.export import write_card
+from workbench.core.monitoring.check import Monitoring, monitor, monitored_specs
+from workbench.core.monitoring.reference import Reference
+from workbench.core.project.json_figures import run_json
+from workbench.core.project.project import Project
+from workbench.core.reading import joined
+from workbench.core.scoring.new_rows import NewRows
+from workbench.core.scoring.scorer import Scorer, cautions
+from workbench.core.scoring.understanding import is_open_ended
+from workbench.core.storage.handover import Handover, hand_over
+from workbench.core.storage.project_file import read_project
+from workbench.core.table import AUTOMATIC, ReadOptions
+from workbench.core.workflow.table_request import Rows
+
+HOLDS_ROWS = "{} works by keeping training rows, so a file with this model holds their values even without the data."
+
+
+@dataclass(frozen=True, eq=False)
+class Deployment:
+    content: Project | Handover
+
+    @classmethod
+    def load(cls, path: Path) -> Deployment:
+        return cls(read_project(path, Progress()))
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        return self.content.scorer if isinstance(self.content, Handover) else Scorer.of(self.content)
+
+    @cached_property
+    def reference(self) -> Reference:
+        return self.content.reference if isinstance(self.content, Handover) else Reference.of(self.content, self.scorer)
+
+    @property
+    def checksum(self) -> str:
+        """The training file's SHA-256."""
+        return self.scorer.checksum if isinstance(self.content, Handover) else self.content.source.checksum
+
+    @property
+    def cautions(self) -> list[str]:
+        """What whoever opens or uses the project must be told."""
+        if isinstance(project := self.content, Handover):
+            return self.scorer.cautions
+        predictor = project.as_tested().result.predictor if project.model else None
+        return cautions(predictor, project.is_stale, project.changed_since_test)
+
+    @property
+    def figures(self) -> dict[str, Any]:
+        return self.content.card.figures if isinstance(self.content, Handover) else run_json(self.content)
+
+    def card(self, command: Command, progress: Progress | None = None) -> ModelCard:
+        if isinstance(self.content, Handover):
+            return self.content.card
+        return model_card(self.content, gather_evidence(self.content, command, progress or Progress()))
+
+    def with_card_text(self, text: dict[str, str]) -> Deployment:
+        if isinstance(self.content, Handover):
+            message = "This project was saved without the data, so its card is fixed. Leave the text out."
+            raise InputError(message, settings=("card_text",))
+        return Deployment(replace(self.content, card_text=self.content.card_text | text))
+
+    def write_card(self, paths: Sequence[Path], command: Command, overwrite: bool = False) -> None:
+        """Each in the format that its ending names."""
+        for path in paths:
+            check_destination(path, CARD, (), self.checksum, overwrite)
+        card = self.card(command)
+        for path in paths:
+            write_card(card, path)
+
+    def monitoring(self, rows: Rows, options: ReadOptions = AUTOMATIC, progress: Progress | None = None) -> Monitoring:
+        specs, progress = monitored_specs(self.scorer, self.reference), progress or Progress()
+        new = NewRows(rows, self.scorer, specs, options, progress)
+        table = joined(new.chunks(allows_drift=True), Path(rows).name if isinstance(rows, str | Path) else "")
+        found = monitor(self.scorer, self.reference, table, progress)
+        return replace(found, notes=(*self.cautions, *new.notes, *found.notes))
+
+    def without_data(
+        self, command: Command, allow_training_rows: bool = False, progress: Progress | None = None
+    ) -> Handover:
+        if self.scorer.holds_rows and not allow_training_rows:
+            message = f"{HOLDS_ROWS.format(self.scorer.label)} Choose another model, or allow training rows."
+            raise InputError(message, settings=("allow_training_rows",))
+        if isinstance(project := self.content, Handover):
+            return project
+        table = project.trained_study.development.table
+        names = (spec.name for spec in self.scorer.specs if is_open_ended(table[spec.name], withholds_rare=True))
+        scorer = replace(self.scorer, open_ended=tuple(names))
+        handover = hand_over(project, scorer, self.reference, self.card(command, progress))
+        return replace(handover, looks=tuple(look.without_settings() for look in project.looks))
