@@ -3,9 +3,9 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from workbench import Analysis
 from workbench.core.presentation.documents.rendering import to_pictures
 from workbench.core.samples import SAMPLES
-from workbench.core.workflow.opened import Deliverables
 from workbench.gui import theme
 from workbench.gui.pilot import Pilot, piloted
 
@@ -42,9 +42,9 @@ def hospital(pilot: Pilot) -> None:
         card.fields[key].setPlainText(text)
     card.test.click()
     shoot(pilot, "card")
-    deliverables = Deliverables(state.project)
-    deliverables.write_card(DOCS / "sample-card.pdf")
-    (PICTURES / "sample-card.png").write_bytes(to_pictures(deliverables.card().document, 96)[0])
+    analysis = Analysis(state.project)
+    analysis.write_card(DOCS / "sample-card.pdf")
+    (PICTURES / "sample-card.png").write_bytes(to_pictures(analysis.card().document, 96)[0])
 
 
 def wine(pilot: Pilot) -> None:

@@ -3,6 +3,7 @@
 import workbench
 from tests.benchmarks.measuring import WORKBENCH, apart, process, show, timed
 from tests.benchmarks.tables import table
+from workbench import Analysis
 from workbench.core.base.progress import Progress
 from workbench.core.card.export import write_card
 from workbench.core.card.options import CARD_FORMATS
@@ -12,7 +13,6 @@ from workbench.core.project.project import Project
 from workbench.core.reading import read_table, set_role
 from workbench.core.scoring.batch import score_file
 from workbench.core.table import Role
-from workbench.core.workflow.opened import Deliverables
 
 
 def from_python(path):
@@ -26,14 +26,14 @@ def from_python(path):
     project = step("train", Project(set_role(rows, ["y"], Role.TARGET)).trained)
     step("intervals", uncertainty, project.scored, project.decision)
     step("importance", importance, project.study, project.model, Progress())
-    deliverables = Deliverables(step("final test", project.tested))
-    card = step("card content", deliverables.card)
+    analysis = Analysis(step("final test", project.tested))
+    card = step("card content", analysis.card)
     for suffix in CARD_FORMATS:
         step(f"card as {suffix}", write_card, card, path.with_suffix(suffix))
-    step("save", deliverables.save, saved)
-    deliverables = step("reopen", workbench.load, saved)
-    step("score", score_file, deliverables.scorer, path, path.with_suffix(".scored.csv"))
-    step("monitor", deliverables.monitor, path)
+    step("save", analysis.save, saved)
+    analysis = step("reopen", workbench.load, saved)
+    step("score", score_file, analysis.scorer, path, path.with_suffix(".scored.csv"))
+    step("monitor", analysis.monitor, path)
     return seconds
 
 

@@ -37,7 +37,7 @@ def soak():
                 pilot.window.page("models").cancel.click()
             for step in ["decide"] if cycle % 3 else STEPS:
                 pilot.visit(step)
-            pilot.window.files.close()
+            pilot.window.files.opener.close()
             pilot.settle()
             if cycle % 40 == 0:
                 counts = {"threads": own.num_threads(), "widgets": len(QApplication.allWidgets())}

@@ -93,9 +93,9 @@ def session(path):
         for step in ("decide", "boundaries", "explain", "subgroups", "card"):
             watch.step(step.title(), window.go, step)
         watch.step("final test", window.page("card").test.click)
-        window.files.path = Path(folder) / "study.cwb"
-        watch.step("save", window.files.save)
-        watch.step("reopen", pilot.open, window.files.path)
+        window.state.path = Path(folder) / "study.cwb"
+        watch.step("save", window.files.saver.save)
+        watch.step("reopen", pilot.open, window.state.path)
         page = pilot.visit("apply")
         with (
             patch.object(dialogs, "ask_open", lambda *_: path),

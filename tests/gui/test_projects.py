@@ -11,8 +11,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox
 
 import workbench
+from workbench import Analysis
 from workbench.core.samples import SAMPLES
-from workbench.core.workflow.opened import Deliverables
 from workbench.gui import dialogs
 from workbench.gui.pilot import piloted
 from workbench.gui.widgets import Button
@@ -50,15 +50,15 @@ def test_cancelling_a_new_training_keeps_the_models_the_rule_and_undo(trained):
 def test_closing_and_opening_a_file_again_does_not_unsee_its_test_rows(trained, table):
     trained.visit("card").test.click()
     trained.settle()
-    trained.window.files.close()
+    trained.window.files.opener.close()
     trained.open(table)
     assert trained.window.strip.facts["Test set"] == "Looked at once"
 
 
 def test_reopening_a_project_without_saving_does_not_unsee_its_test_rows(pilot, table, tmp_path):
-    deliverables = workbench.run(table, "outcome", models="lda", save=tmp_path / "study.cwb")
+    analysis = workbench.run(table, "outcome", models="lda", save=tmp_path / "study.cwb")
     pilot.open(tmp_path / "study.cwb")
-    pilot.state.set(deliverables.project.tested())
+    pilot.state.set(analysis.project.tested())
     pilot.open(tmp_path / "study.cwb")
     assert len(pilot.state.project.looks) == 1 and not pilot.state.project.is_independent
 
@@ -117,7 +117,7 @@ def test_a_saved_project_reopens_as_it_was(trained, choose, tmp_path):
     window.close()
     assert window.isVisible() and window.isWindowModified()
     answer(window, Answer.Cancel)
-    window.files.save()
+    window.files.saver.save()
     trained.settle()
     assert not window.isWindowModified() and dialogs.recent_files()[0] == path
     trained.open(SAMPLES[2])
@@ -131,7 +131,7 @@ def test_a_model_that_holds_rows_is_handed_on_only_with_consent(trained, choose,
     choose(tmp_path / "model.cwb")
     for choice in (Answer.Cancel, Answer.Yes):
         assert not (tmp_path / "model.cwb").exists()
-        trained.window.files.save_without_data()
+        trained.window.files.saver.save_without_data()
         answer(trained.window, choice)
         trained.settle()
     trained.open(tmp_path / "model.cwb")
@@ -147,7 +147,7 @@ def test_unsaved_work_is_recovered_after_a_crash(trained, tmp_path):
     assert recovery.abandoned() is None
     shutil.copy(recovery.path, recovery.path.with_name("crashed.cwb"))
     with piloted(tmp_path) as later:
-        later.window.files.begin(None)
+        later.window.files.opener.begin(None)
         later.window.banner.findChild(Button).click()
         later.settle()
         assert later.window.page("models").leaderboard.rows == board and later.state.is_unsaved
@@ -163,13 +163,13 @@ def test_the_window_asks_before_it_replaces_a_fuller_project_and_keeps_its_looks
     for choice in (Answer.Cancel, Answer.Yes):
         assert path.read_bytes() == before
         choose(path)
-        files.save_without_data()
+        files.saver.save_without_data()
         trained.settle()
         answer(trained.window, choice)
         trained.settle()
-    assert len(workbench.load(path).seen) == 1
+    assert len(workbench.load(path).handover.looks) == 1
     choose(path)
-    files.save_as()
+    files.saver.save_as()
     trained.settle()
     assert len(workbench.load(path).project.looks) == len(trained.state.project.looks) == 1
     assert not trained.state.is_unsaved
@@ -177,7 +177,7 @@ def test_the_window_asks_before_it_replaces_a_fuller_project_and_keeps_its_looks
 
 def test_a_stale_project_says_so_and_scoring_spares_its_training_file(pilot, table, choose, tmp_path):
     project = workbench.run(table, "outcome", models="lda").project
-    Deliverables(replace(project, plan=replace(project.plan, seed=5))).save(tmp_path / "study.cwb")
+    Analysis(replace(project, plan=replace(project.plan, seed=5))).save(tmp_path / "study.cwb")
     pilot.open(tmp_path / "study.cwb")
     assert pilot.window.banner.isVisible() and "changed since training" in pilot.window.banner.label.text()
     page, before = pilot.visit("apply"), table.read_bytes()

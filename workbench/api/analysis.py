@@ -15,8 +15,10 @@ from workbench.command import run_command
 from workbench.core.base.errors import InputError
 from workbench.core.card.card import ModelCard
 from workbench.core.evaluation.metrics import METRICS
+from workbench.core.monitoring.check import Monitoring
 from workbench.core.monitoring.document import monitoring_json
 from workbench.core.project.project import Project
+from workbench.core.reading import Frame
 from workbench.core.scoring.batch import score_frame
 from workbench.core.scoring.scorer import CHANGED, Scorer
 from workbench.core.scoring.target_type import typed_classes
@@ -111,8 +113,11 @@ class Analysis:
         return Analysis(self._deployment.without_data(run_command, allow_training_rows))
 
     @naming_keywords()
-    def predict(self, rows: Rows, reasons: bool = False, **reading: Any) -> pd.DataFrame:
-        """The columns that `workbench score` adds, on a pandas table's own index. `reasons` adds three for each row."""
+    def predict(self, rows: Rows, reasons: bool = False, **reading: Any) -> Frame:
+        """The columns that `workbench score` adds. `reasons` adds each row's main three.
+
+        They are a table of the same library as `rows`, with a pandas table's own index. A path gives a pandas table.
+        """
         warn_of(self.cautions)
         return score_frame(self.scorer, rows, reasons, FileRequest.of(reading).options)
 
@@ -120,7 +125,11 @@ class Analysis:
     def monitor(self, rows: Rows, **reading: Any) -> dict[str, Any]:
         """What `workbench monitor --json` prints."""
         warn_of(self.cautions)
-        return monitoring_json(self._deployment.monitoring(rows, FileRequest.of(reading).options))
+        return monitoring_json(self.monitoring(rows, **reading))
+
+    def monitoring(self, rows: Rows, **reading: Any) -> Monitoring:
+        """The core's own value behind `monitor`, which may change between releases."""
+        return self._deployment.monitoring(rows, FileRequest.of(reading).options)
 
     @property
     def classes_(self) -> np.ndarray:
@@ -132,10 +141,10 @@ class Analysis:
         if not self.scorer.is_probability:
             raise InputError(f"{self.scorer.label} is a score, not a probability. Use predict.")
         scored, classes = self.predict(rows, **reading), self._classes
+        names = ["probability"] if len(classes) == 2 else [f"probability_{name}" for name in classes]
+        probabilities = np.column_stack([np.asarray(scored[name], float) for name in names])
         if len(classes) == 2:
-            probabilities = np.column_stack([1 - scored["probability"], scored["probability"]])
-        else:
-            probabilities = scored[[f"probability_{name}" for name in classes]].to_numpy()
+            probabilities = np.hstack([1 - probabilities, probabilities])
         return probabilities[:, np.argsort(list(classes.values()))]
 
     @property

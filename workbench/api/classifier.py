@@ -30,7 +30,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Rows) -> np.ndarray:
         """The decisions of the project's rule, which need not be the likeliest classes."""
-        return self.analysis.predict(X)["decision"].to_numpy()
+        return np.asarray(self.analysis.predict(X)["decision"])
 
     def fit(self, X: Any, y: Any) -> NoReturn:
         """Refused: training needs the split, the checks and the seal of `workbench.run`."""

@@ -2,15 +2,13 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
-from workbench.core.workflow.deployment import Deployment
-from workbench.command import run_command
 from workbench.cli.outputs import add_card_arguments, add_overwrite_argument
+from workbench.command import run_command
+from workbench.core.base.destinations import CARD, check_destination
 from workbench.core.card.options import read_card_text
-from workbench.core.base.errors import InputError
-from workbench.core.destinations import CARD, check_destination
+from workbench.core.workflow.deployment import Deployment
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,10 +5,9 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import asdict, replace
 from typing import Any
 
-from workbench.core.workflow.table_request import TableRequest
 from workbench.cli.reading import add_reading_arguments
 from workbench.core.presentation.formats import amount, counted
-from workbench.core.reading import find_changes, require_settled, sentinel_notices
+from workbench.core.reading import find_changes, merged_notices, require_settled, sentinel_notices
 from workbench.core.table import (
     DECIMALS,
     SEPARATORS,
@@ -20,6 +19,7 @@ from workbench.core.table import (
     propose_target,
     summarise,
 )
+from workbench.core.workflow.table_request import TableRequest
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def main(arguments: Namespace) -> int:
     table = TableRequest.among(vars(arguments)).read(arguments.file)
     require_settled(table)
     sentinels = (notice for column in table.having(Role.FEATURE) for notice in sentinel_notices(column))
-    table = replace(table, notices=(*table.notices, *sentinels))
+    table = replace(table, notices=(*table.notices, *merged_notices(sentinels)))
     if arguments.json:
         print(json.dumps(_report(table), indent=2, allow_nan=False))
     else:

@@ -81,7 +81,10 @@ def _window(words: Sequence[str]) -> int:
 
 
 def _error_text(error: InputError) -> str:
-    options = (" or ".join(f"{option(each)} {word}" for word in _WORDS[each]) if each in _WORDS else option(each) for each in error.settings)
+    options = (
+        " or ".join(f"{option(each)} {word}" for word in _WORDS[each]) if each in _WORDS else option(each)
+        for each in error.settings
+    )
     examples = (shlex.join([option(setting), write_list(values)]) for setting, values in error.examples)
     return error.worded(", ".join(options), " or ".join(examples))
 

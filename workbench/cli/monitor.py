@@ -6,13 +6,11 @@ from argparse import ArgumentParser, Namespace
 from itertools import chain
 from pathlib import Path
 
-from workbench.core.workflow.deployment import Deployment
-from workbench.core.workflow.table_request import FileRequest
 from workbench.cli.outputs import add_overwrite_argument
 from workbench.cli.reading import add_dialect_arguments
 from workbench.cli.terminal import grid_lines
+from workbench.core.base.destinations import REPORT, check_destination
 from workbench.core.base.files import write_file
-from workbench.core.destinations import REPORT, check_destination
 from workbench.core.monitoring.document import (
     decided_sentence,
     drift_grid,
@@ -21,6 +19,8 @@ from workbench.core.monitoring.document import (
     performance_grids,
 )
 from workbench.core.presentation.documents.rendering import to_html
+from workbench.core.workflow.deployment import Deployment
+from workbench.core.workflow.table_request import FileRequest
 
 ALARM = 3
 
@@ -43,7 +43,7 @@ def main(arguments: Namespace) -> int:
     if arguments.report:
         inputs = arguments.project, arguments.file
         check_destination(arguments.report, REPORT, inputs, project.checksum, arguments.overwrite)
-    monitoring = project.monitoring(arguments.file(arguments))
+    monitoring = project.monitoring(arguments.file, FileRequest.among(vars(arguments)).options)
     if arguments.report:
         write_file(arguments.report, to_html(monitoring_document(monitoring)).encode())
     if arguments.json:

@@ -1,19 +1,14 @@
 """The options that say what is predicted, how the rows are split, and which models are compared."""
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
+from argparse import ArgumentParser
 from typing import get_args
 
-from workbench.core.workflow.request import ROLE_SETTINGS
 from workbench.command import option
-from workbench.core.base.errors import InputError
-from workbench.core.base.lists import read_list
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.models.settings import Value
-from workbench.core.reading import set_role
-from workbench.core.study.plan import DEFAULT_MODELS, Calibration, Comparison, Plan, Splitting
-from workbench.core.table import Role, Table
+from workbench.core.study.plan import Calibration, Comparison, Plan, Splitting
+from workbench.core.table import Role
+from workbench.core.workflow.request import ROLE_SETTINGS
 
 _ROLE_HELP = {
     Role.TARGET: "the column to predict",
@@ -29,7 +24,12 @@ def add_plan_arguments(parser: ArgumentParser) -> None:
     group = parser.add_argument_group("target and split")
     for role, setting in ROLE_SETTINGS.items():
         group.add_argument(
-            option(setting), action="append", default=[], required=role is Role.TARGET, metavar="COL", help=_ROLE_HELP[role]
+            option(setting),
+            action="append",
+            default=[],
+            required=role is Role.TARGET,
+            metavar="COL",
+            help=_ROLE_HELP[role],
         )
     for name, metavar, purpose in (
         (
@@ -58,9 +58,7 @@ def add_plan_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--seed", type=int, default=default.seed, metavar="N", help="of the split and every sample")
 
     group = parser.add_argument_group("models")
-    group.add_argument(
-        "--models", metavar="NAME,NAME", help=f"among {', '.join(CATALOGUE)}"
-    )
+    group.add_argument("--models", metavar="NAME,NAME", help=f"among {', '.join(CATALOGUE)}")
     group.add_argument("--set", action="append", default=[], metavar="MODEL.SETTING=VALUE", help="fix a setting")
     group.add_argument(
         "--metric", choices=METRICS, default=default.metric, help="tunes the models and picks the winner"

@@ -1,16 +1,10 @@
 """The options that say how probabilities become decisions."""
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
-from dataclasses import replace
-from typing import Any
+from argparse import ArgumentParser
 
-from workbench.core.workflow.policy_request import COST_SETTINGS, FLOOR_SETTINGS
 from workbench.command import option
-from workbench.core.base.errors import InputError
-from workbench.core.decision.assign import cost_table
-from workbench.core.decision.policy import CONFIDENCE, Capacity, Costs, Goal, Policy
-from workbench.core.table import level_key
+from workbench.core.decision.policy import CONFIDENCE
+from workbench.core.workflow.policy_request import COST_SETTINGS, FLOOR_SETTINGS
 
 _COST_HELP = {
     "fp": "the cost of a false alarm",

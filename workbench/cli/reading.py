@@ -1,21 +1,9 @@
 """The options that say how a file and its columns are read."""
 
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterator, Sequence
+from argparse import ArgumentParser
 
+from workbench.core.table import DATE_ORDERS, DECIMALS, SEPARATORS, ColumnType
 from workbench.core.workflow.table_request import FORMATS
-from workbench.core.base.errors import InputError
-from workbench.core.base.lists import read_list
-from workbench.core.reading import (
-    read_table,
-    set_format,
-    set_kept_apart,
-    set_missing_marks,
-    set_order,
-    set_role,
-    set_type,
-)
-from workbench.core.table import DATE_ORDERS, DECIMALS, SEPARATORS, ColumnType, ReadOptions, Role, Table
 
 _COLUMN_OPTIONS = {
     "--type": ("COL=TYPE", f"read a column as one of: {', '.join(ColumnType)}"),
@@ -36,14 +24,20 @@ def add_dialect_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--data-row", type=int, metavar="LINE", help="the first line of data")
     group.add_argument("--decimal", choices=[*DECIMALS, *DECIMALS.values()], metavar="point|comma", help="decimal mark")
     group.add_argument("--date-order", choices=DATE_ORDERS, help="for dates that could be read either way")
-    group.add_argument("--sheet", metavar="NAME", help="a sheet of a workbook, a file in an archive, or a table of a database")
+    group.add_argument(
+        "--sheet", metavar="NAME", help="a sheet of a workbook, a file in an archive, or a table of a database"
+    )
     group.add_argument("--missing", action="append", default=[], metavar="MARK", help="also missing, in every column")
     group.add_argument("--pad-short-rows", action="store_true", help="fill rows with too few fields with empty cells")
     group.add_argument("--keep-last-rows", action="store_true", help="even if they look like totals or notes")
 
 
 def add_reading_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="delimited text (plain or packed), Excel, Parquet, SPSS, Stata, SAS, ARFF or SQLite")
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="delimited text (plain or packed), Excel, Parquet, SPSS, Stata, SAS, ARFF or SQLite",
+    )
     add_dialect_arguments(parser)
     group = parser.add_argument_group("columns", "Each may be repeated.")
     for option, (metavar, description) in _COLUMN_OPTIONS.items():

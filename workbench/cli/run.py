@@ -3,31 +3,20 @@
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 from pathlib import Path
 
-from workbench.command import run_command
 from workbench.cli.outputs import add_card_arguments, add_overwrite_argument
-from workbench.core.workflow.execution import analyse, start, write_outputs
-from workbench.core.workflow.request import Request
-from workbench.core.study.study import Study
 from workbench.cli.plan import add_plan_arguments
 from workbench.cli.policy import add_policy_arguments
 from workbench.cli.reading import add_reading_arguments
 from workbench.cli.terminal import summary_lines
-from workbench.core.base.errors import InputError
-from workbench.core.base.lists import read_list
-from workbench.core.base.progress import Progress
-from workbench.core.decision.capacity import require_dates
-from workbench.core.destinations import CARD, PROJECT, check_destination, require_distinct
+from workbench.command import run_command
 from workbench.core.presentation import formats
 from workbench.core.project.json_figures import run_json
-from workbench.core.project.project import Project
-from workbench.core.study.classes import define_target
 from workbench.core.study.estimate import exact_seconds
-from workbench.core.study.sealing import dates_of
-from workbench.core.study.training import training
-from workbench.core.table import Role, Table
+from workbench.core.study.study import Study
+from workbench.core.workflow.execution import analyse, start, write_outputs
+from workbench.core.workflow.request import Request
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,17 +4,19 @@ import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from workbench.core.workflow.deployment import Deployment
-from workbench.core.workflow.table_request import FileRequest
 from workbench.cli.outputs import add_overwrite_argument
 from workbench.cli.reading import add_dialect_arguments
 from workbench.core.scoring.batch import check_outputs, score_file
+from workbench.core.workflow.deployment import Deployment
+from workbench.core.workflow.table_request import FileRequest
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("project", type=Path, metavar="PROJECT")
     parser.add_argument("file", type=Path, metavar="FILE", help="the rows to score")
-    parser.add_argument("--out", type=Path, required=True, metavar="CSV", help="ends in .csv, .tsv, .txt, .csv.gz, .xlsx or .parquet")
+    parser.add_argument(
+        "--out", type=Path, required=True, metavar="CSV", help="ends in .csv, .tsv, .txt, .csv.gz, .xlsx or .parquet"
+    )
     parser.add_argument("--reasons", action="store_true", help="add each row’s three main reasons")
     parser.add_argument("--contacts", type=Path, metavar="FILE", help="under a capacity, also write the ranked list")
     add_overwrite_argument(parser)
@@ -22,7 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def main(arguments: Namespace) -> int:
-    scorer, options = Deployment.load(arguments.project).scorer(arguments)
+    scorer, options = Deployment.load(arguments.project).scorer, FileRequest.among(vars(arguments)).options
     out, contacts = arguments.out, arguments.contacts
     check_outputs(scorer, out, contacts, (arguments.project, arguments.file), arguments.overwrite)
     tally = score_file(scorer, arguments.file, out, options, None, arguments.reasons, contacts, overwrite=True)

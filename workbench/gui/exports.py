@@ -7,9 +7,9 @@ from typing import Any
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
+from workbench.core.base.destinations import CARD, PNG, REPORT, SVG, TABLE, Kind, WouldReplace, check_destination
 from workbench.core.base.files import write_file
 from workbench.core.base.progress import Progress
-from workbench.core.destinations import CARD, PNG, REPORT, SVG, TABLE, Kind, WouldReplace, check_destination
 from workbench.core.presentation.spreadsheet import delimited
 from workbench.gui import dialogs
 from workbench.gui.jobs import Work

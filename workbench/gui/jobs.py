@@ -9,10 +9,10 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from workbench.gui.errors import error_text
 from workbench.core.base.errors import InputError
 from workbench.core.base.libraries import library
 from workbench.core.base.progress import Cancelled, Progress
+from workbench.gui.errors import error_text
 
 CANCELLED = "Cancelled."
 type Work = Callable[[Progress], Any]

@@ -9,12 +9,12 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
-from workbench.gui.errors import error_text
 from workbench.core.base.errors import InputError
 from workbench.core.base.notices import Notice, Remedy
 from workbench.core.base.progress import Progress
 from workbench.core.table import AUTOMATIC, ReadOptions
 from workbench.gui import questions
+from workbench.gui.errors import error_text
 from workbench.gui.history import History
 from workbench.gui.jobs import CANCELLED, Jobs
 lazy from workbench.core.decision.policy import Policy
@@ -90,7 +90,9 @@ class State(QObject):
     def checks(self) -> tuple[Notice, ...]:
         """What stands in the way of training, or else what the checks of the development rows found."""
         if self.problem:
-            return (Notice("cannot_train", error_text(self.problem), severity="warning", remedies=self.problem.remedies),)
+            return (
+                Notice("cannot_train", error_text(self.problem), severity="warning", remedies=self.problem.remedies),
+            )
         if self.project and self.project.study and not self.is_stale:
             return self.project.study_notices
         return self.development.notices if self.development else ()

@@ -13,11 +13,11 @@ import yaml
 import workbench
 from tests.core.card.outputs import texts, ticked
 from tests.support import synthetic
+from workbench import Analysis
 from workbench.core.card.card import ModelCard
 from workbench.core.decision.policy import Policy
 from workbench.core.presentation.documents.rendering import to_html
 from workbench.core.samples import SAMPLES
-from workbench.core.workflow.opened import Deliverables
 
 SCHEMA = Path(__file__).parents[3] / "docs" / "card.schema.json"
 MARKUP = ["<script>x</script>", "*a*_b_|[c](d)", '#panic("x")$y$', "&amp;`{{z}}`", "Größe Возраст 年齢 나이"]
@@ -65,13 +65,13 @@ def test_markup_stays_literal(tmp_path, model):
     frame = frame.rename(columns=dict(zip(frame.columns, MARKUP, strict=False)))
     frame["outcome"] = frame.outcome.map({"no": "<i>no", "yes": "**yes**"})
     typed = {"owner": "</dd>\n# <img src=x>", "title": MARKUP[0]}
-    deliverables = workbench.run(frame, "outcome", models=model, subgroup=MARKUP[3], card_text=typed, final_test=True)
-    for text in texts(deliverables, tmp_path):
+    analysis = workbench.run(frame, "outcome", models=model, subgroup=MARKUP[3], card_text=typed, final_test=True)
+    for text in texts(analysis, tmp_path):
         assert [each for each in (*MARKUP, "<i>no", "**yes**", "<imgsrc=x>") if each.replace(" ", "") not in text] == []
 
 
 def test_a_supposed_prevalence_is_said_on_page_one_and_holds_in_the_front_matter(tmp_path):
-    deliverables = workbench.run(
+    analysis = workbench.run(
         synthetic(),
         "outcome",
         models="lda",
@@ -81,12 +81,12 @@ def test_a_supposed_prevalence_is_said_on_page_one_and_holds_in_the_front_matter
         card=tmp_path / "card.md",
     )
     _, metadata, text = (tmp_path / "card.md").read_text(encoding="utf-8").split("---\n", 2)
-    summary, precision = text.split("## Model details")[0], deliverables.figures["test"]["restated"]["precision"]
+    summary, precision = text.split("## Model details")[0], analysis.figures["test"]["restated"]["precision"]
     assert "suppose that 3.0%" in summary and f"{precision:.1%}" in summary and str(precision) in metadata
 
 
 def test_a_second_look_is_on_the_card(hospital):
-    again = Deliverables(replace(hospital.project, policy=Policy(threshold=0.2)).tested())
+    again = Analysis(replace(hospital.project, policy=Policy(threshold=0.2)).tested())
     assert "no longer independent" in to_html(again.card().document) and "Test" not in ticked(again)
 
 

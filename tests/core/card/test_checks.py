@@ -9,6 +9,7 @@ from pypdf import PdfReader
 import workbench
 from tests.core.card.outputs import page_one, ticked
 from tests.support import synthetic
+from workbench import Analysis
 from workbench.core.base.notices import Notice
 from workbench.core.card.caveats import checklist, review
 from workbench.core.card.checks import check_calibration
@@ -20,7 +21,6 @@ from workbench.core.subgroups.audit import Audit
 from workbench.core.subgroups.gaps import widest_gaps
 from workbench.core.subgroups.grouping import group_rows
 from workbench.core.table import Column, ColumnSpec, ColumnType
-from workbench.core.workflow.opened import Deliverables
 
 TICKS = {"Objective", "Split", "Preparation", "Features", "Better", "Test", "Results", "Calibration"}
 TICKS |= {"Uncertainty", "Subgroups", "Monitoring"}
@@ -39,7 +39,7 @@ def run(frame, **options):
 def warned(project, *codes):
     notices = tuple(Notice(code, f"The warning {code}. {'It is long. ' * 15}", "age", "warning") for code in codes)
     development = replace(project.study.development, notices=notices)
-    return replace(project, study=replace(project.study, development=development))
+    return project.with_run(study=replace(project.study, development=development))
 
 
 @pytest.fixture(scope="module")
@@ -75,8 +75,8 @@ def test_too_few_cases_pass_nothing():
 
 
 def test_a_draft_of_a_score_made_elsewhere():
-    deliverables = run(synthetic(), score_column="age", select="age", ignore="sex")
-    assert not ticked(deliverables) & {"Preparation", "Features", "Test", "Results", "Calibration"}
+    analysis = run(synthetic(), score_column="age", select="age", ignore="sex")
+    assert not ticked(analysis) & {"Preparation", "Features", "Test", "Results", "Calibration"}
 
 
 @pytest.mark.parametrize(("tick", "code"), [(tick, code) for tick, codes in GRAVE.items() for code in codes])
@@ -90,7 +90,7 @@ def test_a_grave_warning_costs_its_tick_and_is_on_page_one(sound, tick, code):
 
 def test_the_first_page_of_the_pdf_holds_every_finding_however_many(broken, tmp_path):
     codes = [code for each in GRAVE.values() for code in each]
-    Deliverables(warned(broken.project, *codes)).write_card(tmp_path / "card.pdf")
+    Analysis(warned(broken.project, *codes)).write_card(tmp_path / "card.pdf")
     text = "".join(PdfReader(tmp_path / "card.pdf").pages[0].extract_text().split())
     wanted = [*codes, "Calibration is off", "too extreme", "far from development", "largest clear subgroup gap"]
     assert [each for each in wanted if each.replace(" ", "") not in text] == []
@@ -125,18 +125,16 @@ def test_sex_and_age_are_assessed_unasked():
 
 def test_a_cancelled_comparison_has_no_winner(sound):
     plan = replace(sound.project.plan, models=("logistic", "svm"))
-    deliverables = Deliverables(
-        replace(sound.project, plan=plan, study=replace(sound.project.study, plan=plan), final=None)
+    analysis = Analysis(
+        replace(sound.project, plan=plan).with_run(study=replace(sound.project.study, plan=plan), final=None)
     )
-    assert " won" not in repr(deliverables.card().document) and "not finished" in page_one(deliverables)
+    assert " won" not in repr(analysis.card().document) and "not finished" in page_one(analysis)
 
 
 def test_a_draft_of_a_small_table_leads_with_the_nested_estimate():
-    deliverables = workbench.run(synthetic(120), "outcome", models="logistic,knn", test_size=0)
-    tiles = next(each for each in deliverables.card().document.sections[0].blocks if type(each).__name__ == "Headlines")
-    assert ("ROC AUC", f"{deliverables.project.study.nested.values['roc_auc']:.3f}") in [
-        each[:2] for each in tiles.items
-    ]
+    analysis = workbench.run(synthetic(120), "outcome", models="logistic,knn", test_size=0)
+    tiles = next(each for each in analysis.card().document.sections[0].blocks if type(each).__name__ == "Headlines")
+    assert ("ROC AUC", f"{analysis.project.study.nested.values['roc_auc']:.3f}") in [each[:2] for each in tiles.items]
 
 
 @pytest.mark.parametrize(

@@ -14,20 +14,20 @@ from hypothesis import strategies as st
 import workbench
 from tests.core.card.outputs import texts
 from tests.support import synthetic
+from workbench import Analysis
 from workbench.core.decision.policy import Policy, Scenario
 from workbench.core.decision.scenarios import with_figures
 from workbench.core.features.inputs import CategoryInput, NumberInput
 from workbench.core.subgroups.bands import Bands
 from workbench.core.subgroups.rarity import round_between
 from workbench.core.table import Column, ColumnSpec, ColumnType
-from workbench.core.workflow.opened import Deliverables
 
 NUMBER = re.compile(r"(?<![\w.])\d[\d,]*\.?\d*")
 
 
-def contents(deliverables, folder):
+def contents(analysis, folder):
     """The text and the numbers of the data-free project, which holds the whole card with its plots."""
-    handed = deliverables.without_data()
+    handed = analysis.without_data()
     handed.save(folder / "handed.cwb")
     with zipfile.ZipFile(folder / "handed.cwb") as archive:
         documents = [archive.read(name).decode() for name in archive.namelist() if name.endswith(".json")]
@@ -38,8 +38,8 @@ def contents(deliverables, folder):
     return "\n".join(documents), np.array(numbers + [float(each.replace(",", "")) for each in written])
 
 
-def assert_absent(deliverables, folder, names=(), values=()):
-    text, numbers = contents(deliverables, folder)
+def assert_absent(analysis, folder, names=(), values=()):
+    text, numbers = contents(analysis, folder)
     assert [name for name in names if name.casefold() in text.casefold()] == []
     assert [value for value in values if np.isclose(numbers, value, rtol=0, atol=1e-6).any()] == []
     return text
@@ -66,14 +66,14 @@ def test_no_rare_level_or_number_leaves(tmp_path, rows, model, setting):
     frame, values = planted(rows)
     groups = ["ward", "salary", "settlement", "load", "fine,kind"]
     options = {"subgroup": groups, "order": "ward=west,Leprosarium,east", "set": setting}
-    deliverables = workbench.run(frame, "outcome", models=model, final_test=True, **options)
-    assert_absent(deliverables, tmp_path, ["Leprosarium", "Anthrax", "43217", "43,217"], values)
+    analysis = workbench.run(frame, "outcome", models=model, final_test=True, **options)
+    assert_absent(analysis, tmp_path, ["Leprosarium", "Anthrax", "43217", "43,217"], values)
 
 
 def test_no_format_of_the_card_names_one(tmp_path):
     frame, values = planted()
-    deliverables = workbench.run(frame, "outcome", models="logistic", subgroup=["ward", "fine"], final_test=True)
-    found = "".join([*texts(deliverables, tmp_path), *(path.read_text() for path in tmp_path.glob("*/*.svg"))])
+    analysis = workbench.run(frame, "outcome", models="logistic", subgroup=["ward", "fine"], final_test=True)
+    found = "".join([*texts(analysis, tmp_path), *(path.read_text() for path in tmp_path.glob("*/*.svg"))])
     found = found.replace(",", "")
     assert [each for each in ("Leprosarium", "Anthrax", *map(str, values)) if each in found] == []
 
@@ -81,12 +81,10 @@ def test_no_format_of_the_card_names_one(tmp_path):
 @pytest.mark.parametrize("model", ["logistic", "tree", "naive_bayes"])
 def test_the_probabilities_stay_the_same(model):
     frame = planted()[0]
-    deliverables = workbench.run(frame, "outcome", models=model)
-    handed = deliverables.without_data()
+    analysis = workbench.run(frame, "outcome", models=model)
+    handed = analysis.without_data()
     assert handed.handover.changes == ()
-    assert handed.predict(frame).probability.to_numpy() == pytest.approx(
-        deliverables.predict(frame).probability, abs=1e-9
-    )
+    assert handed.predict(frame).probability.to_numpy() == pytest.approx(analysis.predict(frame).probability, abs=1e-9)
 
 
 @pytest.mark.parametrize("model", ["logistic", "tree"])
@@ -98,12 +96,10 @@ def test_what_few_entities_hold_does_not_leave_and_the_change_is_told(tmp_path, 
     frame.loc[60:119, ["ward", "outcome"]] = "Plaguehouse", "no"
     frame.loc[120:179, "grant"] = np.repeat([1234.56, 2345.67, 3456.78, 4567.89], 15)
     groups = ["ward", "bonus", "grant"]
-    deliverables = workbench.run(
-        frame, "outcome", models=model, group="patient", use=groups, subgroup=groups, test_size=0
-    )
-    assert_absent(deliverables, tmp_path, ["Leprosarium", "Plaguehouse"], {*frame.bonus, *frame.grant} - {0})
-    handed = deliverables.without_data()
-    same = np.isclose(handed.predict(frame).probability, deliverables.predict(frame).probability)
+    analysis = workbench.run(frame, "outcome", models=model, group="patient", use=groups, subgroup=groups, test_size=0)
+    assert_absent(analysis, tmp_path, ["Leprosarium", "Plaguehouse"], {*frame.bonus, *frame.grant} - {0})
+    handed = analysis.without_data()
+    same = np.isclose(handed.predict(frame).probability, analysis.predict(frame).probability)
     assert same[180:].all() and f"{(~same).sum()} rows" in handed.handover.changes[0]
 
 
@@ -116,13 +112,11 @@ def test_typed_values_and_notices_are_withheld(tmp_path):
     options = {"merge_classes": "grade a,Kuru", "drop_classes": "Scrapie", "class_cost": "Rabies:grade d=5"}
     options["set"] = "bayes.priors=Rabies:0.1,grade a or Kuru:0.3,grade b:0.2,grade c:0.2,grade d:0.2"
     options |= {"missing": "refusedbyjo", "marks": "visits=31337", "keep_apart": "ward=NoRtH"}
-    deliverables = workbench.run(tmp_path / "table.csv", "outcome", models="bayes", final_test=True, **options)
-    text = assert_absent(
-        deliverables, tmp_path, ["Kuru", "Scrapie", "Rabies", "refusedbyjo", "987654", "987,654"], [31337]
-    )
+    analysis = workbench.run(tmp_path / "table.csv", "outcome", models="bayes", final_test=True, **options)
+    text = assert_absent(analysis, tmp_path, ["Kuru", "Scrapie", "Rabies", "refusedbyjo", "987654", "987,654"], [31337])
     assert "NoRtH" not in text and "WITHHELD" in text
-    assert len(deliverables.without_data().handover.changes) == 2
-    assert deliverables.without_data().monitor(tmp_path / "table.csv")
+    assert len(analysis.without_data().handover.changes) == 2
+    assert analysis.without_data().monitor(tmp_path / "table.csv")
 
 
 @pytest.mark.parametrize(
@@ -131,16 +125,16 @@ def test_typed_values_and_notices_are_withheld(tmp_path):
 def test_a_threshold_is_no_ones_score(tmp_path, aim):
     frame = synthetic()
     frame["points"] = 6000 + 40 * frame.age.round() + np.random.default_rng(0).integers(0, 40, len(frame)) + 0.37
-    deliverables = workbench.run(
+    analysis = workbench.run(
         frame, "outcome", models="lda", score_column="points", select="points", final_test=True, **aim
     )
-    project = deliverables.project
+    project = analysis.project
     pinned = [Scenario("Then", Policy(threshold=frame.points[0]), project.model)]
     pinned = with_figures(pinned, project.series, project.model, project.study.classes)
-    deliverables = Deliverables(replace(project, scenarios=tuple(pinned)))
-    assert_absent(deliverables, tmp_path, ["earlier run"], set(frame.points))
-    assert (deliverables.without_data().predict(frame).decision == deliverables.predict(frame).decision).all()
-    assert deliverables.card().figures["test"]["tp"] == deliverables.figures["test"]["tp"]
+    analysis = Analysis(replace(project, scenarios=tuple(pinned)))
+    assert_absent(analysis, tmp_path, ["earlier run"], set(frame.points))
+    assert (analysis.without_data().predict(frame).decision == analysis.predict(frame).decision).all()
+    assert analysis.card().figures["test"]["tp"] == analysis.figures["test"]["tp"]
 
 
 def test_a_model_that_learned_exact_values_is_stripped_of_them(tmp_path):
@@ -161,12 +155,10 @@ def test_a_model_that_learned_exact_values_is_stripped_of_them(tmp_path):
 
     encoder = type(predictor.encoder)(*(tuple(map(exact, inputs)) for inputs in predictor.encoder.kinds))
     older = replace(project.result, predictor=replace(predictor, encoder=encoder))
-    deliverables = Deliverables(
-        replace(project, study=replace(project.study, results=(older, *project.study.results[1:])))
-    )
-    assert_absent(deliverables, tmp_path, ["Anthrax", "43217"], values)
-    assert deliverables.without_data().predict(frame).probability.to_numpy() == pytest.approx(
-        deliverables.predict(frame).probability
+    analysis = Analysis(project.with_run(study=replace(project.study, results=(older, *project.study.results[1:]))))
+    assert_absent(analysis, tmp_path, ["Anthrax", "43217"], values)
+    assert analysis.without_data().predict(frame).probability.to_numpy() == pytest.approx(
+        analysis.predict(frame).probability
     )
 
 
@@ -178,14 +170,14 @@ def test_a_cut_beside_a_common_value_does_not_give_its_neighbour_away(model, set
     positives = frame.index[frame.outcome == "yes"][:60]
     frame["debt"] = 0.0
     frame.loc[positives, "debt"] = 43217.89 + 100 * np.arange(60)
-    deliverables = workbench.run(frame[["debt", "outcome"]], "outcome", models=model, set=setting, test_size=0)
+    analysis = workbench.run(frame[["debt", "outcome"]], "outcome", models=model, set=setting, test_size=0)
 
     def first_cut(predictor):
         cuts = predictor.model.threshold if model == "tree" else predictor.model.numbers[0].edges
         return float(predictor.encoder.numbers[0].restore(cuts[0]))
 
-    assert first_cut(deliverables.scorer.predictor) * (2 if model == "tree" else np.e) == pytest.approx(43217.89)
-    assert first_cut(deliverables.without_data().scorer.predictor) == pytest.approx(20_000)
+    assert first_cut(analysis.scorer.predictor) * (2 if model == "tree" else np.e) == pytest.approx(43217.89)
+    assert first_cut(analysis.without_data().scorer.predictor) == pytest.approx(20_000)
 
 
 def test_a_column_named_for_a_kind_of_person_keeps_its_levels():

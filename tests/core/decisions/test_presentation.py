@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from workbench.cli.policy import add_policy_arguments, policy_from_arguments
+from workbench.cli.policy import add_policy_arguments
+from workbench.command import option_words
 from workbench.core.base.errors import InputError
 from workbench.core.decision import curves, plots, wording
-from workbench.core.decision.arguments import policy_arguments
 from workbench.core.decision.decide import decide
 from workbench.core.decision.json_figures import decision_json
 from workbench.core.decision.policy import Capacity, Costs, Goal, Policy, Scenario
@@ -20,6 +20,8 @@ from workbench.core.decision.uncertainty import uncertainty
 from workbench.core.evaluation.plots import Series
 from workbench.core.presentation.charts.chart import Bars, Line, Points, Rule
 from workbench.core.presentation.charts.svg import to_svg
+from workbench.core.workflow.policy_request import PolicyRequest
+from workbench.core.workflow.reproducing import policy_entries
 
 CLASSES = ("stayed home", "readmitted")
 CHEAPEST = Policy(Goal.COST, costs=Costs(20, 80))
@@ -42,7 +44,7 @@ POLICIES = [
 
 def _parsed(options, classes=CLASSES):
     add_policy_arguments(parser := ArgumentParser())
-    return policy_from_arguments(parser.parse_args(options), classes)
+    return PolicyRequest.among(vars(parser.parse_args(options))).policy(classes)
 
 
 def _told(scored, policy):
@@ -172,12 +174,12 @@ def test_figures_of_several_classes_are_labelled_as_means(several):
 
 @pytest.mark.parametrize("policy", POLICIES)
 def test_the_options_of_a_policy_give_it_back(policy):
-    assert _parsed(policy_arguments(policy, CLASSES)) == policy
+    assert _parsed(option_words(policy_entries(policy, CLASSES))) == policy
 
 
 def test_the_options_of_a_cost_table_give_it_back():
     policy, classes = Policy(class_costs=((0, 1, 5), (-2, 0, 1), (1, 1, 0))), ("a:b", "c=d", "-e")
-    assert _parsed(policy_arguments(policy, classes), classes) == policy
+    assert _parsed(option_words(policy_entries(policy, classes)), classes) == policy
 
 
 def test_a_class_in_a_cost_may_be_spelled_as_in_the_file():

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from workbench.core.workflow.opened import Deliverables
 
 import workbench
 from tests.support import synthetic
@@ -13,7 +14,6 @@ from workbench.core.reading import set_role
 from workbench.core.scoring.batch import score_file
 from workbench.core.scoring.spellings import equivalents
 from workbench.core.table import Role, limits
-from workbench.core.workflow.opened import Deliverables
 
 FRAME = synthetic(1200).assign(smoker=lambda frame: np.where(frame.visits % 2, "yes", "no"))[:300]
 CITIES = {"east": "Łódź", "north": "Poznań", "south": "Kraków", "west": "Gdańsk"}

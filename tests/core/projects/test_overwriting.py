@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from workbench.core.workflow.opened import Deliverables
 
 import workbench
 from tests.support import synthetic
 from workbench.cli import run
 from workbench.core.base import files
 from workbench.core.base.errors import InputError
-from workbench.core.workflow.opened import Deliverables
 
 RUN = "run table.csv --target outcome --models lda"
 WRITERS = {

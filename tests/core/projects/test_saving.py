@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from workbench.core.workflow.opened import Deliverables, load_project
 
 import workbench
 from tests.support import synthetic, table_of
@@ -25,7 +26,6 @@ from workbench.core.scoring.batch import score_file
 from workbench.core.storage.faults import WRONG_SCALE
 from workbench.core.study.plan import Plan
 from workbench.core.table import Role
-from workbench.core.workflow.opened import Deliverables, load_project
 
 FIXTURES = Path(__file__).parent / "released"
 

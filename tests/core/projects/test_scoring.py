@@ -4,6 +4,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from workbench.core.workflow.opened import Deliverables
 
 import workbench
 from tests.support import synthetic
@@ -11,7 +12,6 @@ from workbench.core.base.errors import InputError
 from workbench.core.decision.policy import Policy
 from workbench.core.scoring.batch import score_file
 from workbench.core.table import limits
-from workbench.core.workflow.opened import Deliverables
 
 NEW = synthetic(60, seed=1).drop(columns="outcome")
 

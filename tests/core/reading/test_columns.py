@@ -5,6 +5,7 @@ from pytest import approx
 
 from workbench.core.base.errors import InputError
 from workbench.core.project.project import Project
+from workbench.core.project.remedies import remedied
 from workbench.core.reading import (
     find_changes,
     read_pasted,
@@ -100,7 +101,7 @@ def test_a_code_is_listed_and_one_click_brings_it_back():
     project = Project(table([*map(str, AGES), "998", "999"]))
     (notice,) = project.notices
     assert "“998”" in notice.message and "“999”" in notice.message
-    undone = project.remedied(notice.remedies[0])
+    undone = remedied(project, notice.remedies[0])
     assert undone.table["x"].values.max() == 999 and not undone.notices
 
 

@@ -9,6 +9,7 @@ import pytest
 from pytest import approx
 
 from workbench.core.project.project import Project
+from workbench.core.project.remedies import remedied
 from workbench.core.reading import column_from_cells, find_changes, read_pasted, set_missing_marks, set_type
 from workbench.core.table import Cells, ColumnSpec, ColumnType, texts_of
 
@@ -165,4 +166,4 @@ def test_the_codes_of_every_column_come_back_together():
     read = table(**{name: [*map(str, range(20, 60)), "999"] for name in "abc"})
     (notice,) = read.notices
     assert [part.column for part in notice.parts] == ["a", "b", "c"]
-    assert [each.values.max() for each in Project(read).remedied(notice.remedies[0]).table.columns[:3]] == [999] * 3
+    assert [each.values.max() for each in remedied(Project(read), notice.remedies[0]).table.columns[:3]] == [999] * 3

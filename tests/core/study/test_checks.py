@@ -8,6 +8,7 @@ import workbench
 from tests.support import synthetic, table_of
 from workbench.core.base.errors import InputError
 from workbench.core.project.project import Project
+from workbench.core.project.remedies import remedied
 from workbench.core.reading import read_table, set_role
 from workbench.core.table import Role
 
@@ -37,7 +38,7 @@ def test_a_sound_table_gets_no_notice():
 @pytest.mark.parametrize("code", FAULTS)
 def test_a_fault_is_found_and_mended(code):
     project = Project(table_of(FAULTS[code]))
-    assert code not in notices(project.remedied(notices(project)[code].remedies[0]))
+    assert code not in notices(remedied(project, notices(project)[code].remedies[0]))
 
 
 def test_a_giveaway_is_set_aside_until_it_is_asked_for(public_data):
@@ -52,5 +53,5 @@ def test_classes_too_small_to_split_are_offered_for_merging_or_dropping(public_d
     project = Project(set_role(read_table(public_data / "ecoli.csv"), ["column_8"], Role.TARGET))
     with pytest.raises(InputError, match="too small to split") as refusal:
         project.trained()
-    study = project.remedied(refusal.value.remedies[remedy]).trained().study
+    study = remedied(project, refusal.value.remedies[remedy]).trained().study
     assert not study.failures and len(study.classes) in (classes, classes - 1)

@@ -12,6 +12,8 @@ import workbench
 from tests.benchmarks.trust.splits import oversampled, returning_patients
 from tests.support import synthetic, table_of
 from workbench.core.project.project import Project
+from workbench.core.project.remedies import remedied
+from workbench.core.project.run import Run
 from workbench.core.study.classes import define_target
 from workbench.core.study.development import develop
 from workbench.core.study.plan import Plan
@@ -85,7 +87,7 @@ def test_an_event_date_splits_by_time_until_that_is_undone():
     development = project.development()
     assert development.split.time == "day" and development.rows.tolist() == list(range(480))
     (notice,) = development.notices
-    undone = project.remedied(notice.remedies[0]).development()
+    undone = remedied(project, notice.remedies[0]).development()
     assert undone.split.time is None and undone.rows.max() > 590 and undone.needs_random_split
     assert (
         workbench.run(FRAME.assign(day=DAYS), "outcome", models="lda", split="random").figures["split"]["time"] is None
@@ -112,8 +114,8 @@ def test_a_partition_wins_over_a_date():
 
 def test_returning_entities_keep_their_history_and_are_reported_apart():
     frame = returning_patients(0, 1500)
-    deliverables = workbench.run(frame, "outcome", models="lda", final_test=True)
-    figures, final = deliverables.figures, deliverables.project.final
+    analysis = workbench.run(frame, "outcome", models="lda", final_test=True)
+    figures, final = analysis.figures, analysis.project.final
     assert figures["rows"] == len(frame) and not figures["split"]["left_out"]
     tested = frame.iloc[final.rows]
     is_back = tested.patient_id.isin(frame.patient_id.drop(tested.index)).to_numpy()
@@ -128,7 +130,7 @@ def test_the_final_test_keeps_the_studys_rows_and_classes():
     """As for a project whose split and positive class came from other defaults."""
     table, plan = table_of(FRAME.assign(day=DAYS)), Plan(models=("lda",))
     study = Project(table, replace(plan, split="random", positive=("no",))).trained().study
-    final = Project(table, plan, replace(study, plan=plan)).tested().final
+    final = Project(table, plan, (Run(replace(study, plan=plan)),)).tested().final
     assert sorted([*final.rows, *study.development.rows]) == list(range(600))
     assert (final.scored.outcome == ~IS_POSITIVE[final.rows]).all()
 
@@ -145,7 +147,7 @@ def test_many_noisy_copies_of_the_outcome_are_all_named():
     project = Project(table_of(FRAME.assign(**leaks)))
     (notice,) = project.development().notices
     assert notice.code == "suspiciously_strong" and all(name in notice.message for name in leaks)
-    assert not set(leaks) & set(project.remedied(notice.remedies[0]).development().features)
+    assert not set(leaks) & set(remedied(project, notice.remedies[0]).development().features)
 
 
 def test_a_field_that_only_positives_have_is_set_aside():

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-# Plain aliases, so that the project format can recognise an array field by its annotation.
-Floats = np.ndarray
-Ints = np.ndarray
-Bools = np.ndarray
+type Floats = np.ndarray
+type Ints = np.ndarray
+type Bools = np.ndarray

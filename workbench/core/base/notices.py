@@ -20,7 +20,7 @@ type Action = Literal[
 
 @dataclass(frozen=True)
 class Remedy:
-    """A one-click change, carried out by `Project.remedied`."""
+    """A one-click change, carried out by `project.remedies.remedied`."""
 
     label: str
     action: Action

@@ -1,5 +1,6 @@
 """The model card: one content model behind every format."""
 
+import html
 import platform
 import shlex
 from collections.abc import Callable
@@ -13,7 +14,6 @@ from msgspec import Struct
 
 from workbench.core.base.progress import Progress
 from workbench.core.card.caveats import Review, checklist, review
-from workbench.core.card.command import run_arguments
 from workbench.core.card.data import evaluation_blocks, training_blocks
 from workbench.core.card.explanation import working_blocks
 from workbench.core.card.first_page import summary_section
@@ -39,18 +39,28 @@ from workbench.core.subgroups.tables import FAIRNESS_NOTE
 from workbench.core.table import Role
 from workbench.core.table.names import names_a_trait
 from workbench.version import __version__
+lazy from workbench.core.presentation.documents.rendering import to_html
 
+type Command = Callable[[Project], list[str]]  # the words after `workbench` that give its figures again
 _LIBRARIES = ("numpy", "scipy", "scikit-learn")
 _MOST_TRAITS = 3
 
 
 class ModelCard(Struct, frozen=True, tag_field="format", tag="classifier-workbench-card-1"):
-    """`figures` is what `workbench run --json` prints, less whatever could point to an individual."""
+    """`figures` is the run's JSON, less whatever could point to an individual."""
 
     is_draft: bool
     data: str
     figures: dict[str, Any]
     document: Document
+
+    def __repr__(self) -> str:
+        return f"<ModelCard: {self.document.title}>"
+
+    def _repr_html_(self) -> str:
+        """For a notebook. The frame keeps the card's styles to itself."""
+        page = html.escape(to_html(self.document))
+        return f'<iframe sandbox srcdoc="{page}" title="Model card" width="100%" height="800" frameborder="0"></iframe>'
 
 
 @dataclass(frozen=True)
@@ -66,7 +76,7 @@ class Evidence:
     figures: dict[str, Any]
 
 
-def gather_evidence(project: Project, progress: Progress) -> Evidence:
+def gather_evidence(project: Project, command: Command, progress: Progress) -> Evidence:
     shown = withheld(project)
     project = replace(shown, subgroups=shown.subgroups or _traits(shown))
     tested = project.as_tested()
@@ -85,9 +95,9 @@ def gather_evidence(project: Project, progress: Progress) -> Evidence:
         progress.check()
         blocks[name] = make()
     subgroups = tuple(report.grouping.title for report in reports if report.groups)
-    command = run_arguments(for_command(project))
+    words = command(for_command(project))
     return Evidence(
-        summary_section(tested, found), found, model_facts(tested), command, subgroups, blocks, _figures(shown)
+        summary_section(tested, found), found, model_facts(tested), words, subgroups, blocks, _figures(shown)
     )
 
 

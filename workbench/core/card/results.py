@@ -26,7 +26,8 @@ from workbench.core.presentation.documents.content import (
 )
 from workbench.core.presentation.tables import TextTable
 from workbench.core.project.json_figures import proxies_of
-from workbench.core.project.project import Look, Project
+from workbench.core.project.looks import Look
+from workbench.core.project.project import Project
 from workbench.core.study.returning import cohort_grid
 from workbench.core.subgroups.audit import GroupReport
 from workbench.core.subgroups.rarity import LEAST_NAMED
@@ -113,18 +114,20 @@ def looks_sentence(project: Project) -> str:
 
 def _looks(project: Project) -> list[Block]:
     rows = tuple(
-        (look.when[:16].replace("T", " "), label_of(look.model), f"{look.rows:,}", str(look.plan.seed), _terms(look))
+        (look.when[:16].replace("T", " "), label_of(look.model), f"{look.rows:,}", *_seed_and_rule(look))
         for look in project.looks
     )
     grid = TextTable(("When (UTC)", "Model", "Rows", "Seed", "Rule"), rows)
     return [Subheading("Every look at the test set"), tabulation(grid)] if rows else []
 
 
-def _terms(look: Look) -> str:
+def _seed_and_rule(look: Look) -> tuple[str, str]:
+    if not (look.plan and look.policy):
+        return "not kept", "not kept"
     if look.threshold is None and not look.policy.capacity:
-        return "least expected cost"
+        return str(look.plan.seed), "least expected cost"
     cutoff = f"cut-off {formats.threshold(look.threshold)}"
-    return f"{cutoff}, {look.policy.capacity}" if look.policy.capacity else cutoff
+    return str(look.plan.seed), f"{cutoff}, {look.policy.capacity}" if look.policy.capacity else cutoff
 
 
 def subgroup_blocks(project: Project, reports: Sequence[GroupReport]) -> list[Block]:

@@ -121,8 +121,8 @@ def for_command(project: Project) -> Project:
     plan = replace(study.plan, merged_classes=merged, dropped_classes=dropped)
     if target != development.target:
         plan = replace(plan, settings={name: _unnamed(given) for name, given in plan.settings.items()})
-    return replace(
-        project, study=replace(study, plan=plan, development=replace(development, table=table, target=target))
+    return project.with_run(
+        study=replace(study, plan=plan, development=replace(development, table=table, target=target))
     )
 
 
@@ -182,7 +182,7 @@ def _without_rare_classes(project: Project) -> Project:
         for each in project.scenarios
     )
     study = replace(study, development=development, results=results, failures=failures)
-    return replace(project, study=study, scenarios=scenarios)
+    return replace(project.with_run(study=study), scenarios=scenarios)
 
 
 def _without_rare_scores(project: Project, result: Result) -> Project:
@@ -207,7 +207,7 @@ def _without_rare_scores(project: Project, result: Result) -> Project:
     )
     study = replace(study, results=tuple(own if each is result else each for each in study.results))
     policy = rounding.policy(project.policy) if project.model == result.name else project.policy
-    return replace(project, study=study, final=final, policy=policy, scenarios=scenarios, looks=looks)
+    return replace(project.with_run(study=study, final=final), policy=policy, scenarios=scenarios, looks=looks)
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,7 +18,7 @@ from workbench.core.presentation import formats
 
 @dataclass(frozen=True, eq=False)
 class Assignment:
-    decisions: Ints  # class indices; with two classes, 1 is flagged
+    decisions: Ints  # each a place among `actions_of` the classes
     ranks: Ints | None = None  # under a capacity, the place in the period's list from 1; 0 for a case not in it
     periods: Floats | None = None  # under a capacity per period, its first day as days since 1970; NaN with no date
     notes: tuple[str, ...] = ()  # on how the slots of the whole batch were given

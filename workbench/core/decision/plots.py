@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from workbench.core.decision import policy
+from workbench.core.decision.actions import actions_of
 from workbench.core.decision.decide import Decision
 from workbench.core.evaluation.periods import date_text
 from workbench.core.evaluation.scored import Scored
@@ -34,7 +35,7 @@ def confusion_chart(decision: Decision, classes: Sequence[str]) -> Chart:
     texts = tuple(tuple(text(truth, decided) for decided in range(len(classes))) for truth in range(len(classes)))
     # Errors are usually few; the root keeps them in sight beside the diagonal.
     strength = 0.6 * np.where(np.eye(len(classes), dtype=bool), shares, -np.sqrt(shares))
-    x = Axis("Decision", categories=("Not flagged", "Flagged") if decision.is_binary else tuple(classes))
+    x = Axis("Decision", categories=tuple(action.label for action in actions_of(classes)))
     y = Axis("True class", categories=tuple(classes))
     subtitle = "Right decisions lie on the diagonal. Shading follows the share of each true class."
     return Chart("Confusion matrix", x, y, (Cells(strength, texts),), subtitle=subtitle)

@@ -29,9 +29,9 @@ class Look:
         """Whether the two are the very same test, which shows nothing new when it is run again."""
         if (self.model, self.rows, self.digest) != (other.model, other.rows, other.digest):
             return False
-        return (
-            self.fingerprint == other.fingerprint if self.fingerprint and other.fingerprint else self.when == other.when
-        )
+        if self.fingerprint and other.fingerprint:
+            return self.fingerprint == other.fingerprint
+        return self.when == other.when
 
 
 def settings_digest(plan: Plan, policy: Policy) -> str:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from workbench.core.base.notices import Remedy
 from workbench.core.project.project import Project
-from workbench.core.reading import set_missing_marks
+from workbench.core.reading import set_missing_marks, with_codes_kept
 from workbench.core.table import Role
 
 
@@ -18,6 +18,8 @@ def remedied(project: Project, remedy: Remedy) -> Project:
         case "remove_missing_mark":
             marks = tuple(mark for mark in source[column].spec.missing_marks if mark not in values)
             return project.with_source(set_missing_marks(source, column, marks))
+        case "keep_missing_codes":
+            return project.with_source(with_codes_kept(source))
         case "set_split":
             plan = replace(plan, split="random" if values[0] == "random" else "auto")
         case "drop_duplicates":

@@ -20,9 +20,9 @@ lazy import xlsxwriter
 lazy from pyarrow import parquet
 lazy from xlsxwriter.utility import xl_col_to_name
 
+from workbench.core.base.destinations import SCORED_MARK, ending
 from workbench.core.base.errors import InputError
 from workbench.core.base.files import replacing
-from workbench.core.destinations import SCORED_MARK, ending
 from workbench.core.presentation.spreadsheet import inert
 from workbench.core.reading import as_text
 

@@ -11,7 +11,8 @@ from workbench.core.features.inputs import CategoryInput, NumberInput
 from workbench.core.models.predictor import Predictor
 from workbench.core.monitoring.reference import Reference
 from workbench.core.presentation import formats
-from workbench.core.project.project import Look, Project
+from workbench.core.project.looks import Look
+from workbench.core.project.project import Project
 from workbench.core.scoring.scorer import Scorer
 from workbench.core.storage.stripping import stripped
 from workbench.core.subgroups.rarity import LEAST_NAMED

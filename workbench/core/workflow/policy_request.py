@@ -10,7 +10,9 @@ from workbench.core.decision.policy import Capacity, Costs, Goal, Policy
 from workbench.core.table import level_key
 from workbench.core.workflow.settings import Settings, Texts, require
 
-COST_SETTINGS = {name: f"cost_{name}" for name in ("fp", "fn", "tp", "tn", "intervention")} | {"success": "success_rate"}
+COST_SETTINGS = {name: f"cost_{name}" for name in ("fp", "fn", "tp", "tn", "intervention")} | {
+    "success": "success_rate"
+}
 FLOOR_SETTINGS = {goal: f"min_{goal}" for goal in Goal if goal.has_floor}
 
 

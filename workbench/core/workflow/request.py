@@ -1,10 +1,7 @@
 """All that is asked of one run. Whatever can be refused without training is refused here."""
 
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any, Self
-
 from dataclasses import replace
+from pathlib import Path
 
 from workbench.core.base.lists import read_list
 from workbench.core.card.options import read_card_text
@@ -102,7 +99,9 @@ class Request(TableRequest, PolicyRequest, frozen=True, kw_only=True):
         if policy.capacity:
             require_dates(policy.capacity, dates_of(table))
         subgroups = tuple(_subgroup(table, entry) for entry in self.subgroup)
-        return replace(project, plan=plan, policy=policy, subgroups=subgroups, card_text=text).logged("Opened the table")
+        return replace(project, plan=plan, policy=policy, subgroups=subgroups, card_text=text).logged(
+            "Opened the table"
+        )
 
     def _with_roles(self, project: Project) -> Project:
         taken = dict.fromkeys(self.ignore, "ignore") | dict.fromkeys(self.use, "use")

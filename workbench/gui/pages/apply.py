@@ -6,10 +6,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.workflow.deployment import Deployment
+from workbench.core.base.destinations import SCORED, check_destination
 from workbench.core.base.progress import Progress
 from workbench.core.decision import wording
-from workbench.core.destinations import SCORED, check_destination
 from workbench.core.monitoring.check import Monitoring
 from workbench.core.monitoring.document import (
     DRIFT_HELP,
@@ -26,6 +25,7 @@ from workbench.core.scoring.batch import Tally, score_file
 from workbench.core.scoring.scorer import NOT_FINAL
 from workbench.core.scoring.sheets import SHEET_FORMATS
 from workbench.core.table import AUTOMATIC, ReadOptions
+from workbench.core.workflow.deployment import Deployment
 from workbench.gui import dialogs, exports, theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.dialogs import TABLES
