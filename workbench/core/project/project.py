@@ -47,6 +47,9 @@ class Project:
     looks: tuple[Look, ...] = ()
     log: tuple[Event, ...] = ()
 
+    def __repr__(self) -> str:
+        return f"<Project: {self.source.name}, {len(self.source):,} rows, {self.model or 'not trained'}>"
+
     @property
     def table(self) -> Table:
         """What is split, learned from and shown."""
