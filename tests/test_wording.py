@@ -25,7 +25,7 @@ def test_every_setting_that_an_error_names_exists():
     errors = (node for node in calls if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "InputError")
     given = (word.value for error in errors for word in error.keywords if word.arg == "settings")
     names = {each.value for value in given for each in ast.walk(value) if isinstance(each, ast.Constant)}
-    assert "separator" in names and names <= set(Request.__struct_fields__)
+    assert "separator" in names and names <= set(Request.__dataclass_fields__)
 
 
 def test_one_error_is_worded_three_ways(command, tmp_path):

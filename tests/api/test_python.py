@@ -32,7 +32,9 @@ def test_every_option_is_a_documented_keyword_and_a_field_of_the_request():
     run.add_arguments(parser := ArgumentParser())
     arguments = vars(parser.parse_args(["table.csv", "--target", "y"]))
     keywords = dict(inspect.signature(workbench.run).parameters)
-    assert keywords.keys() - {"data", "unknown"} == arguments.keys() - {"file"} == {*Request.__struct_fields__, "json"}
+    assert (
+        keywords.keys() - {"data", "unknown"} == arguments.keys() - {"file"} == {*Request.__dataclass_fields__, "json"}
+    )
     assert all(name in workbench.run.__doc__ for name in keywords.keys() - {"unknown"})
     defaults = {name: each.default for name, each in keywords.items() if each.kind is each.KEYWORD_ONLY}
     assert Request.among(defaults | {"target": "y"}) == Request.among(arguments) == Request(target=("y",))

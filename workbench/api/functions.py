@@ -140,7 +140,7 @@ def run(
     Raises:
         InputError: On bad input, and on any other keyword.
     """
-    given = {name: value for name, value in locals().items() if name in Request.__struct_fields__}
+    given = {name: value for name, value in locals().items() if name in Request.__dataclass_fields__}
     request = Request.of(given | unknown)
     project = analyse(request, start(request, data))
     write_outputs(request, project, run_command)

@@ -19,9 +19,9 @@ _COST_HELP = {
 def add_policy_arguments(parser: ArgumentParser) -> None:
     group = parser.add_argument_group(
         "decision",
-        "Name one goal at most. With costs and no other goal, the lowest cost; with only a capacity, every slot is used; "
-        "with neither, a threshold of 0.5 or, if that catches under a tenth of the positive cases, the one that flags "
-        "as many cases as are positive.",
+        "Name one goal at most. With costs and no other goal, the lowest cost; with only a capacity, every slot is "
+        "used; with neither, a threshold of 0.5 or, if that catches under a tenth of the positive cases, the one that "
+        "flags as many cases as are positive.",
     )
     group.add_argument("--threshold", type=float, metavar="T", help="flag a case when its probability is at least T")
     for floor, setting in FLOOR_SETTINGS.items():

@@ -1,7 +1,7 @@
 """How probabilities are to become decisions."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from workbench.core.base.errors import InputError
@@ -16,7 +16,8 @@ COST_SETTINGS = {name: f"cost_{name}" for name in ("fp", "fn", "tp", "tn", "inte
 FLOOR_SETTINGS = {goal: f"min_{goal}" for goal in Goal if goal.has_floor}
 
 
-class PolicyRequest(Settings, frozen=True, kw_only=True):
+@dataclass(frozen=True, kw_only=True)
+class PolicyRequest(Settings):
     threshold: float | None = None
     min_recall: float | None = None
     min_precision: float | None = None

@@ -1,6 +1,6 @@
 """All that is asked of one run. Whatever can be refused without training is refused here."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.core.base.lists import read_list
@@ -25,7 +25,8 @@ ROLE_SETTINGS = {
 }
 
 
-class Request(TableRequest, PolicyRequest, frozen=True, kw_only=True):
+@dataclass(frozen=True, kw_only=True)
+class Request(TableRequest, PolicyRequest):
     target: Texts = ()
     group: Texts = ()
     time: Texts = ()

@@ -3,6 +3,7 @@
 import os
 import reprlib
 from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, fields
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, Self, get_args, get_origin
@@ -17,11 +18,12 @@ Paths = tuple[Path, ...]
 _WANTED = {float: "one number", int: "one whole number", bool: "true or false", str: "one text", Path: "a path"}
 
 
-class Settings(msgspec.Struct, frozen=True, kw_only=True):
+@dataclass(frozen=True, kw_only=True)
+class Settings:
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Self:
         """A list repeats a setting, a dictionary gives KEY=VALUE for each entry, and None leaves it as by default."""
-        kinds = {field.name: field.type for field in msgspec.structs.fields(cls)}
+        kinds = {field.name: field.type for field in fields(cls)}
         if unknown := [name for name in given if name not in kinds]:
             near = get_close_matches(unknown[0], kinds, 1, 0.7)
             advice = f" Did you mean “{near[0]}”?" if near else ""
@@ -32,7 +34,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     @classmethod
     def among(cls, given: Mapping[str, Any]) -> Self:
         """For a front end that has settings of its own beside these."""
-        return cls.of({name: value for name, value in given.items() if name in cls.__struct_fields__})
+        return cls.of({name: value for name, value in given.items() if name in cls.__dataclass_fields__})
 
 
 def _entries(value: Any) -> list[Any]:

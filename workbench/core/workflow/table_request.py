@@ -1,6 +1,7 @@
 """How a file and its columns are to be read."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from pathlib import Path
 
 from workbench.core.base.lists import read_list
@@ -22,7 +23,8 @@ type Rows = str | Path | Frame
 FORMATS = DECIMALS | DATE_ORDERS
 
 
-class FileRequest(Settings, frozen=True, kw_only=True):
+@dataclass(frozen=True, kw_only=True)
+class FileRequest(Settings):
     """Whatever is None is found from the file."""
 
     encoding: str | None = None
@@ -53,7 +55,8 @@ class FileRequest(Settings, frozen=True, kw_only=True):
         )
 
 
-class TableRequest(FileRequest, frozen=True, kw_only=True):
+@dataclass(frozen=True, kw_only=True)
+class TableRequest(FileRequest):
     ignore: Texts = ()
     use: Texts = ()
     # Each is COLUMN=VALUE. Both may hold an equals sign, so only the table can tell them apart.
