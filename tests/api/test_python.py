@@ -137,3 +137,10 @@ def test_a_notebook_shows_names_as_text():
     assert "table" in board and "script" not in board and list(card) == ["iframe"]
     page = card["iframe"]["srcdoc"]
     assert "&lt;script&gt;" in page and "script" not in Tags(page).found
+
+
+def test_a_misshapen_line_keeps_its_place(analysis, tmp_path):
+    lines = LATER.to_csv(index=False, sep=";").splitlines()
+    (tmp_path / "rows.csv").write_text("\n".join([*lines[:4], lines[4] + ";x;y", *lines[5:]]))
+    scored, expected = analysis.predict(tmp_path / "rows.csv", separator="semicolon"), analysis.predict(LATER)
+    assert scored.warning[3].startswith("not scored") and scored.drop(3).equals(expected.drop(3))

@@ -20,6 +20,7 @@ from workbench.core.monitoring.document import monitoring_json
 from workbench.core.project.project import Project
 from workbench.core.reading import Frame
 from workbench.core.scoring.batch import score_frame
+from workbench.core.scoring.paths import score_path
 from workbench.core.scoring.scorer import CHANGED, Scorer
 from workbench.core.scoring.target_type import typed_classes
 from workbench.core.storage.handover import Handover
@@ -119,7 +120,10 @@ class Analysis:
         They are a table of the same library as `rows`, with a pandas table's own index. A path gives a pandas table.
         """
         warn_of(self.cautions)
-        return score_frame(self.scorer, rows, reasons, FileRequest.of(reading).options)
+        options = FileRequest.of(reading).options
+        if isinstance(rows, str | Path):
+            return score_path(self.scorer, Path(rows), reasons, options)
+        return score_frame(self.scorer, rows, reasons)
 
     @naming_keywords()
     def monitor(self, rows: Rows, **reading: Any) -> dict[str, Any]:
