@@ -1,18 +1,16 @@
 """Who gets a slot: ties, part-periods, people and small batches."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 
-import msgspec
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from workbench import api
+import workbench
 from workbench.core.decision.assign import apply_rule, decisions
 from workbench.core.decision.decide import decide, judge
-from workbench.core.decision.legacy import as_saved
 from workbench.core.decision.policy import Capacity, Goal, Policy
 from workbench.core.decision.wording import findings
 
@@ -97,11 +95,9 @@ def test_a_small_batch_has_a_slot(simulate, capacity):
 
 
 def test_a_policy_that_an_earlier_version_saved_decides_as_it_did(scored_from):
-    saved = {key: value for key, value in asdict(WEEKLY).items() if key not in ("confidence", "is_legacy")}
     scored = scored_from([1, 0] * 500, np.repeat([0.9, 0.2], [100, 900]), time=_days([0]), entities=np.zeros(1000, int))
-    rule = decide(scored, msgspec.convert(as_saved(saved), Policy)).rule
+    rule = decide(scored, replace(WEEKLY, is_legacy=True)).rule
     assert apply_rule(rule, scored.probabilities, scored.time, scored.entities).decisions.sum() == 100
-    assert msgspec.convert(as_saved(asdict(WEEKLY)), Policy) == WEEKLY
 
 
 def _flagged(project, frame):
@@ -112,7 +108,7 @@ def test_a_whole_run_fills_its_slots_with_the_same_cases_from_any_file(tmp_path)
     random = np.random.default_rng(0)
     frame = pd.DataFrame({"g": random.choice(list("ABC"), 1500), "h": random.choice(list("PQ"), 1500)})
     frame["y"] = np.where(random.random(1500) < frame.g.map({"A": 0.5, "B": 0.2, "C": 0.1}), "yes", "no")
-    project = api.run(frame, "y", models="logistic", capacity=100, per=1000, final_test=True)
+    project = workbench.run(frame, "y", models="logistic", capacity=100, per=1000, final_test=True)
     test = project.figures["test"]
     assert test["tp"] + test["fp"] == test["rows"] // 10 and test["capacity"]["decided_by_lot"] > test["rows"] // 10
 
@@ -132,7 +128,7 @@ def test_scoring_and_monitoring_give_a_person_one_slot():
     frame = pd.DataFrame({"patient_id": [f"P{k}" for k in random.integers(0, 400, 1200)]})
     frame["x"] = frame.patient_id.str[1:].astype(int) / 100 + random.normal(0, 0.1, 1200)
     frame["y"] = np.where(random.random(1200) < frame.x / 8, "yes", "no")
-    project = api.run(frame, "y", models="logistic", group="patient_id", capacity=50, per=1000)
+    project = workbench.run(frame, "y", models="logistic", group="patient_id", capacity=50, per=1000)
     flagged = frame[project.predict(frame).decision == "yes"]
     assert len(flagged) == flagged.patient_id.nunique() == 60
     assert project.monitoring(frame).outcomes.figures.values["precision"] == pytest.approx((flagged.y == "yes").mean())
@@ -145,7 +141,7 @@ def test_a_supposed_prevalence_reaches_scored_probabilities():
         outcome = random.random(count) < share
         return pd.DataFrame({"x": random.normal(1.5 * outcome), "y": np.where(outcome, "yes", "no")})
 
-    project = api.run(rows(0.4, 2000), "y", models="logistic", prevalence=0.05, cost_fp=1, cost_fn=9)
+    project = workbench.run(rows(0.4, 2000), "y", models="logistic", prevalence=0.05, cost_fp=1, cost_fn=9)
     scored = project.predict(rows(0.05, 5000))
     assert scored.probability.mean() == pytest.approx(0.05, abs=0.008)
     assert project.figures["policy"]["threshold"] == 0.1

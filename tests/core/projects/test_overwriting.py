@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from workbench.core.workflow.opened import Deliverables
 
 import workbench
 from tests.support import synthetic
 from workbench.cli import run
 from workbench.core.base import files
 from workbench.core.base.errors import InputError
+from workbench.core.storage.project_file import read_contents
 
 RUN = "run table.csv --target outcome --models lda"
 WRITERS = {
@@ -38,9 +38,9 @@ def made(tmp_path_factory):
     folder = tmp_path_factory.mktemp("made")
     for seed, name in enumerate(("table.csv", "new.csv")):
         synthetic(300, seed=seed).to_csv(folder / name, index=False)
-    deliverables = workbench.run(folder / "table.csv", "outcome", models="lda", capacity=10, per=100, final_test=True)
-    deliverables.save(folder / "study.cwb")
-    deliverables.without_data().save(folder / "model.cwb")
+    analysis = workbench.run(folder / "table.csv", "outcome", models="lda", capacity=10, per=100, final_test=True)
+    analysis.save(folder / "study.cwb")
+    analysis.without_data().save(folder / "model.cwb")
     return folder
 
 
@@ -51,7 +51,7 @@ def folder(made, tmp_path, monkeypatch):
 
 
 def looks(name):
-    return len(workbench.load(name).holdings.seen)
+    return len(read_contents(Path(name)).looks)
 
 
 @pytest.mark.parametrize("name", WRITERS)
@@ -70,9 +70,9 @@ def test_a_card_and_a_report_are_two_kinds(command):
     assert "is not a monitoring report" in command("monitor", "model.cwb", "new.csv", "--report", "page.html")[2]
 
 
-@pytest.mark.parametrize("deliverables", ["study.cwb", "model.cwb"])
-def test_the_training_file_is_known_by_its_content(command, deliverables):
-    assert "trained on" in command("score", deliverables, "new.csv", "--out", "table.csv")[2]
+@pytest.mark.parametrize("analysis", ["study.cwb", "model.cwb"])
+def test_the_training_file_is_known_by_its_content(command, analysis):
+    assert "trained on" in command("score", analysis, "new.csv", "--out", "table.csv")[2]
 
 
 def test_a_scored_file_that_was_trained_on_is_kept(command):
@@ -82,8 +82,8 @@ def test_a_scored_file_that_was_trained_on_is_kept(command):
 
 
 def test_python_keeps_the_source_table():
-    before, deliverables = Path("table.csv").read_bytes(), workbench.load("study.cwb")
-    for write in (deliverables.save, deliverables.write_card):
+    before, analysis = Path("table.csv").read_bytes(), workbench.load("study.cwb")
+    for write in (analysis.save, analysis.write_card):
         with pytest.raises(InputError, match="must end in"):
             write("table.csv")
     assert Path("table.csv").read_bytes() == before
@@ -91,16 +91,16 @@ def test_python_keeps_the_source_table():
 
 @pytest.mark.parametrize("words", ["--save study.cwb --without-data", "--save new.csv", "--card a.md --card gone/b.md"])
 def test_the_destination_is_checked_before_training(command, monkeypatch, words):
-    monkeypatch.delattr(run, "training")
+    monkeypatch.delattr(run, "analyse")
     assert command(*f"{RUN} {words}".split())[0] == 2
 
 
 def test_a_fuller_or_unrelated_project_is_kept():
     study = workbench.load("study.cwb")
-    untrained = Deliverables(replace(study.project, study=None, final=None))
-    for deliverables in (study.without_data(), untrained, workbench.run("new.csv", "outcome", models="lda")):
+    untrained = workbench.Analysis(replace(study.project, runs=()))
+    for analysis in (study.without_data(), untrained, workbench.run("new.csv", "outcome", models="lda")):
         with pytest.raises(InputError, match="would be lost"):
-            deliverables.save("study.cwb")
+            analysis.save("study.cwb")
 
 
 def test_looks_outlive_every_save_over_the_same_data():
@@ -120,14 +120,8 @@ def test_looks_outlive_every_save_over_the_same_data():
 
 def test_the_very_same_test_saved_without_the_data_stays_one_look():
     for _ in range(3):
-        deliverables = trained(cost_fn=5, cost_fp=1, final_test=True, save="again.cwb", without_data=True)
-    assert deliverables.figures["test"]["independent"] and looks("again.cwb") == 1
-
-
-def test_a_released_project_without_the_data_keeps_its_looks_and_knows_its_file():
-    released = Path(__file__).parent / "released"
-    whole, handed = (workbench.load(released / f"version-1{name}.cwb") for name in ("", "-without-data"))
-    assert handed.checksum == whole.checksum and len(handed.seen) == len(whole.project.looks)
+        analysis = trained(cost_fn=5, cost_fp=1, final_test=True, save="again.cwb", without_data=True)
+    assert analysis.figures["test"]["independent"] and looks("again.cwb") == 1
 
 
 INTERRUPTED = """

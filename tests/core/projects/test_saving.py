@@ -1,33 +1,31 @@
 import errno
-import io
-import json
 import os
 import re
 import subprocess
 import sys
 import zipfile
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Sequence
+from dataclasses import fields, is_dataclass, replace
 
+import msgspec
 import numpy as np
 import pandas as pd
 import pytest
-from workbench.core.workflow.opened import Deliverables, load_project
 
 import workbench
 from tests.support import synthetic, table_of
 from workbench.core.base.errors import InputError
-from workbench.core.decision.policy import Policy, Scenario
+from workbench.core.base.progress import Progress
+from workbench.core.card.card import ModelCard
+from workbench.core.decision.policy import Capacity, Goal, Policy, Scenario
 from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.project.json_figures import run_json
 from workbench.core.project.project import Project
-from workbench.core.reading import set_role
+from workbench.core.reading import read_table, set_role
 from workbench.core.scoring.batch import score_file
-from workbench.core.storage.faults import WRONG_SCALE
+from workbench.core.storage.project_file import read_project, write_project
 from workbench.core.study.plan import Plan
-from workbench.core.table import Role
-
-FIXTURES = Path(__file__).parent / "released"
+from workbench.core.table import Cells, Role
 
 
 @pytest.fixture(scope="module", params=[2, 3])
@@ -38,18 +36,18 @@ def project(request):
 
 @pytest.fixture
 def saved(project, tmp_path):
-    Deliverables(project.tested()).save(tmp_path / "study.cwb")
+    workbench.Analysis(project.tested()).save(tmp_path / "study.cwb")
     return tmp_path / "study.cwb"
 
 
 @pytest.mark.parametrize("name", CATALOGUE)
 def test_every_model_scores_as_it_did_in_memory(project, tmp_path, name):
-    deliverables, new = Deliverables(replace(project, chosen=name)), synthetic(80, seed=1)
-    deliverables.save(tmp_path / "study.cwb")
+    analysis, new = workbench.Analysis(replace(project, chosen=name)), synthetic(80, seed=1)
+    analysis.save(tmp_path / "study.cwb")
     new.to_csv(tmp_path / "new.csv", index=False)
     score_file(workbench.load(tmp_path / "study.cwb").scorer, tmp_path / "new.csv", tmp_path / "scored.csv")
     found = pd.read_csv(tmp_path / "scored.csv").filter(like="probability")
-    np.testing.assert_array_equal(found, deliverables.project.result.probabilities(table_of(new))[:, -found.shape[1] :])
+    np.testing.assert_array_equal(found, analysis.project.result.probabilities(table_of(new))[:, -found.shape[1] :])
 
 
 def test_the_whole_analysis_comes_back(project, saved):
@@ -63,63 +61,58 @@ def test_the_whole_analysis_comes_back(project, saved):
 
 
 def test_a_stale_or_untrained_analysis_comes_back(project, tmp_path):
-    stale = project.tested().with_table(set_role(project.table, ["age"], Role.IGNORED))
+    stale = project.tested().with_source(set_role(project.table, ["age"], Role.IGNORED))
     for each in (stale, Project(project.table)):
-        Deliverables(each).save(tmp_path / "study.cwb", overwrite=True)
-        reopened = load_project(tmp_path / "study.cwb").project
+        workbench.Analysis(each).save(tmp_path / "study.cwb", overwrite=True)
+        reopened = read_project(tmp_path / "study.cwb", Progress())
         assert (reopened.table.schema, reopened.is_stale) == (each.table.schema, each.is_stale)
 
 
-def test_the_file_holds_only_json_and_plain_arrays(saved):
-    with zipfile.ZipFile(saved) as archive:
-        document, *arrays = archive.namelist()
-        assert json.loads(archive.read(document))["version"] == 1
-        assert all(np.load(archive.open(name), allow_pickle=False).dtype.kind in "fiubS" for name in arrays)
-
-
-@pytest.mark.parametrize("path", sorted(FIXTURES.glob("*.cwb")), ids=lambda path: path.stem)
-def test_a_released_project_gives_the_same_probabilities(path, tmp_path):
-    expected, deliverables = pd.read_csv(FIXTURES / "probabilities.csv"), workbench.load(path)
-    names = CATALOGUE if deliverables.project else ["logistic"]
-    for name in names:
-        own = (
-            Deliverables(replace(deliverables.project, chosen=name, final=None))
-            if deliverables.project
-            else deliverables
-        )
-        np.testing.assert_allclose(own.predict(expected).probability, expected[name], atol=1e-9)
-    assert not deliverables.card().is_draft
-
-
-def rewritten(path, change):
-    with zipfile.ZipFile(path) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, data in members.items():
-            archive.writestr(name, change(name, data))
-
-
-def test_a_newer_project_says_to_update(saved):
-    rewritten(saved, lambda _, data: data.replace(b'"version":1', b'"version":2'))
-    with pytest.raises(InputError, match="newer version"):
-        workbench.load(saved)
-
-
-@pytest.mark.parametrize("damage", ["cut short", "a flipped bit", "a wrong type", "a pickle", "a short array"])
-def test_a_damaged_project_says_so(saved, damage):
-    data, array = saved.read_bytes(), io.BytesIO()
-    np.save(array, np.array([{"an": "object"}]) if damage == "a pickle" else np.zeros(3))
-    if damage == "cut short":
-        saved.write_bytes(data[: len(data) // 2])
-    elif damage == "a flipped bit":
-        at = data.index(b"\x93NUMPY") + 200
-        saved.write_bytes(data[:at] + bytes([data[at] ^ 1]) + data[at + 1 :])
-    elif damage == "a wrong type":
-        rewritten(saved, lambda _, data: data.replace(b'"test_size":0.2', b'"test_size":"x"'))
+def assert_same(found, wanted, where="project"):
+    """Field by field, so that one which is neither stored nor derived shows."""
+    if isinstance(wanted, np.ndarray):
+        np.testing.assert_array_equal(found, wanted, where)
+    elif isinstance(wanted, Cells):
+        assert found.strings() == wanted.strings(), where
+    elif isinstance(wanted, ModelCard):  # its figures are JSON, which has no tuples
+        assert msgspec.json.encode(found) == msgspec.json.encode(wanted)
+    elif is_dataclass(wanted):
+        assert type(found) is type(wanted), where
+        for field in fields(wanted):
+            assert_same(getattr(found, field.name), getattr(wanted, field.name), f"{where}.{field.name}")
+    elif isinstance(wanted, Sequence) and not isinstance(wanted, str):
+        for place, pair in enumerate(zip(found, wanted, strict=True)):
+            assert_same(*pair, f"{where}[{place}]")
     else:
-        rewritten(saved, lambda name, data: array.getvalue() if name == "arrays/0.npy" else data)
-    with pytest.raises(InputError, match="damaged"):
-        workbench.load(saved)
+        assert found == wanted, where
+
+
+def reopened(content, folder):
+    write_project(folder / "again.cwb", content, Progress())
+    return read_project(folder / "again.cwb", Progress())
+
+
+def test_every_field_of_every_model_comes_back(project, tmp_path):
+    assert_same(reopened(tested := project.tested(), tmp_path), tested)
+
+
+def test_every_field_of_a_timed_project_with_copies_comes_back(tmp_path):
+    frame = synthetic(300).assign(
+        patient_id=[f"P{row % 200}" for row in range(300)],
+        day=pd.date_range("2024-01-01", periods=300),
+        points=np.arange(300) % 17,
+    )
+    pd.concat([frame, frame[5::20]]).to_csv(tmp_path / "visits.csv", index=False)
+    table = read_table(tmp_path / "visits.csv")
+    for name, role in {"outcome": "target", "patient_id": "entity", "day": "time", "points": "score"}.items():
+        table = set_role(table, [name], Role(role))
+    project = (
+        Project(table, Plan(models=("lda",)), policy=Policy(Goal.CAPACITY, capacity=Capacity(2))).trained().tested()
+    )
+    assert project.study.development.copies is not None
+    stale = project.with_source(set_role(table, ["age"], Role.IGNORED))
+    for content in (project, stale, workbench.Analysis(project).without_data().handover):
+        assert_same(reopened(content, tmp_path), content)
 
 
 def test_a_full_disk_leaves_the_earlier_file_whole(project, saved, monkeypatch):
@@ -129,7 +122,7 @@ def test_a_full_disk_leaves_the_earlier_file_whole(project, saved, monkeypatch):
     before = saved.read_bytes()
     monkeypatch.setattr(os, "fsync", full)
     with pytest.raises(InputError, match="No space"):
-        Deliverables(project).save(saved)
+        workbench.Analysis(project).save(saved)
     assert saved.read_bytes() == before and list(saved.parent.iterdir()) == [saved]
 
 
@@ -172,23 +165,7 @@ def test_without_the_data_no_cell_is_left(tmp_path):
 
 @pytest.mark.parametrize(("name", "setting"), [("knn", []), ("svm", []), ("bayes", "bayes.density=kernel")])
 def test_a_model_that_holds_rows_needs_consent(name, setting):
-    deliverables = workbench.run(synthetic(200), "outcome", models=name, set=setting)
+    analysis = workbench.run(synthetic(200), "outcome", models=name, set=setting)
     with pytest.raises(InputError, match="training rows"):
-        deliverables.without_data()
-    assert deliverables.without_data(allow_training_rows=True).project is None
-
-
-@pytest.mark.parametrize("without_data", [False, True])
-@pytest.mark.parametrize(("rows", "is_faulty"), [(2600, True), (3300, False)])
-def test_an_svm_that_the_release_refitted_another_way_says_so(tmp_path, rows, is_faulty, without_data):
-    path, settings = tmp_path / "study.cwb", {"svm.C": 1, "svm.gamma": 0.1}
-    deliverables = workbench.run(synthetic(rows), "outcome", models="svm", set=settings)
-    (deliverables.without_data(True) if without_data else deliverables).save(path)
-    assert not load_project(path).cautions
-
-    def as_released(_, data):
-        data = data.replace(b',"fault":""', b"")
-        return data.replace(b',"checksum":"%s"' % deliverables.checksum.encode(), b"") if without_data else data
-
-    rewritten(path, as_released)
-    assert load_project(path).cautions == ([WRONG_SCALE] if is_faulty else [])
+        analysis.without_data()
+    assert analysis.without_data(allow_training_rows=True).project is None

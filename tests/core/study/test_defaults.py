@@ -135,13 +135,6 @@ def test_the_final_test_keeps_the_studys_rows_and_classes():
     assert (final.scored.outcome == ~IS_POSITIVE[final.rows]).all()
 
 
-def test_a_saved_analysis_keeps_its_positive_class_when_it_is_trained_again():
-    table, plan = table_of(FRAME), Plan(models=("lda",))
-    study = Project(table, replace(plan, positive=("no",))).trained().study
-    opened = Project(table, plan, replace(study, plan=plan)).with_trained_classes()
-    assert not opened.is_stale and develop(table, opened.plan).target.positive == "no"
-
-
 def test_many_noisy_copies_of_the_outcome_are_all_named():
     leaks = {f"leak {k}": IS_POSITIVE ^ (RANDOM.random(600) < 0.06) for k in range(5)}
     project = Project(table_of(FRAME.assign(**leaks)))

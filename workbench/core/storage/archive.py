@@ -1,125 +1,114 @@
-"""The project file: a zip of one JSON document and plain arrays, checked against the types that it is read into."""
+"""The container: a zip of one JSON document and plain arrays. Nothing in it is ever run."""
 
 import json
+import math
 import zipfile
-from collections.abc import Callable, Sequence
-from contextlib import suppress
-from functools import cache
+from collections.abc import Hashable, Iterator
+from compression import zstd
+from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import numpy as np
 
-from workbench.core.base.errors import InputError
 from workbench.core.base.files import replacing
-from workbench.core.base.progress import Cancelled, Progress
-from workbench.core.decision.legacy import as_saved
-from workbench.core.models.catalogue import family
-from workbench.core.models.model import Model
-from workbench.core.storage.faults import suspected
-from workbench.core.storage.stored_cells import restored_cells, stored_cells
-from workbench.core.table import Cells
-from workbench.version import __version__
+from workbench.core.base.progress import Progress
+from workbench.core.storage.schema import Array, copied
 
-FORMAT, VERSION = "classifier-workbench-project", 1
-_DOCUMENT = "project.json"
-_MAX_DOCUMENT_BYTES = 1_000_000_000
+DOCUMENT = "project.json"
+FLOATS, INTS, BOOLS = "f", "iu", "b"  # NumPy's kinds
+_MOST_GROWTH = 1_000_000_000  # bytes that a file may unpack to, beyond its own size
+_SAMPLE = 1 << 13  # values that show whether an array is worth compressing
 
 
-def write_archive(path: Path, content: object, progress: Progress, private: bool = False) -> None:
-    arrays: dict[int, tuple[str, np.ndarray]] = {}  # by identity, so that a shared array is written once
+class Arrays:
+    """The arrays of one file: those that were put here, and those of `archive`, which are loaded when asked for."""
 
-    def plain(value: Any) -> Any:
-        if isinstance(value, np.ndarray):
-            return arrays.setdefault(id(value), (f"arrays/{len(arrays)}.npy", value))[0]
-        if isinstance(value, Cells):
-            return stored_cells(value)
-        if isinstance(value, np.generic):
-            return value.item()
-        if isinstance(value, Sequence):
-            return list(value)
-        raise NotImplementedError(type(value))
+    def __init__(self, progress: Progress, archive: zipfile.ZipFile | None = None) -> None:
+        self.progress, self._archive = progress, archive
+        self.held: dict[str, np.ndarray] = {}
+        self._records: dict[Hashable, Array] = {}
 
-    document = {"format": FORMAT, "version": VERSION, "written_by": __version__}
-    fields = msgspec.to_builtins(content, enc_hook=plain)
-    fields["analysis"] = fields.pop("project")
-    text = json.dumps(document | {"content": fields}, separators=(",", ":"))
-    with replacing(path, private) as file, zipfile.ZipFile(file, "w") as archive:
-        archive.writestr(_DOCUMENT, text, zipfile.ZIP_DEFLATED, 1)
-        for place, (name, array) in enumerate(arrays.values()):
-            progress.report(place / len(arrays), "")
-            with archive.open(name, "w", force_zip64=array.nbytes > 2**30) as member:
-                np.lib.format.write_array(member, array, allow_pickle=False)
+    def put(self, array: np.ndarray, by_value: bool = False) -> Array:
+        """An array is stored once. `by_value` also knows a copy of it, at the price of a digest."""
+        key = (array.dtype.name, array.shape, sha256(array.tobytes()).digest()) if by_value else id(array)
+        if key not in self._records:
+            member = f"{'added' if self._archive else 'arrays'}/{len(self._records)}.npy"
+            self.held[member], self._records[key] = array, _record(member, array.dtype, array.shape)
+        return self._records[key]
 
+    def get(self, record: Array, kinds: str, shape: tuple[int | None, ...] | None = None) -> np.ndarray:
+        """In `shape`, None stands for any length."""
+        if self.describe(record.member) != record:
+            raise ValueError(f"{record.member} is not the array that was saved")
+        if np.dtype(record.dtype).kind not in kinds:
+            raise ValueError(f"{record.member} has the wrong type")
+        if shape is not None and not _fits(record.shape, shape):
+            raise ValueError(f"{record.member} has the wrong shape")
+        return self.load(record.member)
 
-def tagged(model: Model) -> Any:
-    """A fitted model as it is saved: with its family's name, which says what to read it back into."""
-    return {"family": model.name, "fit": model}
-
-
-def read_archive[T](path: Path, kind: type[T], progress: Progress, check: Callable[[T], T]) -> T:
-    """`check` finishes the content and tries it out. Whatever fails on the way means a damaged file."""
-    if not path.is_file():
-        raise InputError(f"There is no project “{path}”. Check its name and folder.")
-    try:
-        with zipfile.ZipFile(path) as archive:
-            return check(_content(archive, kind, path, progress))
-    except _Newer as error:
-        raise InputError(
-            f"“{path.name}” was saved by a newer version, {error}. Update the workbench to open it."
-        ) from None
-    except Cancelled, PermissionError:
-        raise
-    except Exception as error:
-        raise InputError(
-            f"“{path.name}” is not a project, or it is damaged. Open a .cwb file that the workbench saved, or another "
-            f"copy of this one. ({str(error)[:200]})"
-        ) from error
-
-
-class _Newer(Exception):
-    pass
-
-
-def read_content(path: Path) -> Any:
-    """The content as plain JSON values, without its arrays."""
-    with zipfile.ZipFile(path) as archive:
-        return _document(archive, path)["content"]
-
-
-def _document(archive: zipfile.ZipFile, path: Path) -> Any:
-    unpacked = sum(member.file_size for member in archive.infolist())
-    if unpacked > path.stat().st_size + _MAX_DOCUMENT_BYTES:
-        raise ValueError("it unpacks to more than the limit")
-    document = json.loads(archive.read(_DOCUMENT), object_hook=lambda fields: suspected(as_saved(fields)))
-    if document["format"] != FORMAT:
-        raise ValueError("it has another format")
-    if document["version"] > VERSION:
-        raise _Newer(str(document["written_by"])[:20])
-    return document
-
-
-def _content[T](archive: zipfile.ZipFile, kind: type[T], path: Path, progress: Progress) -> T:
-    document = _document(archive, path)
-
-    @cache
-    def array(name: str) -> np.ndarray:
-        progress.check()
-        with archive.open(name) as member:
-            values = np.lib.format.read_array(member, allow_pickle=False)
-            member.read()  # the checksum is compared at the end
+    def places(self, record: Array, among: int, count: int | None = None, least: int = 0) -> np.ndarray:
+        """Row numbers or codes, each of which must be below `among`."""
+        values = self.get(record, INTS, (count,))
+        if len(values) and not least <= int(values.min()) <= int(values.max()) < among:
+            raise ValueError(f"{record.member} points outside its table")
         return values
 
-    def rich(wanted: type, value: Any) -> Any:
-        if wanted is Model:
-            return msgspec.convert(value["fit"], family(value["family"]), dec_hook=rich)
-        return restored_cells(value, array) if wanted is Cells else array(value)
+    def describe(self, member: str) -> Array:
+        if member in self.held:
+            return _record(member, self.held[member].dtype, self.held[member].shape)
+        assert self._archive
+        with self._archive.open(member) as file:
+            np.lib.format.read_magic(file)
+            shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+        if math.prod(shape) * dtype.itemsize > self._archive.getinfo(member).file_size:
+            raise ValueError(f"{member} is cut short")
+        return _record(member, dtype, shape)
 
-    return msgspec.convert(document["content"] | {"project": document["content"]["analysis"]}, kind, dec_hook=rich)
+    def load(self, member: str) -> np.ndarray:
+        if member not in self.held:
+            assert self._archive
+            self.progress.check()
+            with self._archive.open(member) as file:
+                self.held[member] = np.lib.format.read_array(file, allow_pickle=False)
+                file.read()  # the checksum is compared at the end
+        return self.held[member]
 
 
-def is_project(path: Path) -> bool:
-    with suppress(OSError, zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
-        return _DOCUMENT in archive.namelist() or path.suffix.lower() == ".cwb"
-    return path.suffix.lower() == ".cwb"
+def _record(member: str, dtype: np.dtype, shape: tuple[int, ...]) -> Array:
+    return copied({"member": member, "dtype": dtype.name, "shape": shape}, Array)
+
+
+def _fits(shape: tuple[int, ...], wanted: tuple[int | None, ...]) -> bool:
+    return len(shape) == len(wanted) and all(want in (None, size) for size, want in zip(shape, wanted, strict=True))
+
+
+def write_archive(path: Path, document: dict[str, Any], arrays: Arrays, private: bool) -> None:
+    text = json.dumps(document, separators=(",", ":"))  # unlike msgspec's, it keeps an infinite number
+    growth = len(text)
+    with replacing(path, private) as file, zipfile.ZipFile(file, "w") as archive:
+        # Deflated, so that any version can read enough of it to say that it is newer.
+        archive.writestr(DOCUMENT, text, zipfile.ZIP_DEFLATED, 1)
+        for place, (name, array) in enumerate(arrays.held.items()):
+            arrays.progress.report(place / len(arrays.held), "")
+            member = zipfile.ZipInfo(name)
+            if growth + array.nbytes < _MOST_GROWTH and _shrinks(array):
+                member.compress_type, member.compress_level = zipfile.ZIP_ZSTANDARD, 1
+            with archive.open(member, "w", force_zip64=array.nbytes > 2**30) as opened:
+                np.lib.format.write_array(opened, array, allow_pickle=False)
+            growth += member.file_size - member.compress_size
+
+
+def _shrinks(array: np.ndarray) -> bool:
+    sample = array.flat[:_SAMPLE].tobytes()
+    return len(zstd.compress(sample, 1)) < len(sample) / 2
+
+
+@contextmanager
+def open_archive(path: Path, progress: Progress) -> Iterator[tuple[Any, Arrays]]:
+    """The document as plain JSON values, and its arrays."""
+    with zipfile.ZipFile(path) as archive:
+        if sum(member.file_size for member in archive.infolist()) > path.stat().st_size + _MOST_GROWTH:
+            raise ValueError("it unpacks to more than the limit")
+        yield json.loads(archive.read(DOCUMENT)), Arrays(progress, archive)

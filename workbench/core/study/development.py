@@ -35,8 +35,8 @@ class Split:
     entity: str | None
     time: str | None
     partition: str | None
-    copies: int = 0  # development rows that have a copy
-    keeps_history: bool = False  # by time, an entity's earlier rows are learned from
+    copies: int  # development rows that have a copy
+    keeps_history: bool  # by time, an entity's earlier rows are learned from
 
     @property
     def description(self) -> str:
@@ -63,10 +63,10 @@ class Development:
     folds: tuple[Fold, ...]
     split: Split
     coverage: float  # of the held-out rows
-    notices: tuple[Notice, ...] = ()
-    copies: Ints | None = None  # for each row that has copies, the first of them; otherwise -1
-    seed: int = 0
-    test_rows: Ints | None = None  # where the sealed rows stand in the whole table
+    notices: tuple[Notice, ...]
+    copies: Ints | None  # for each row that has copies, the first of them; otherwise -1
+    seed: int
+    test_rows: Ints  # where the sealed rows stand in the whole table
 
     def __len__(self) -> int:
         return len(self.truth)

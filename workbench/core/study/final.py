@@ -3,8 +3,6 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-import numpy as np
-
 from workbench.core.base.arrays import Ints
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
@@ -14,7 +12,6 @@ from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import Summary, summarise
 from workbench.core.study.copies import copies_among
 from workbench.core.study.sealing import copies_of, coverage, units_of, unscored, usable_rows
-from workbench.core.study.splits import Splitter
 from workbench.core.study.study import Study
 from workbench.core.table import Table
 
@@ -40,7 +37,7 @@ def final_test(table: Table, study: Study, model: str, policy: Policy, progress:
     development = study.development
     truth = development.target.truth(table[development.target.column])
     used, _ = usable_rows(table, study.plan, truth)
-    rows = _test_rows(table, study, truth, used) if development.test_rows is None else development.test_rows
+    rows = development.test_rows
     if not len(rows):
         raise InputError("There is no test set, because the test size is 0. Set one aside and train again.")
     test = table.take(rows)
@@ -52,15 +49,3 @@ def final_test(table: Table, study: Study, model: str, policy: Policy, progress:
         is_probability=result.scored.is_probability,
     )
     return FinalTest(model, rule, test, rows, scored, summarise(scored))
-
-
-def _test_rows(table: Table, study: Study, truth: Ints, used: Ints) -> Ints:
-    """Those that the study did not develop on. Splitting afresh could differ from the version that trained it."""
-    development, split = study.development, study.development.split
-    rows = np.setdiff1d(used, development.rows, assume_unique=True)
-    if len(rows) > sum(split.test) and split.time and split.entity:
-        # Earlier versions left out the rows of an entity that lay on the wrong side of the cut.
-        entities, by_time = table[split.entity].values, Splitter(truth, None, table[split.time].values, 0)
-        rows = used[by_time.take(used).hold_out(study.plan.test_size).held_out]
-        rows = rows[(entities[rows] < 0) | ~np.isin(entities[rows], entities[development.rows])]
-    return rows

@@ -1,0 +1,93 @@
+"""A project, with or without its data, to its record and back."""
+
+from dataclasses import replace
+
+import msgspec
+import numpy as np
+
+from workbench.core.card.card import ModelCard
+from workbench.core.decision.policy import Policy, Scenario
+from workbench.core.monitoring.reference import Reference
+from workbench.core.project.looks import Look
+from workbench.core.project.project import Event, Project
+from workbench.core.scoring.scorer import Scorer
+from workbench.core.storage import schema
+from workbench.core.storage.archive import Arrays
+from workbench.core.storage.fits import family_of, restore_predictor, store_predictor
+from workbench.core.storage.handover import Handover
+from workbench.core.storage.runs import check_scores, restore_run, store_run
+from workbench.core.storage.schema import builtins_of, copied
+from workbench.core.storage.tables import restore_table, store_table
+from workbench.core.study.plan import Plan
+from workbench.core.table import Column, ColumnSpec, Table
+
+
+def store_project(project: Project, arrays: Arrays) -> schema.Project:
+    return schema.Project(
+        source=store_table(project.source, arrays),
+        plan=copied(project.plan, schema.Plan),
+        runs=tuple(store_run(run, project.table, arrays) for run in project.runs),
+        chosen=project.chosen,
+        policy=copied(project.policy, schema.Policy),
+        scenarios=copied(project.scenarios, tuple[schema.Scenario, ...]),
+        subgroups=project.subgroups,
+        card_text=project.card_text,
+        looks=copied(project.looks, tuple[schema.Look, ...]),
+        log=copied(project.log, tuple[schema.Event, ...]),
+    )
+
+
+def restore_project(record: schema.Project, arrays: Arrays) -> Project:
+    # Before the plan is read, since a plan refuses a model that it does not know as a mistake of the user's.
+    for name in record.plan.models:
+        family_of(name)
+    untrained = Project(
+        source=restore_table(record.source, arrays),
+        plan=copied(record.plan, Plan),
+        chosen=record.chosen,
+        policy=copied(record.policy, Policy),
+        scenarios=copied(record.scenarios, tuple[Scenario, ...]),
+        subgroups=record.subgroups,
+        card_text=record.card_text,
+        looks=copied(record.looks, tuple[Look, ...]),
+        log=copied(record.log, tuple[Event, ...]),
+    )
+    return replace(untrained, runs=tuple(restore_run(run, untrained.table, arrays) for run in record.runs))
+
+
+def store_handover(handover: Handover, arrays: Arrays) -> schema.Handover:
+    scorer, predictor = copied(replace(handover.scorer, predictor=None), schema.Scorer), handover.scorer.predictor
+    return schema.Handover(
+        scorer=msgspec.structs.replace(scorer, predictor=store_predictor(predictor, arrays) if predictor else None),
+        reference=copied(handover.reference, schema.Reference),
+        card=builtins_of(handover.card),
+        changes=handover.changes,
+        looks=copied(handover.looks, tuple[schema.Look, ...]),
+    )
+
+
+def restore_handover(record: schema.Handover, arrays: Arrays) -> Handover:
+    scorer = copied(msgspec.structs.replace(record.scorer, predictor=None), Scorer)
+    scorer = replace(
+        scorer, predictor=restore_predictor(record.scorer.predictor, arrays) if record.scorer.predictor else None
+    )
+    check_scores(scorer.probabilities(Table(tuple(map(_blank, scorer.specs)))), len(scorer.target.classes))
+    return Handover(
+        scorer=scorer,
+        reference=copied(record.reference, Reference),
+        card=_restore_card(record.card),
+        changes=record.changes,
+        looks=copied(record.looks, tuple[Look, ...]),
+    )
+
+
+def _restore_card(fields: schema.Fields) -> ModelCard:
+    """The card has a published format of its own. Here it must have all of that format's fields, and no others."""
+    card = msgspec.convert(fields, ModelCard)
+    if msgspec.json.encode(builtins_of(card), order="sorted") != msgspec.json.encode(fields, order="sorted"):
+        raise ValueError("the card has an unknown or missing field")
+    return card
+
+
+def _blank(spec: ColumnSpec) -> Column:
+    return Column(spec, np.array([-1 if spec.type.has_levels else np.nan]), spec.levels)

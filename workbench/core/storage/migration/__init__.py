@@ -1,0 +1,1 @@
+"""Projects of earlier formats. No other code knows what they held."""
