@@ -14,7 +14,8 @@ from workbench.core.table import ReadOptions
 
 def score_path(scorer: Scorer, path: Path, with_reasons: bool, options: ReadOptions) -> pd.DataFrame:
     """The columns that scoring adds, row for row as in a scored file. `attrs["notes"]` says what was assumed."""
-    rows, notes, parts, faults = NewRows(path, scorer, options=options), list[str](), [], {}
+    rows, notes = NewRows(path, scorer, options=options), list[str]()
+    parts, faults = [], dict[int, str]()
     for chunk, added in scorer.scored(rows.chunks, with_reasons, Progress(), notes):
         faults |= {row.line: NOT_SCORED + row.reason for row in chunk.skipped if row.is_fault}
         if added:

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from workbench.core.base.errors import InputError
 from workbench.core.decision.assign import cost_table
 from workbench.core.decision.policy import Capacity, Costs, Goal, Policy
+from workbench.core.evaluation.periods import Per
 from workbench.core.table import level_key
 from workbench.core.workflow.settings import Settings, Texts, require
 
@@ -91,7 +92,7 @@ class PolicyRequest(Settings):
             message = "A capacity and its period go together, such as 200 per week."
             raise InputError(message, settings=("capacity", "per"))
         if per in ("day", "week", "month"):
-            return Capacity(slots, per)
+            return Capacity(slots, cast("Per", per))
         require(per.isdecimal(), f"The period must be day, week, month or a number of cases, not “{per}”.", "per")
         return Capacity(slots, "cases", int(per))
 
