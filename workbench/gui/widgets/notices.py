@@ -101,7 +101,7 @@ class NoticeList(QWidget):
         notices = [part for each in self._notices for part in (each.code == self._opened and each.parts) or (each,)]
         for notice in notices[:limit]:
             add(self._list, banner := Banner(narrow=self._narrow))
-            actions = [(remedy.label, partial(self._remedy, remedy)) for remedy in notice.remedies]
+            actions: list[Action] = [(remedy.label, partial(self._remedy, remedy)) for remedy in notice.remedies]
             if notice.parts:
                 actions.append(("Show each", partial(self._open, notice.code)))
             banner.say(notice.message, notice.severity, actions)
