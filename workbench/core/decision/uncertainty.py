@@ -41,7 +41,7 @@ def uncertainty(scored: Scored, decision: Decision) -> Uncertainty:
         return _for_classes(scored, decision, decided)
     cells = 2 * scored.outcome + decided
     covariance = cell_covariance(cells, scored.clusters)
-    response = _restating(decision) @ _refilling(scored, decision)
+    response = cell_response(scored, decision)
     restated, counts = response @ covariance @ response.T, decision.restated_counts
     intervals = {key: counts.interval(key, restated, counts.total / len(scored)) for key in RATES}
     if decision.policy.prevalence is not None:
@@ -59,6 +59,11 @@ def uncertainty(scored: Scored, decision: Decision) -> Uncertainty:
         kept = ("selection_rate", "accuracy", "prevalence", *(_OF_NEGATIVES if is_rare else ("recall",)))
         intervals, cheapest = {key: bounds if key in kept else None for key, bounds in intervals.items()}, None
     return Uncertainty(intervals, cheapest=cheapest)
+
+
+def cell_response(scored: Scored, decision: Decision) -> Floats:
+    """How the restated counts of the four cells respond to one more observed case in each."""
+    return _restating(decision) @ _refilling(scored, decision)
 
 
 def _restating(decision: Decision) -> Floats:

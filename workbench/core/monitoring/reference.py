@@ -43,8 +43,8 @@ class Reference:
     figures: Summary
     decided: tuple[float, ...]  # the share of cases given each decision
     subgroups: tuple[Crossing, ...]
-    pooled: Summary | None = None  # ROC AUC over the development and test rows together
-    is_restated: bool = False  # whether the score was profiled at the supposed prevalence
+    pooled: Summary | None  # ROC AUC over the development and test rows together
+    is_restated: bool  # whether the score was profiled at the supposed prevalence
 
     @classmethod
     def of(cls, project: Project, scorer: Scorer) -> Reference:
