@@ -252,3 +252,9 @@ def test_a_code_page_is_found_and_its_words_are_shown(tmp_path, encoding, words)
     assert set(table["city"].levels) == set(words)
     (notice,) = table.notices
     assert notice.code == "encoding" and f"“{words[0]}”" in notice.message
+
+
+def test_options_settle_a_frames_texts_and_leave_its_true_numbers_alone():
+    frame = FRAME.assign(day=["01/02/2024", "03/04/2024"] * 20, cost=["1,250", "2,500", "3,750", "gone"] * 10)
+    table = table_from_frame(frame, options=ReadOptions(decimal=",", date_order="mdy", missing_marks=("gone",)))
+    assert [texts_of(table[name])[0] for name in ("day", "cost", "dose")] == ["2024-01-02", "1.25", "1.125"]

@@ -65,8 +65,9 @@ def read_pasted(text: str, options: ReadOptions = AUTOMATIC, progress: Progress 
     return replace(table, name=PASTED, checksum=hashlib.sha256(text.encode(errors="replace")).hexdigest())
 
 
-def table_from_frame(frame: Frame, name: str = "") -> Table:
-    table, digest = _read(frame_source(frame), AUTOMATIC, Progress()), hashlib.sha256()
+def table_from_frame(frame: Frame, name: str = "", options: ReadOptions = AUTOMATIC) -> Table:
+    """Of the options, only those about values apply: the decimal mark, the date order and the missing marks."""
+    table, digest = _read(frame_source(frame), options, Progress()), hashlib.sha256()
     for column in table.columns:
         digest.update("\0".join([column.name, *column.levels]).encode() + column.values.tobytes())
     return replace(table, name=name, checksum=digest.hexdigest())

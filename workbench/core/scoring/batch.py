@@ -152,9 +152,9 @@ def _apart(names: Sequence[str], added: Collection[str]) -> list[str]:
     return renamed
 
 
-def score_frame(scorer: Scorer, frame: Frame, with_reasons: bool = False) -> Frame:
+def score_frame(scorer: Scorer, frame: Frame, with_reasons: bool = False, options: ReadOptions = AUTOMATIC) -> Frame:
     """The columns that scoring adds, with a pandas frame's index. `attrs["notes"]` says what was assumed."""
-    rows, target, notes = NewRows(frame, scorer), scorer.target, list[str]()
+    rows, target, notes = NewRows(frame, scorer, options=options), scorer.target, list[str]()
     chunks = scorer.scored(rows.chunks, with_reasons, Progress(), notes)
     if not (parts := [pd.DataFrame(added, chunk.lines - 1) for chunk, added in chunks if added]):
         raise InputError(NO_ROWS)
@@ -166,12 +166,12 @@ def score_frame(scorer: Scorer, frame: Frame, with_reasons: bool = False) -> Fra
         kind = source.kinds[source.header.index(target.column)] or kind
     scored["decision"] = scored["decision"].map(typed_classes(target.classes, kind))
     scored.attrs["notes"] = [*scorer.cautions, *rows.notes, *notes]
-    return scored if isinstance(frame, pd.DataFrame) else _like(frame, scored)
+    return scored if isinstance(frame, pd.DataFrame) else _like(frame, scored, [*rows.notes, *notes])
 
 
-def _like(frame: Frame, scored: pd.DataFrame) -> Frame:
+def _like(frame: Frame, scored: pd.DataFrame, notes: Sequence[str]) -> Frame:
     """As a table of the frame's own library. That has no place for notes, so they become warnings."""
-    for note in scored.attrs["notes"]:
+    for note in notes:
         warnings.warn(note, stacklevel=4)
     table = pa.Table.from_pandas(scored, preserve_index=False).replace_schema_metadata()
     return type(frame)(table) if type(frame).__module__.startswith("polars") else table

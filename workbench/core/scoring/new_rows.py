@@ -36,7 +36,7 @@ class NewRows:
         if isinstance(rows, str | Path):
             located = locate(Path(rows), scorer.specs, scorer.habits, options, self._progress)
         else:
-            located = Located(Body.of(frame_source(rows), AUTOMATIC), ())
+            located = Located(Body.of(frame_source(rows), options), ())
         self.body, self._notes = located.body, located.notes
 
     @property

@@ -9,6 +9,7 @@ import numpy as np
 from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
+from workbench.core.decision.actions import actions_of
 from workbench.core.decision.assign import Assignment, apply_rule
 from workbench.core.decision.legacy import EARLIER_RULE
 from workbench.core.decision.policy import Rule
@@ -152,7 +153,8 @@ class Scorer:
                 assignment = apply_rule(self.rule, probabilities)
             added = self._added(probabilities, assignment) | {"warning": self._warnings(chunk.table)}
             if with_reasons and self.predictor:
-                reasons = main_reasons(self.predictor, chunk.table, assignment.decisions, progress)
+                suits = np.array([action.suits for action in actions_of(self.target.classes)])
+                reasons = main_reasons(self.predictor, chunk.table, suits[assignment.decisions], progress)
                 added |= {f"reason_{rank}": texts for rank, texts in enumerate(reasons, 1)}
             yield chunk, added
 
@@ -186,7 +188,9 @@ class Scorer:
         if not self.is_probability:
             names = {1: "score"}
         added: Added = {name: probabilities[:, k].tolist() for k, name in names.items()}
-        added["decision"] = np.array(classes, object)[assignment.decisions].tolist()
+        added["decision"] = np.array([action.name for action in actions_of(classes)], object)[
+            assignment.decisions
+        ].tolist()
         if assignment.periods is not None:
             added["period"] = write_dates(assignment.periods).astype(str).tolist()
         if assignment.ranks is not None:
