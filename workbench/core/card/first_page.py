@@ -47,7 +47,7 @@ def summary_section(project: Project, review: Review) -> Section:
     outcome = outcome if target.positive else f"which of {len(classes)} classes of “{target.column}” a case is in"
     means = f"The existing score “{project.result.label}” judges"
     if project.result.predictor:
-        features = formats.counted(len(project.result.predictor.encoder.columns), "feature")
+        features = formats.counted(len(project.result.predictor.columns), "feature")
         means = f"From {features}, the model ({project.result.label}) estimates"
     rows = "test cases that it was not trained on" if project.final else "held-out development cases"
     reading = "Recall is the share of real cases caught; precision is the share of flags that are right."

@@ -8,7 +8,6 @@ from workbench.core.decision.uncertainty import uncertainty
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.summary import Summary
 from workbench.core.models.catalogue import family, label_of
-from workbench.core.models.settings import describe
 from workbench.core.presentation import formats
 from workbench.core.presentation.documents.content import Block, Bullets, Facts, Subheading, note, tabulation
 from workbench.core.presentation.tables import TextTable
@@ -28,7 +27,7 @@ def model_facts(project: Project) -> list[tuple[str, str]]:
         return [("Model", f"The existing score “{result.label}”"), ("Selection", _selection(project))]
     return [
         ("Model", f"{result.label}. {family(result.name).help}"),
-        ("Settings", describe(result.settings)),
+        ("Settings", result.all_settings),
         ("Calibration", _CALIBRATIONS[result.calibration]),
         ("Selection", _selection(project)),
         ("Fitted on", f"{len(study.development):,} development rows"),
@@ -48,7 +47,7 @@ def candidate_blocks(project: Project) -> list[Block]:
         (each.label, *(_figure(each.summary, key) for key in METRICS), study.standing(each.name))
         for each in study.ranked
     )
-    settings = [(each.label, describe(each.settings), each.calibration) for each in study.models]
+    settings = [(each.label, each.all_settings, each.calibration) for each in study.models]
     settings += [(label_of(name), "Failed to train", "") for name in study.failures]
     return [
         Subheading("The candidates, on the development rows"),

@@ -1,8 +1,12 @@
 """Every model family, by name."""
 
 from workbench.core.base.errors import InputError
+from workbench.core.models.families.additive import Additive
 from workbench.core.models.families.bayes import Bayes
+from workbench.core.models.families.blend import Blend
+from workbench.core.models.families.boosting import Boosting
 from workbench.core.models.families.discriminant import Lda, Qda
+from workbench.core.models.families.forest import Forest
 from workbench.core.models.families.knn import Knn
 from workbench.core.models.families.logistic import Logistic
 from workbench.core.models.families.naive_bayes import NaiveBayes
@@ -11,16 +15,38 @@ from workbench.core.models.families.tree import Tree
 from workbench.core.models.model import Model
 from workbench.core.models.settings import Settings, Value
 
-_FAMILIES: tuple[type[Model], ...] = (Logistic, Knn, NaiveBayes, Tree, Svm, Lda, Qda, Bayes)
+_FAMILIES: tuple[type[Model], ...] = (
+    Logistic,
+    Knn,
+    NaiveBayes,
+    Tree,
+    Svm,
+    Lda,
+    Qda,
+    Bayes,
+    Additive,
+    Boosting,
+    Forest,
+    Blend,
+)
 CATALOGUE = {each.name: each for each in _FAMILIES}
-# The order of training, so that the first results come soon.
-QUICKEST_FIRST = tuple(each.name for each in (NaiveBayes, Lda, Logistic, Qda, Tree, Knn, Svm, Bayes))
+# What a blend is made of where too few of the models that were asked for can be in one.
+USUAL_MEMBERS = tuple(each.name for each in (Logistic, NaiveBayes, Tree, Lda, Qda, Additive, Boosting))
 
 
 def family(name: str) -> type[Model]:
     if name not in CATALOGUE:
         raise InputError(f"There is no model named “{name}”. The models are: {', '.join(CATALOGUE)}.")
     return CATALOGUE[name]
+
+
+def default_models() -> tuple[str, ...]:
+    return tuple(name for name, each in CATALOGUE.items() if each.by_default)
+
+
+def family_with(ability: type) -> type[Model]:
+    """The first that has it."""
+    return next(each for each in CATALOGUE.values() if issubclass(each, ability))
 
 
 def label_of(name: str) -> str:

@@ -1,8 +1,9 @@
 """One model's way from the folds to its row of the leaderboard: tune, fit, calibrate, measure."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import batched
 from typing import Any
 
 import numpy as np
@@ -13,10 +14,13 @@ from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import summarise
 from workbench.core.features.encoding import Encoder
 from workbench.core.models.calibration import Method
+from workbench.core.models.families.blend import Blend, Member
 from workbench.core.models.model import Model, Training
-from workbench.core.models.predictor import Predictor, to_probabilities
+from workbench.core.models.predictor import CalibratedModel, to_probabilities
+from workbench.core.models.rounds import GrowsInRounds
 from workbench.core.models.settings import Settings
-from workbench.core.study import tasks
+from workbench.core.study import stopping, tasks
+from workbench.core.study.blending import cross_fit_weights
 from workbench.core.study.calibrating import calibrate, methods_to_try
 from workbench.core.study.development import Development
 from workbench.core.study.plan import Plan
@@ -40,6 +44,17 @@ def encode(development: Development, plan: Plan, progress: Progress, fold: Fold 
     progress.check()
     training = Training(encoder.encode(learned), truth, development.classes, plan.seed, plan.exact, progress)
     return EncodedFold(training, encoder.encode(table.take(fold.held_out if fold else slice(0))))
+
+
+@dataclass(frozen=True, eq=False)
+class _Fitted:
+    model: Model  # on all the development rows
+    scores: Floats  # of the held-out rows, by the folds' models
+    settings: Settings
+    tuned: tuple[str, ...]
+    notes: tuple[str, ...]
+    fit_seconds: float
+    predict_seconds: float
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,11 +96,29 @@ class CrossValidation:
         return parts if np.ptp(parts) else np.arange(len(parts)) % FOLDS
 
     def pipeline(self, family: type[Model]) -> Pipeline:
-        plan, progress = self.plan, self.whole.progress
-        candidates = family.candidates(self.whole, plan.settings.get(family.name, {}))
-        shortcuts = self._choose_shortcuts(family, family.row_limit(self.whole))
+        candidates = family.candidates(self.whole, self.plan.settings.get(family.name, {}))
         prior_shift = family.prior_shift(self.whole, candidates[0])
-        methods = methods_to_try(plan.calibration, family.probabilistic, self.whole.counts)
+        methods = methods_to_try(self.plan.calibration, family.probabilistic, self.whole.counts)
+        fitting = self._stopped if issubclass(family, GrowsInRounds) else self._tuned
+        fitted = yield from fitting(family, candidates)
+        return (yield from self._measured(fitted, prior_shift, methods))
+
+    def blending(self, members: Sequence[Result]) -> Pipeline:
+        """A blend of models that went through these folds."""
+        held_out, truth = [each.scored.probabilities for each in members], members[0].scored.truth
+        ((weights, scores),), seconds = yield [
+            partial(cross_fit_weights, held_out, truth, self._calibration_parts, self.whole.progress)
+        ]
+        kept = [(members[place], float(weights[place])) for place in np.argsort(-weights) if weights[place]]
+        model = Blend(tuple(_member(result, weight) for result, weight in kept))
+        seconds += sum(result.fit_seconds or 0 for result, _ in kept)
+        fitted = _Fitted(model, scores, {}, (), (), seconds, sum(result.predict_seconds or 0 for result, _ in kept))
+        methods = methods_to_try(self.plan.calibration, True, self.whole.counts)
+        return (yield from self._measured(fitted, np.zeros(len(self.development.classes)), methods))
+
+    def _tuned(self, family: type[Model], candidates: list[Settings]) -> Pipeline:
+        plan, progress = self.plan, self.whole.progress
+        shortcuts = self._choose_shortcuts(family, family.row_limit(self.whole))
         best, seconds, scores = 0, 0.0, {}
         if len(candidates) > 1:
             folds = self.tuning_folds
@@ -106,16 +139,72 @@ class CrossValidation:
             *fits,
         ]
         scores |= dict(zip(rest, fitted, strict=True))
-        raw = self.development.scored(np.vstack([scores[k] for k in sorted(scores)]))
-        finish = partial(_finish, model, self.whole.design.encoder, self.development.classes, prior_shift)
-        (result,), _ = yield [partial(finish, raw, self._calibration_parts, methods, progress)]
+        tuned = tuple(name for name in settings if any(each[name] != settings[name] for each in candidates))
+        held_out, notes = np.vstack([scores[k] for k in sorted(scores)]), self._sampling_notes(family, bool(tuned))
+        return _Fitted(model, held_out, settings, tuned, tuple(notes), seconds + fit_seconds, predict_seconds)
+
+    def _stopped(self, family: Any, candidates: list[Settings]) -> Pipeline:
+        """Some held-out rows watch the rounds. Each part of them is then scored as the other parts would stop."""
+        given, truths = candidates[0], [self.development.truth[each.held_out] for each in self.development.folds]
+        watching = self._watching_parts()
+        followed, seconds = yield [
+            partial(stopping.follow, family, self._shared[k], truths[k], parts, given, series)
+            for k, parts in watching.items()
+            for series in family.series
+        ]
+        paths = [both for pair in batched(followed, 2, strict=True) for both in zip(*pair, strict=True)]
+        parts = [(k, rows) for k, each in watching.items() for rows in each]
+        watched = [stopping.Watched(both, truths[k][rows]) for both, (k, rows) in zip(paths, parts, strict=True)]
+        settings = stopping.best_settings(family, watched, given)
+        chosen = [stopping.best_settings(family, watched[:i] + watched[i + 1 :], given) for i in range(len(parts))]
+        found = {
+            (i, series): path.at(chosen[i][series])
+            for i, both in enumerate(paths)
+            for series, path in zip(family.series, both, strict=True)
+        }
+        for k in sorted(set(range(len(truths))) - set(watching)):
+            found |= dict.fromkeys((len(parts), series) for series in family.series)
+            parts.append((k, np.arange(len(truths[k]))))
+            chosen.append(settings)
+        lacking = [key for key, scores in found.items() if scores is None]
+        ((model, predict_seconds), *grown), fit_seconds = yield [
+            partial(tasks.refit, family, self._shared[-1], settings),
+            *(partial(stopping.last_stage, family, self._shared[parts[i][0]], chosen[i], name) for i, name in lacking),
+        ]
+        found |= {(i, name): scores[parts[i][1]] for (i, name), scores in zip(lacking, grown, strict=True)}
+        held_out = [np.empty((len(each), len(self.development.classes))) for each in truths]
+        for i, (k, rows) in enumerate(parts):
+            held_out[k][rows] = np.average(
+                np.array([found[i, name] for name in family.series]), 0, stopping.weights(chosen[i][family.share])
+            )
+        tuned, notes = tuple(name for name in settings if name not in given), list(self._sampling_notes(family, False))
+        if tuned and len(watching) < len(truths):
+            notes.insert(0, f"Tuned in {len(watching)} of the {len(truths)} folds.")
+        return _Fitted(
+            model, np.vstack(held_out), settings, tuned, tuple(notes), seconds + fit_seconds, predict_seconds
+        )
+
+    def _watching_parts(self) -> dict[int, list[Ints]]:
+        """By fold, parts of its held-out rows: at least two in all."""
+        folds = self.development.folds
+        if len(folds) == 1:
+            parts = self._calibration_parts
+            is_first = parts <= np.median(np.unique(parts)[:-1])
+            return {0: [np.flatnonzero(is_first), np.flatnonzero(~is_first)]}
+        latest = range(len(folds))[-max(2, len(self.tuning_folds)) :]
+        return {k: [np.arange(len(folds[k].held_out))] for k in latest}
+
+    def _measured(self, fitted: _Fitted, prior_shift: Floats, methods: list[Method]) -> Pipeline:
+        finish = partial(_finish, fitted.model, self.whole.design.encoder, self.development.classes, prior_shift)
+        raw = self.development.scored(fitted.scores)
+        (result,), _ = yield [partial(finish, raw, self._calibration_parts, methods, self.whole.progress)]
         return replace(
             result,
-            settings=dict(settings),
-            tuned=tuple(name for name in settings if any(each[name] != settings[name] for each in candidates)),
-            notes=(*self._sampling_notes(family, len(candidates) > 1), *model.notes),
-            fit_seconds=seconds + fit_seconds,
-            predict_seconds=predict_seconds,
+            settings=dict(fitted.settings),
+            tuned=fitted.tuned,
+            notes=(*fitted.notes, *fitted.model.notes),
+            fit_seconds=fitted.fit_seconds,
+            predict_seconds=fitted.predict_seconds,
         )
 
     def _choose_shortcuts(self, family: type[Model], rows: int) -> Settings:
@@ -142,6 +231,12 @@ class CrossValidation:
             yield f"Fitted on a sample of {limit:,} of the {len(self.whole):,} development rows."
 
 
+def _member(result: Result, weight: float) -> Member:
+    fit = result.predictor
+    assert isinstance(fit, CalibratedModel)
+    return Member(fit.model, fit.calibrator, fit.prior_shift, result.settings, weight)
+
+
 def _finish(
     model: Model,
     encoder: Encoder,
@@ -162,5 +257,5 @@ def _finish(
     if model.probabilistic:
         unchanged = calibrated.calibrator.method == "none"
         before = scored if unchanged else replace(raw, probabilities=to_probabilities(scores, prior_shift))
-    predictor = Predictor(classes, encoder, model, calibrated.calibrator, prior_shift)
+    predictor = CalibratedModel(classes, encoder, model, calibrated.calibrator, prior_shift)
     return Result(model.name, "model", scored, summarise(scored), before, predictor)

@@ -5,14 +5,14 @@ from typing import Literal
 
 from workbench.core.base.errors import InputError
 from workbench.core.evaluation.metrics import METRICS
-from workbench.core.models.catalogue import checked_settings, family
+from workbench.core.models.catalogue import checked_settings, default_models, family
 from workbench.core.models.settings import Value
 
 type Calibration = Literal["auto", "none", "sigmoid", "isotonic"]
 type Comparison = Literal["auto", "folds", "validation"]
 type Splitting = Literal["auto", "random"]
 
-DEFAULT_MODELS = ("logistic", "knn", "naive_bayes", "tree", "svm", "lda", "qda")
+DEFAULT_MODELS = default_models()
 _MAX_FOLDED_ROWS = 200_000  # beyond these, one validation split judges as finely as anyone needs
 
 

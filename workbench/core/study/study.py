@@ -12,11 +12,12 @@ from workbench.core.evaluation.intervals import Z
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import Comparison, Summary
-from workbench.core.models.catalogue import family, label_of
+from workbench.core.models.abilities import GivesMembers, GivesOdds
+from workbench.core.models.catalogue import family, family_with, label_of
 from workbench.core.models.predictor import Predictor
 from workbench.core.models.settings import Value, describe
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.palette import score_color
+from workbench.core.presentation.charts.palette import model_color, score_color
 from workbench.core.study.development import Development
 from workbench.core.study.existing import ExistingScore
 from workbench.core.study.plan import Plan
@@ -49,13 +50,19 @@ class Result:
 
     @property
     def calibration(self) -> str:
-        return self.predictor.calibrator.method if self.predictor else "none"
+        return self.predictor.calibration if self.predictor else "none"
 
     @property
     def chosen_settings(self) -> str:
-        """Those that were tuned, or fixed at other than their default."""
+        """Those that were tuned, or fixed at other than their default. A blend's are its weights."""
+        if self.predictor and (blend := self.predictor.able(GivesMembers)):
+            return ", ".join(f"{label_of(name)} {weight:.0%}" for name, weight in blend.member_weights.items())
         usual = {each.name: each.default for each in family(self.name).settings} if self.kind == "model" else {}
         return describe({k: value for k, value in self.settings.items() if k in self.tuned or value != usual[k]})
+
+    @property
+    def all_settings(self) -> str:
+        return describe(self.settings) or self.chosen_settings
 
     def probabilities(self, table: Table, progress: Progress | None = None) -> Floats:
         """For new rows."""
@@ -98,7 +105,9 @@ class Study:
 
     def color(self, name: str) -> str:
         scores = [result.name for result in self.results if result.kind == "score"]
-        return score_color(scores.index(name)) if name in scores else name
+        if name in scores:
+            return score_color(scores.index(name))
+        return name if name == BASELINE else model_color(family(name).color)
 
     def standing(self, name: str) -> str:
         if name == self.leader:
@@ -201,6 +210,8 @@ class Study:
             f"No model has a clearly better {METRICS[self.plan.metric].phrase} than the no-skill baseline, which "
             "ignores the features. They may say too little about the target."
         )
-        tried = "logistic" in self.plan.settings and self.plan.settings["logistic"].get("interactions") == "yes"
+        linear = family_with(GivesOdds)
+        assert issubclass(linear, GivesOdds)
+        tried = linear.flexible.items() <= self.plan.settings.get(linear.name, {}).items()
         remedies = () if tried else (Remedy("Try curves and interactions", "flex_logistic"),)
         return (Notice("no_better_than_baseline", message, None, "warning", remedies),)

@@ -12,7 +12,9 @@ import numpy as np
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
 from workbench.core.evaluation.summary import compare, summarise
-from workbench.core.models.catalogue import CATALOGUE, QUICKEST_FIRST, family, label_of
+from workbench.core.models.abilities import GivesMembers
+from workbench.core.models.catalogue import CATALOGUE, USUAL_MEMBERS, family, label_of
+from workbench.core.models.constraints import FeatureList
 from workbench.core.presentation import formats
 from workbench.core.study.cross_validation import CrossValidation, encode
 from workbench.core.study.development import Development, develop
@@ -22,7 +24,7 @@ from workbench.core.study.nested import needs_nested_estimate, nested_estimate
 from workbench.core.study.plan import Plan
 from workbench.core.study.selection import select
 from workbench.core.study.study import BASELINE, Result, Study
-from workbench.core.study.workers import Scheduler, Workers, workers_at
+from workbench.core.study.workers import Pipeline, Scheduler, Workers, workers_at
 from workbench.core.table import Column, Role, Table
 
 
@@ -48,6 +50,7 @@ def training(
         raise InputError("No model is ticked. Choose at least one to train.")
     progress.report(0, "Splitting and checking the rows")
     study = begun = _carried_over(previous, table, plan) or _begun(table, plan, progress)
+    _check_named_features(begun)
     with workers_at(scheduler) as workers:
         for study in _fitting(begun, workers, progress):
             if study.pending:
@@ -61,25 +64,58 @@ def training(
 
 def _fitting(study: Study, workers: Workers, progress: Progress, is_inner: bool = False) -> Iterator[Study]:
     """The study with each of its pending models in turn."""
-    names = sorted(study.pending, key=QUICKEST_FIRST.index)
+    names = sorted(study.pending, key=lambda name: family(name).turn)
     if not names:
         return
     development, units_done = study.development, Counter[str]()
     units_each = len(development.folds) + 3
 
-    def report(place: int) -> None:
+    def report(name: str) -> None:
         if is_inner:
             return progress.report(1, "Nested estimate")
-        units_done[names[place]] += 1
-        left = sum(max(1, units_each - units_done[name]) for name in study.pending)
-        return progress.report(1 - left / (units_each * len(names)), label_of(names[place]))
+        units_done[name] += 1
+        left = sum(max(1, units_each - units_done[each]) for each in study.pending)
+        return progress.report(1 - left / (units_each * len(names)), label_of(name))
 
     with ThreadPoolExecutor(2) as threads:
         whole, *encoded = threads.map(partial(encode, development, study.plan, progress), (None, *development.folds))
     validation = CrossValidation(development, study.plan, encoded, whole.training, workers.share)
-    for place, outcome in Scheduler([validation.pipeline(family(name)) for name in names], workers, progress, report):
-        study = _with_outcome(study, names[place], outcome)
+
+    def outcomes(pipelines: dict[str, Pipeline]) -> Iterator[tuple[str, Result | Exception]]:
+        order = list(pipelines)
+        for place, outcome in Scheduler(list(pipelines.values()), workers, progress, lambda at: report(order[at])):
+            yield order[place], outcome
+
+    for name, outcome in outcomes({name: validation.pipeline(family(name)) for name in names if not _is_blend(name)}):
+        study = _with_outcome(study, name, outcome)
         yield study
+    for name in filter(_is_blend, names):
+        members = list(filter(_can_be_blended, study.models))
+        if len(members) < 2:
+            others = [each for each in USUAL_MEMBERS if each not in study.plan.models]
+            trained = dict(outcomes({each: validation.pipeline(family(each)) for each in others}))
+            members += [found for each in others if isinstance(found := trained[each], Result)]
+        outcome = InputError("There is no model to blend.")
+        if members:
+            ((_, outcome),) = outcomes({name: validation.blending(members)})
+        study = _with_outcome(study, name, outcome)
+        yield study
+
+
+def _is_blend(name: str) -> bool:
+    return issubclass(family(name), GivesMembers)
+
+
+def _can_be_blended(result: Result) -> bool:
+    """A blend often wins, so it takes in no model that would keep it from being handed over without the data."""
+    return result.predictor is not None and not result.predictor.holds_rows
+
+
+def _check_named_features(study: Study) -> None:
+    for name, given in study.plan.settings.items():
+        for setting in family(name).settings if name in study.plan.models else ():
+            if isinstance(setting, FeatureList):
+                setting.check(given, study.development.features)
 
 
 def _compare_inside(outer: Study, workers: Workers, progress: Progress, development: Development) -> Study:
@@ -97,6 +133,8 @@ def _carried_over(previous: Study | None, table: Table, plan: Plan) -> Study | N
     if replace(previous.plan, models=plan.models, settings=plan.settings) != plan:
         return None
     same = [name for name in plan.models if previous.plan.settings.get(name) == plan.settings.get(name)]
+    if set(previous.plan.models) != set(plan.models) or previous.plan.settings != plan.settings:
+        same = [name for name in same if not _is_blend(name)]
     kept = tuple(result for result in previous.results if result.kind != "model" or result.name in same)
     return _with_selection(Study(plan, previous.source, previous.development, kept))
 

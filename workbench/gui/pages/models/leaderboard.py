@@ -4,7 +4,6 @@ from functools import partial
 
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.models.catalogue import family, label_of
-from workbench.core.models.settings import describe
 from workbench.core.presentation import formats
 from workbench.core.study.study import Result, Study
 from workbench.gui.widgets import Cell, Heading
@@ -27,7 +26,9 @@ def leaderboard_rows(study: Study, chosen: str | None, is_training: bool) -> lis
         {name: ("failed", "bad", why) for name, why in study.failures.items()} | waiting
     ).items():
         blanks = [Cell("")] * len(METRICS)
-        label = Cell(label_of(name), detail=standing, help=why, swatch=name, tone="muted", detail_tone=tone)
+        label = Cell(
+            label_of(name), detail=standing, help=why, swatch=study.color(name), tone="muted", detail_tone=tone
+        )
         rows.append([label, *blanks, Cell(why, tone=tone), Cell(""), Cell("")])
     return rows
 
@@ -68,7 +69,7 @@ def _finished(study: Study, result: Result, is_chosen: bool) -> list[Cell]:
         Cell(
             settings,
             detail=calibration,
-            help="\n".join([describe(result.settings), *result.notes]).strip(),
+            help="\n".join([result.all_settings, *result.notes]).strip(),
         ),
         *(Cell(formats.duration(seconds), seconds) for seconds in (result.fit_seconds, result.predict_seconds)),
     ]
