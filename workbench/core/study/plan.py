@@ -25,7 +25,7 @@ class Plan:
     test_size: float = 0.2
     comparison: Comparison = "auto"
     seed: int = 0
-    models: tuple[str, ...] = DEFAULT_MODELS
+    models: tuple[str, ...] = field(default_factory=default_models)
     settings: dict[str, dict[str, Value]] = field(default_factory=dict)  # fixed by hand, by model
     metric: str = "log_loss"
     calibration: Calibration = "auto"

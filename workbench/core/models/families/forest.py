@@ -53,8 +53,8 @@ class Forest(Model, GivesContributions):
                 max_features=min(0.3, 3 / np.sqrt(len(asked))),
                 random_state=int(random.integers(2**31)),
             )
-            drawn = np.bincount(random.integers(len(design), size=size), minlength=len(design))
-            trees.append(_converted(tree.fit(matrix, training.truth, drawn), asked, readings, training))
+            drawn = np.bincount(random.integers(len(design), size=size), minlength=len(design)).astype(float)
+            trees.append(_converted(tree.fit(matrix, training.truth, drawn, check_input=False), asked, readings, training))
         return cls(binning, Ensemble.joined(trees, [1 / len(trees)] * len(trees)))
 
     def scores(self, design: Design) -> Floats:
