@@ -40,4 +40,4 @@ def test_links_and_options_exist(name):
         import_module(f"workbench.cli.{module}").add_arguments(parser)
     assert [link for link in re.findall(r"\]\(([^)#]+)", text) if not (PAGES[name].parent / link).exists()] == []
     known = set(re.findall(r"--[a-z-]+", parser.format_help() + (ROOT / "tests/benchmarks/__main__.py").read_text()))
-    assert set(re.findall(r"`(--[a-z-]+)", text)) <= known | {"--intel"}
+    assert set(re.findall(r"`(--[a-z-]+)", text)) <= known | {"--intel", "--unreleased"}

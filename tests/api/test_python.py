@@ -144,3 +144,7 @@ def test_a_misshapen_line_keeps_its_place(analysis, tmp_path):
     (tmp_path / "rows.csv").write_text("\n".join([*lines[:4], lines[4] + ";x;y", *lines[5:]]))
     scored, expected = analysis.predict(tmp_path / "rows.csv", separator="semicolon"), analysis.predict(LATER)
     assert scored.warning[3].startswith("not scored") and scored.drop(3).equals(expected.drop(3))
+
+
+def test_reading_keywords_reach_a_table_in_memory():
+    assert "west" not in trained(missing="west").project.table["ward"].levels

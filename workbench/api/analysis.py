@@ -123,7 +123,7 @@ class Analysis:
         options = FileRequest.of(reading).options
         if isinstance(rows, str | Path):
             return score_path(self.scorer, Path(rows), reasons, options)
-        return score_frame(self.scorer, rows, reasons)
+        return score_frame(self.scorer, rows, reasons, options)
 
     @naming_keywords()
     def monitor(self, rows: Rows, **reading: Any) -> dict[str, Any]:

@@ -70,7 +70,9 @@ class TableRequest(FileRequest):
         for name in self.use:
             require(name not in self.ignore, f"“{name}” cannot be both used and set aside.", "use", "ignore")
         options = self.options
-        table = read_table(rows, options) if isinstance(rows, str | Path) else table_from_frame(rows, "table.csv")
+        table = (
+            read_table(rows, options) if isinstance(rows, str | Path) else table_from_frame(rows, "table.csv", options)
+        )
         for name, listed in self._by_column(table, "marks"):  # first, since a mark may keep a column from being binary
             table = set_missing_marks(table, name, read_list(listed))
         for name, word in self._by_column(table, "type"):
