@@ -5,6 +5,7 @@ import pytest
 from hypothesis import settings
 
 from workbench.cli.main import main
+from workbench.core.models.catalogue import CATALOGUE
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already run side by side
@@ -12,6 +13,17 @@ settings.register_profile("quick", derandomize=True, max_examples=40, deadline=N
 settings.load_profile("quick")
 
 PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+
+# Most tests need some trained model, not the best. They get the quick ones, unless they ask for `every_default`.
+SLOWER_DEFAULTS = [CATALOGUE[name] for name in ("additive", "boosting", "blend")]
+for family in SLOWER_DEFAULTS:
+    family.by_default = False
+
+
+@pytest.fixture
+def every_default(monkeypatch):
+    for family in SLOWER_DEFAULTS:
+        monkeypatch.setattr(family, "by_default", True)
 
 
 def pytest_addoption(parser):

@@ -11,7 +11,7 @@ from pytest import approx
 
 import workbench
 from tests.support import synthetic
-from workbench.core.study.plan import DEFAULT_MODELS
+from workbench.core.study.plan import Plan
 
 FRAME = synthetic()
 
@@ -41,7 +41,7 @@ def test_run_prints_the_agreed_json_and_python_gives_the_same(command, table):
         workbench.run(FRAME, "outcome", cost_fp=20, cost_fn=80, final_test=True).figures,
     )
     assert status == 0 and (report["rows"], report["classes"], report["positive"]) == (400, ["no", "yes"], "yes")
-    assert list(report["models"]) == list(DEFAULT_MODELS) and report["policy"]["threshold"] == 0.2
+    assert list(report["models"]) == list(Plan().models) and report["policy"]["threshold"] == 0.2
     assert sum(report["test"][key] for key in ("tn", "fp", "fn", "tp")) == report["test"]["rows"] == 80
     assert (report["policy"], report["test"]) == (figures["policy"], figures["test"])
 

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from workbench.core.base.notices import Remedy
+from workbench.core.models.abilities import GivesOdds
+from workbench.core.models.catalogue import family_with
 from workbench.core.project.project import Project
 from workbench.core.reading import set_missing_marks, with_codes_kept
 from workbench.core.table import Role
@@ -32,6 +34,8 @@ def remedied(project: Project, remedy: Remedy) -> Project:
         case "set_test_size":
             plan = replace(plan, test_size=float(values[0]))
         case "flex_logistic":
-            logistic = plan.settings.get("logistic", {}) | {"splines": "yes", "interactions": "yes"}
-            plan = replace(plan, models=(*plan.models, "logistic"), settings=plan.settings | {"logistic": logistic})
+            family = family_with(GivesOdds)
+            assert issubclass(family, GivesOdds)
+            settings = plan.settings.get(family.name, {}) | dict(family.flexible)
+            plan = replace(plan, models=(*plan.models, family.name), settings=plan.settings | {family.name: settings})
     return replace(project, plan=plan)

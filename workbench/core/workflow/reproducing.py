@@ -53,7 +53,7 @@ def _plan_entries(study: Study) -> Iterator[Entry]:
     yield from (("merge_classes", write_list(values)) for values in plan.merged_classes)
     if plan.dropped_classes:
         yield "drop_classes", write_list(plan.dropped_classes)
-    if models != Plan.models:
+    if models != Plan().models:
         yield "models", ",".join(models)
     for name in ("test_size", "comparison", "metric", "calibration"):
         if (value := getattr(plan, name)) != getattr(Plan, name):

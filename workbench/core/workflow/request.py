@@ -79,7 +79,7 @@ class Request(TableRequest, PolicyRequest):
             test_size=self.test_size,
             comparison=self.comparison,
             seed=self.seed,
-            models=models if self.models else Plan.models,
+            models=models if self.models else Plan().models,
             settings=self._model_settings(),
             metric=self.metric,
             calibration=self.calibration,

@@ -54,7 +54,9 @@ class Forest(Model, GivesContributions):
                 random_state=int(random.integers(2**31)),
             )
             drawn = np.bincount(random.integers(len(design), size=size), minlength=len(design)).astype(float)
-            trees.append(_converted(tree.fit(matrix, training.truth, drawn, check_input=False), asked, readings, training))
+            trees.append(
+                _converted(tree.fit(matrix, training.truth, drawn, check_input=False), asked, readings, training)
+            )
         return cls(binning, Ensemble.joined(trees, [1 / len(trees)] * len(trees)))
 
     def scores(self, design: Design) -> Floats:
