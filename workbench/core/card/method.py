@@ -12,6 +12,7 @@ from workbench.core.presentation import formats
 from workbench.core.presentation.documents.content import Block, Bullets, Facts, Subheading, note, tabulation
 from workbench.core.presentation.tables import TextTable
 from workbench.core.project.project import Project
+from workbench.core.study.readability import price_of_readability
 
 _CALIBRATIONS = {
     "none": "None: the model’s own probabilities are used",
@@ -25,11 +26,13 @@ def model_facts(project: Project) -> list[tuple[str, str]]:
     study, result = project.trained_study, project.result
     if result.kind != "model":
         return [("Model", f"The existing score “{result.label}”"), ("Selection", _selection(project))]
+    price = price_of_readability(study, project.policy)
     return [
         ("Model", f"{result.label}. {family(result.name).help}"),
         ("Settings", result.all_settings),
         ("Calibration", _CALIBRATIONS[result.calibration]),
         ("Selection", _selection(project)),
+        *([("Readability", price.sentence)] if price else []),
         ("Fitted on", f"{len(study.development):,} development rows"),
     ]
 

@@ -15,6 +15,7 @@ from workbench.core.presentation.charts.chart import Chart
 from workbench.core.project.project import Project
 from workbench.core.study.estimate import exact_seconds
 from workbench.core.study.plots import split_chart
+from workbench.core.study.readability import Price, price_of_readability
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.controls import ModelChoice
@@ -64,7 +65,8 @@ class ModelsPage(Page):
         self.leaderboard.row_activated.connect(self._choose_row)
         self.charts = [ChartView(name, height=330) for name in ("ROC curve", "Precision and recall", "Calibration")]
         self.tiles = {key: Tile(*words) for key, words in CALIBRATION_FIGURES.items()}
-        self._board = Card(self.leaderboard, self._notes, title="Leaderboard")
+        self.price = Label()
+        self._board = Card(self.leaderboard, self.price, self._notes, title="Leaderboard")
         self._chooser = panel(row(Label("Decide with", "muted", wrap=False), self.chosen))
         add(self._board.header, self._chooser)
         self._curves = panel(column(row(self.curves, None), (Flow(320, self.charts), 1), row(*self.tiles.values())))
@@ -135,8 +137,15 @@ class ModelsPage(Page):
                 tile.set(
                     formats.figure(value), formats.interval(bounds), name=f"{FIGURES[key][0]}: {project.result.label}"
                 )
+        if self.differs("price", study, project.policy):
+            self.price.hide()
+            self.compute("price", lambda _: price_of_readability(study, project.policy), self._show_price)
         if self.differs("curves", study, project.model, of := self.curves.value):
             self.compute("curves", lambda _: _curves(project, of == "chosen"), self._show_curves)
+
+    def _show_price(self, price: Price | None) -> None:
+        self.price.setText(price.sentence if price else "")
+        self.price.setVisible(price is not None)
 
     def _show_curves(self, charts: list[Chart]) -> None:
         for view, chart in zip(self.charts, charts, strict=True):
