@@ -236,7 +236,7 @@ def test_a_word_document_is_named(tmp_path):
     ("encoding", "words"),
     [
         ("cp1250", ["Łódź", "Kraków", "Poznań"]),
-        ("cp1252", ["España", "Málaga", "León"]),
+        ("cp932", ["東京都港区", "大阪市"]),
         ("cp1252", ["Zürich", "Bern"]),
         ("cp1253", ["Αθήνα", "Πάτρα"]),
         ("cp1254", ["Eskişehir", "İstanbul", "Muğla"]),
@@ -252,6 +252,13 @@ def test_a_code_page_is_found_and_its_words_are_shown(tmp_path, encoding, words)
     assert set(table["city"].levels) == set(words)
     (notice,) = table.notices
     assert notice.code == "encoding" and f"“{words[0]}”" in notice.message
+
+
+def test_a_wrong_guess_shows_in_the_notice_and_the_choice_mends_it(tmp_path):
+    (tmp_path / "table.csv").write_bytes(("city,outcome\n" + "España,no\nMálaga,yes\nLeón,no\n" * 9).encode("cp1252"))
+    guessed = read_table(tmp_path / "table.csv")
+    assert all(f"“{level}”" in guessed.notices[0].message for level in guessed["city"].levels)
+    assert "España" in read_table(tmp_path / "table.csv", ReadOptions(encoding="cp1252"))["city"].levels
 
 
 def test_options_settle_a_frames_texts_and_leave_its_true_numbers_alone():

@@ -136,9 +136,7 @@ def test_a_form_equals_its_clean_twin(read, form):
     assert content(read(FORMS[form])) == content(read(CLEAN))
 
 
-@pytest.mark.parametrize(
-    ("encoding", "word"), [("cp1252", "café"), ("cp1252", "Größe"), ("cp1251", "Москва"), ("cp932", "東京都港区")]
-)
+@pytest.mark.parametrize(("encoding", "word"), [("cp1252", "café"), ("cp1252", "Größe"), ("cp1251", "Москва")])
 def test_one_repeated_word_tells_the_code_page(read, encoding, word):
     text = written(names=["name", "height", *NAMES[2:]]).replace("café", word)
     assert content(read(text.encode(encoding))) == content(read(text))

@@ -98,7 +98,9 @@ class NoticeList(QWidget):
         self._limit = limit
         clear(self._list)
         self._opened = self._opened if limit > self._most else ""
-        notices = [part for each in self._notices for part in (each.code == self._opened and each.parts) or (each,)]
+        notices: list[Notice] = []
+        for each in self._notices:
+            notices += each.parts if each.parts and each.code == self._opened else [each]
         for notice in notices[:limit]:
             add(self._list, banner := Banner(narrow=self._narrow))
             actions: list[Action] = [(remedy.label, partial(self._remedy, remedy)) for remedy in notice.remedies]

@@ -19,7 +19,7 @@ from workbench.core.table import CODE_PAGES, limits
 
 _UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be")
 _DAMAGE = (zipfile.BadZipFile, zlib.error, zstd.ZstdError, lzma.LZMAError, EOFError, RuntimeError, UnicodeDecodeError)
-_SAMPLE_BYTES = 100_000
+_WORD = re.compile(r"[^\s\d,;|\"]+")
 
 type Opener = Callable[[], IO[bytes]]
 
@@ -43,15 +43,15 @@ def text_source(opener: Opener, encoding: str | None, progress: Progress, max_by
             progress.check()
             if not size:
                 refuse_other_formats(piece)
-            if len(sample) < _SAMPLE_BYTES and (not piece.isascii() or b"\0" in piece):
-                sample += _vocabulary(piece + file.readline(_SAMPLE_BYTES))
+            if not sample and (not piece.isascii() or b"\0" in piece):
+                sample = piece + file.readline(limits.MAX_ROW_BYTES)
             size += len(piece)
             limits.check_bytes(size, max_bytes)
     if not encoding:
-        found = chardet.detect(sample, include_encodings=(*_UNICODE, *CODE_PAGES), compat_names=False)["encoding"]
-        if not found:
-            raise not_a_table()
-        encoding = found
+        candidates = (*_UNICODE, *CODE_PAGES)
+        encoding = chardet.detect(sample, include_encodings=candidates, compat_names=False)["encoding"]
+    if not encoding:
+        raise not_a_table()
 
     def pieces() -> Iterator[bytes]:
         with unpacking(), opener() as file, _decoding(encoding), io.TextIOWrapper(file, encoding, newline="") as text:
@@ -61,19 +61,11 @@ def text_source(opener: Opener, encoding: str | None, progress: Progress, max_by
                 yield piece.encode()
 
     with _decoding(encoding):
-        words = [word for word in sample.decode(encoding, "replace").split() if not word.isascii()]
+        words = [
+            word for word in dict.fromkeys(_WORD.findall(sample.decode(encoding, "replace"))) if not word.isascii()
+        ]
     shown = () if encoding.lower().startswith("utf") else tuple(words[:5])
     return Text(pieces, size, encoding=encoding, words=shown, sample=sample)
-
-
-def _vocabulary(piece: bytes) -> bytes:
-    """Each word once, from the lines that are not ASCII: figures and repeats say nothing of a language."""
-    if b"\0" in piece:
-        return piece[:_SAMPLE_BYTES]
-    first, *others = piece.splitlines()
-    lines = b"\n".join([first, *(line for line in others if not line.isascii())])
-    words = dict.fromkeys(re.split(rb'[,;".\s\d]', lines[: 10 * _SAMPLE_BYTES]))
-    return b" ".join(word for word in words if word.isalpha() or not word.isascii()) + b" "
 
 
 @contextmanager
