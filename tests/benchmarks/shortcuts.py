@@ -7,7 +7,7 @@ import workbench
 from tests.benchmarks.measuring import SHARED, apart, show, timed
 from tests.benchmarks.tables import table
 from workbench.core.study.estimate import exact_seconds
-from workbench.core.study.plan import DEFAULT_MODELS
+from workbench.core.study.plan import Plan
 
 
 def compare(frame, target, models):
@@ -26,7 +26,10 @@ def compare(frame, target, models):
 
 
 def main(arguments):
-    tall, others = pd.read_csv(table("tall", arguments.folder)), [name for name in DEFAULT_MODELS if name != "svm"]
+    tall, others = (
+        pd.read_csv(table("tall", arguments.folder)),
+        [name for name in Plan().models if name not in ("svm", "blend")],
+    )
     cases = {"300,000 synthetic rows": (tall[:300_000], "y", [name for name in others if name != "knn"])}
     if SHARED.is_dir():
         bank = pd.read_csv(SHARED / "data" / "bank-full.csv", sep=";")

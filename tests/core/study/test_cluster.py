@@ -21,7 +21,7 @@ def cluster(tmp_path):
         yield cluster
 
 
-def test_the_figures_match_the_local_run_though_a_worker_is_killed(cluster):
+def test_the_figures_match_the_local_run_though_a_worker_is_killed(cluster, every_default):
     table = table_of(synthetic(1500))
     studies = training(table, Plan(), Progress(), scheduler=cluster.scheduler_address)
     assert next(studies).pending

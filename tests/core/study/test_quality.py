@@ -10,7 +10,7 @@ from sklearn.svm import SVC
 
 import workbench
 from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.study.plan import DEFAULT_MODELS
+from workbench.core.study.plan import Plan
 
 # The recipe's test log loss for logistic, knn, naive_bayes, tree and svm, and for the model that it chooses.
 RECIPE = {
@@ -31,7 +31,7 @@ def test_no_model_is_worse_than_the_recipes(public_data, name, target, positive)
     rows = project.table.take(test.to_numpy())
     losses = {each.name: log_loss(truth[test], each.probabilities(rows)) for each in project.study.models}
     assert not project.study.failures
-    for model, bar in zip(DEFAULT_MODELS, bars, strict=False):
+    for model, bar in zip(Plan().models, bars, strict=False):
         assert losses[model] <= 1.01 * bar, model
     assert chosen is None or losses[project.model] <= 0.95 * chosen
 

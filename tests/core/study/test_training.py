@@ -19,7 +19,7 @@ from workbench.core.models.families.discriminant import Qda
 from workbench.core.project.project import Project
 from workbench.core.study.development import develop
 from workbench.core.study.nested import nested_estimate
-from workbench.core.study.plan import DEFAULT_MODELS, Plan
+from workbench.core.study.plan import Plan
 from workbench.core.study.selection import select
 from workbench.core.study.training import train, training
 
@@ -31,7 +31,7 @@ def project():
 
 def test_the_simpler_model_stays_until_another_is_clearly_better(project):
     losses = {each.name: log_loss(each.scored.truth, each.scored.probabilities) for each in project.study.models}
-    assert list(losses) == list(DEFAULT_MODELS) and project.model == "logistic"
+    assert list(losses) == list(Plan().models) and project.model == "logistic"
     assert [each.summary.values["log_loss"] for each in project.study.models] == approx(list(losses.values()))
     frame = synthetic()
     curved = frame.assign(outcome=np.where(abs(frame.age - 50) > 12, "yes", "no"), age=frame.age + 5 * frame.visits)

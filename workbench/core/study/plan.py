@@ -12,7 +12,6 @@ type Calibration = Literal["auto", "none", "sigmoid", "isotonic"]
 type Comparison = Literal["auto", "folds", "validation"]
 type Splitting = Literal["auto", "random"]
 
-DEFAULT_MODELS = default_models()
 _MAX_FOLDED_ROWS = 200_000  # beyond these, one validation split judges as finely as anyone needs
 
 

@@ -40,7 +40,6 @@ class Additive(Model, GivesContributions, GivesCurves):
     name = "additive"
     label = "Additive model"
     help = "Adds up one curve for each feature and a few pairs. Flexible, and every part can be plotted."
-    by_default = False
     complexity = 4
     color, turn, cost, readable = 11, 20, Cost(per_cell=2.0), True
     settings = (

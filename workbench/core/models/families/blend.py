@@ -38,7 +38,6 @@ class Blend(Model, GivesMembers):
     name = "blend"
     label = "Blend"
     help = "Combines the other models, each weighted by how much it adds. Usually the most accurate, and least simple."
-    by_default = False
     complexity = 11
     color, turn = 9, 1000
     settings = ()

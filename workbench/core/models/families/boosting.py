@@ -33,7 +33,6 @@ class Boosting(Model, GivesContributions, GrowsInRounds):
     name = "boosting"
     label = "Gradient boosting"
     help = "Adds up many small trees, each mending the errors of those before. Often the best, but cannot be read."
-    by_default = False
     complexity = 10
     color, turn, cost = 12, 30, Cost(per_cell=15.0)
     settings = (

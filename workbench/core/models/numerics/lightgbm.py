@@ -36,7 +36,7 @@ _OPENMP = {
 
 
 @cache
-def _library() -> ctypes.CDLL:
+def load() -> ctypes.CDLL:
     package = find_spec("lightgbm")
     paths = sorted(Path(package.origin).parent.glob("*/lib_lightgbm.*")) if package and package.origin else []
     if not paths:
@@ -54,8 +54,8 @@ def _library() -> ctypes.CDLL:
 
 def _call(name: str, *arguments: Any) -> None:
     given = (each.ctypes.data_as(c_void_p) if isinstance(each, np.ndarray) else each for each in arguments)
-    if getattr(_library(), f"LGBM_{name}")(*given):
-        raise RuntimeError(_library().LGBM_GetLastError().decode())
+    if getattr(load(), f"LGBM_{name}")(*given):
+        raise RuntimeError(load().LGBM_GetLastError().decode())
 
 
 class Booster:
