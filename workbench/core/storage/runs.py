@@ -7,6 +7,7 @@ import numpy as np
 from workbench.core.base.arrays import Floats, Ints
 from workbench.core.base.notices import Notice
 from workbench.core.decision.policy import Rule
+from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import Comparison, Summary
 from workbench.core.project.run import Run
 from workbench.core.storage import schema
@@ -20,10 +21,10 @@ from workbench.core.study.existing import ExistingScore
 from workbench.core.study.final import FinalTest
 from workbench.core.study.fingerprint import fingerprint
 from workbench.core.study.plan import Plan
-from workbench.core.study.sealing import unscored
+from workbench.core.study.sealing import entities_of, unscored
 from workbench.core.study.splits import Fold
-from workbench.core.study.study import Result, Study
-from workbench.core.table import Table
+from workbench.core.study.study import BASELINE, Result, Study
+from workbench.core.table import Role, Table
 
 
 def store_run(run: Run, table: Table, arrays: Arrays) -> schema.Run:
@@ -33,6 +34,7 @@ def store_run(run: Run, table: Table, arrays: Arrays) -> schema.Run:
         plan=copied(study.plan, schema.Plan),
         source=study.source,
         development=_store_development(study.development, keeps_rows, arrays),
+        cases=_store_cases(study.scored(BASELINE), arrays),
         results=tuple(_store_result(result, arrays) for result in study.results),
         failures=study.failures,
         comparisons=copied(study.comparisons, dict[str, schema.Comparison]),
@@ -46,13 +48,14 @@ def store_run(run: Run, table: Table, arrays: Arrays) -> schema.Run:
 
 def restore_run(record: schema.Run, table: Table, arrays: Arrays) -> Run:
     saved = record.study
-    development = _restore_development(saved.development, table, arrays)
+    development = _restore_development(saved.development, saved.cases.coverage, table, arrays)
+    cases = _restore_cases(saved.cases, development.judged, development.truth[development.held_out], arrays)
     study = Study(
         plan=copied(saved.plan, Plan),
         # Taken afresh, so that a change in how tables are fingerprinted makes no saved project stale.
         source=saved.source if saved.development.table else fingerprint(table),
         development=development,
-        results=tuple(_restore_result(result, development, arrays) for result in saved.results),
+        results=tuple(_restore_result(result, development, cases, arrays) for result in saved.results),
         failures=saved.failures,
         comparisons=copied(saved.comparisons, dict[str, Comparison]),
         selected=saved.selected,
@@ -78,6 +81,20 @@ def _restore_rows(
     return taken, rows, truth
 
 
+def _store_cases(scored: Scored, arrays: Arrays) -> schema.Cases:
+    units, keys = (None if each is None else arrays.put(each) for each in (scored.units, scored.tie_keys))
+    return schema.Cases(units=units, tie_keys=keys, coverage=scored.coverage)
+
+
+def _restore_cases(record: schema.Cases, table: Table, truth: Ints, arrays: Arrays) -> Scored:
+    units, keys = (arrays.get(each, INTS, truth.shape) if each else None for each in (record.units, record.tie_keys))
+    if keys is None:
+        return unscored(table, truth, units, record.coverage)
+    # Keys are made from every column that is given, so only those are given that hold the classes and the dates.
+    dated = Table((*table.having(Role.TARGET), *table.having(Role.TIME)))
+    return replace(unscored(dated, truth, units, record.coverage), entities=entities_of(table), tie_keys=keys)
+
+
 def _store_development(development: Development, keeps_rows: bool, arrays: Arrays) -> schema.Development:
     return schema.Development(
         table=store_table(development.table, arrays) if keeps_rows else None,
@@ -90,14 +107,13 @@ def _store_development(development: Development, keeps_rows: bool, arrays: Array
             for fold in development.folds
         ),
         split=copied(development.split, schema.Split),
-        coverage=development.coverage,
         copies=None if development.copies is None else arrays.put(development.copies),
         seed=development.seed,
         notices=copied(development.notices, tuple[schema.Notice, ...]),
     )
 
 
-def _restore_development(record: schema.Development, table: Table, arrays: Arrays) -> Development:
+def _restore_development(record: schema.Development, coverage: float, table: Table, arrays: Arrays) -> Development:
     target = copied(record.target, Target)
     taken, rows, truth = _restore_rows(record, table, target, arrays)
     test_rows = arrays.get(record.test_rows, INTS, (None,))
@@ -115,7 +131,7 @@ def _restore_development(record: schema.Development, table: Table, arrays: Array
             for fold in record.folds
         ),
         split=copied(record.split, Split),
-        coverage=record.coverage,
+        coverage=coverage,
         notices=copied(record.notices, tuple[Notice, ...]),
         copies=record.copies and arrays.get(record.copies, INTS, (len(rows),)),
         seed=record.seed,
@@ -139,17 +155,14 @@ def _store_result(result: Result, arrays: Arrays) -> schema.Result:
     )
 
 
-def _restore_result(record: schema.Result, development: Development, arrays: Arrays) -> Result:
-    shape = (len(development.held_out), len(development.classes))
-    is_probability = record.existing is None or record.existing.is_probability
+def _restore_result(record: schema.Result, development: Development, cases: Scored, arrays: Arrays) -> Result:
+    classes, is_probability = len(development.classes), record.existing is None or record.existing.is_probability
     result = Result(
         name=record.name,
         kind=record.kind,
-        scored=development.scored(_predictions(record.probabilities, shape, arrays), is_probability),
+        scored=_scored(cases, record.probabilities, classes, is_probability, arrays),
         summary=copied(record.summary, Summary),
-        uncalibrated=development.scored(_predictions(record.uncalibrated, shape, arrays))
-        if record.uncalibrated
-        else None,
+        uncalibrated=_scored(cases, record.uncalibrated, classes, True, arrays) if record.uncalibrated else None,
         predictor=restore_predictor(record.predictor, arrays) if record.predictor else None,
         existing=copied(record.existing, ExistingScore) if record.existing else None,
         settings=record.settings,
@@ -159,7 +172,7 @@ def _restore_result(record: schema.Result, development: Development, arrays: Arr
         predict_seconds=record.predict_seconds,
     )
     if result.kind != "baseline":
-        check_scores(result.probabilities(development.table.take(slice(1))), shape[1])
+        check_scores(result.probabilities(development.table.take(slice(1))), classes)
     return result
 
 
@@ -169,10 +182,10 @@ def check_scores(probabilities: Floats, classes: int) -> None:
         raise ValueError("a model cannot score a row")
 
 
-def _predictions(record: schema.Array, shape: tuple[int, int], arrays: Arrays) -> Floats:
-    if not np.isfinite(values := arrays.get(record, FLOATS, shape)).all():
+def _scored(cases: Scored, record: schema.Array, classes: int, is_probability: bool, arrays: Arrays) -> Scored:
+    if not np.isfinite(values := arrays.get(record, FLOATS, (len(cases), classes))).all():
         raise ValueError("a prediction is not a number")
-    return values
+    return replace(cases, probabilities=values, is_probability=is_probability)
 
 
 def _store_final(final: FinalTest, keeps_rows: bool, arrays: Arrays) -> schema.FinalTest:
@@ -182,18 +195,16 @@ def _store_final(final: FinalTest, keeps_rows: bool, arrays: Arrays) -> schema.F
         table=store_table(final.table, arrays) if keeps_rows else None,
         rows=arrays.put(final.rows),
         probabilities=arrays.put(final.scored.probabilities),
-        units=None if final.scored.units is None else arrays.put(final.scored.units),
-        coverage=final.scored.coverage,
+        cases=_store_cases(final.scored, arrays),
         summary=copied(final.summary, schema.Summary),
     )
 
 
 def _restore_final(record: schema.FinalTest, study: Study, table: Table, arrays: Arrays) -> FinalTest:
     taken, rows, truth = _restore_rows(record, table, study.development.target, arrays)
-    units = record.units and arrays.get(record.units, INTS, (len(rows),))
-    scored = replace(
-        unscored(taken, truth, units, record.coverage),
-        probabilities=_predictions(record.probabilities, (len(rows), len(study.classes)), arrays),
-        is_probability=study.scored(record.model).is_probability,
+    cases, is_probability = (
+        _restore_cases(record.cases, taken, truth, arrays),
+        study.scored(record.model).is_probability,
     )
+    scored = _scored(cases, record.probabilities, len(study.classes), is_probability, arrays)
     return FinalTest(record.model, copied(record.rule, Rule), taken, rows, scored, copied(record.summary, Summary))

@@ -240,7 +240,6 @@ class Development(Record, frozen=True):
     features: Strings
     folds: tuple[Fold, ...]
     split: Split
-    coverage: float
     copies: Array | None
     seed: int
     notices: tuple[Notice, ...]
@@ -292,10 +291,19 @@ class Result(Record, frozen=True):
     predict_seconds: float | None
 
 
+class Cases(Record, frozen=True):
+    """What is slow to find again about the rows that some predictions are for."""
+
+    units: Array | None
+    tie_keys: Array | None  # None: they are found on opening
+    coverage: float
+
+
 class Study(Record, frozen=True):
     plan: Plan
     source: str
     development: Development
+    cases: Cases
     results: tuple[Result, ...]
     failures: dict[str, str]
     comparisons: dict[str, Comparison]
@@ -320,9 +328,8 @@ class FinalTest(Record, frozen=True):
     rule: Rule
     table: Table | None  # as the development's
     rows: Array
+    cases: Cases
     probabilities: Array
-    units: Array | None
-    coverage: float
     summary: Summary
 
 

@@ -89,6 +89,10 @@ def _encoder(old: Json) -> Json:
     return _changing(old, numbers=lambda number: _adding(number, margin=1.0))
 
 
+def _cases(old: Json) -> Json:
+    return {"units": None, "tie_keys": None, "coverage": old["coverage"]}
+
+
 def _profile(old: Json) -> Json:
     return _adding(old, design_effect=1.0)
 
@@ -163,11 +167,11 @@ class Upgrade:
     def _study(self, old: Json) -> Json:
         study = _changing(old, plan=_plan, development=self._development, results=self._result)
         study["development"]["seed"] = old["plan"]["seed"] + 1
-        return _adding(study, selected=None, nested=None)  # with none selected, the best figure leads
+        return _adding(study, cases=_cases(old["development"]), selected=None, nested=None)  # so the best figure leads
 
     def _development(self, old: Json) -> Json:
         development = _changing(
-            _without(old, "truth"),
+            _without(old, "truth", "coverage"),
             table=self._table,
             rows=self._array,
             folds=lambda fold: _changing(fold, training=self._array, held_out=self._array),
@@ -192,7 +196,7 @@ class Upgrade:
             _changing(_without(old, "scored"), rule=_rule, table=self._table, rows=self._array),
             old["scored"],
         )
-        return _adding(final, probabilities=self._predictions(scored), units=None, coverage=scored["coverage"])
+        return _adding(final, probabilities=self._predictions(scored), cases=_cases(scored))
 
     def _predictor(self, old: Json) -> Json:
         predictor = _changing(
