@@ -1,6 +1,7 @@
 """Freezes the app with cx_Freeze: one folder with the window, the command line, Python and the libraries."""
 
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import chdir
@@ -74,6 +75,7 @@ def freeze(folder: Path) -> tuple[Path, Path]:
     app = BUNDLE if sys.platform == "darwin" else folder
     _remove_unused(app)
     if sys.platform == "linux":
+        _carry_openmp(app)
         _strip_libraries(app)
     return app, app / ("Contents/MacOS/workbench" if sys.platform == "darwin" else "workbench")
 
@@ -100,6 +102,15 @@ def _remove_unused(app: Path) -> None:
     for path in list(app.rglob("*")):
         if not path.is_dir() and UNUSED.search(path.relative_to(app).as_posix()):
             path.unlink()
+
+
+def _carry_openmp(app: Path) -> None:
+    """LightGBM expects the system's. On Windows it comes with the C++ runtime, and on macOS cx_Freeze copies it."""
+    (lightgbm,) = app.rglob("lib_lightgbm.so")
+    found = re.search(r"(libgomp\S+) => (/\S+)", subprocess.check_output(["ldd", lightgbm], text=True))
+    if not found:
+        sys.exit("The app must carry OpenMP. Install libgomp1, and build again.")
+    shutil.copy(found[2], lightgbm.parent / found[1])
 
 
 def _strip_libraries(app: Path) -> None:

@@ -36,7 +36,7 @@ TOOLS = {
     "--check-pins": ["packaging/check_pins.py"],
 }
 
-# What Qt needs of a Linux system: each library, and its package in Debian or Ubuntu and in Fedora.
+# What Qt and LightGBM need of a Linux system: each library, and its package in Debian or Ubuntu and in Fedora.
 SYSTEM_LIBRARIES = {
     "libGL.so.1": ("libgl1", "mesa-libGL"),
     "libEGL.so.1": ("libegl1", "mesa-libEGL"),
@@ -49,6 +49,7 @@ SYSTEM_LIBRARIES = {
     "libxcb-icccm.so.4": ("libxcb-icccm4", "xcb-util-wm"),
     "libxcb-keysyms.so.1": ("libxcb-keysyms1", "xcb-util-keysyms"),
     "libxcb-shape.so.0": ("libxcb-shape0", "libxcb"),
+    "libgomp.so.1": ("libgomp1", "libgomp"),
 }
 
 

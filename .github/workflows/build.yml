@@ -26,6 +26,9 @@ jobs:
       - name: Install Inno Setup
         if: runner.os == 'Windows'
         run: choco install innosetup --no-progress
+      - name: Install OpenMP
+        if: runner.os == 'macOS'
+        run: brew install libomp
       - name: Check the pins for every system
         if: runner.os == 'Linux'
         run: python packaging/launch.py --check-pins

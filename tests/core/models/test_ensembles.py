@@ -164,7 +164,7 @@ def test_the_additive_model_finds_the_true_curve_and_pair_and_no_other():
     model, design = result.predictor.model, design_of(result, fresh)
     assert [each for each in model.curves if len(each) == 2] == [(1, 3)]
     wave, noise = (model.curve_scores(model.curves.index((place,)), design)[:, 1] for place in (0, 2))
-    assert (wave - 1.5 * np.sin(2 * fresh.a)).std() < 0.25 and noise.std() < 0.14
+    assert (wave - 1.5 * np.sin(2 * fresh.a)).std() < 0.25 and noise.std() < 0.11
     assert on_crossed().leader == "additive"
 
 

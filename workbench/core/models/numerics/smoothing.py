@@ -16,7 +16,8 @@ from workbench.core.models.numerics.arithmetic import against_zero, log_softmax
 
 # The variance of a weight of each kind before the rows are seen, and last the intercept's.
 _VARIANCES = np.array([0.15, 0.007, 0.007, 0.15, 0.05, 1e4])
-_PULLS = 2.0, 3.0, 4.0  # how many weights' worth of evidence the wider estimate counts for: see `_learn_variances`
+# How many weights' worth of evidence the wider estimate counts for: see `_learn_variances`.
+_KIND_PULL, _TERM_PULL, _WEIGHT_PULL = 20.0, 2.0, 4.0
 _GRADIENT_STEPS = 8
 
 
@@ -168,8 +169,14 @@ class AdditiveFit:
         """Each weight's is drawn toward that of its kind in its term, and that toward its kind's in all the terms."""
         informed = information * self._variances[:, None]
         squares, determined = (self._weights**2).sum(axis=1), (informed / (1 + informed)).sum(axis=1)
-        variances = _VARIANCES[self._kinds]
-        for places, pull in zip((self._kinds, self._groups, np.arange(len(squares))), _PULLS, strict=True):
-            sums, counts = (np.bincount(places, each)[places] for each in (squares, determined))
-            variances = (sums + pull * variances) / (counts + pull)
-        self._variances = variances
+
+        def totals(places: Ints) -> list[Floats]:
+            return [np.bincount(places, each)[places] + 1e-12 for each in (squares, determined)]
+
+        sums, counts = totals(self._kinds)
+        # On a log scale, or one strong term would make the curves of all the idle ones wiggle.
+        usual = _VARIANCES[self._kinds]
+        variances = usual * (sums / counts / usual) ** (counts / (counts + _KIND_PULL))
+        sums, counts = totals(self._groups)
+        variances = (sums + _TERM_PULL * variances) / (counts + _TERM_PULL)
+        self._variances = (squares + _WEIGHT_PULL * variances) / (determined + _WEIGHT_PULL)
