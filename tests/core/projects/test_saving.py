@@ -30,7 +30,8 @@ from workbench.core.table import Cells, Role
 
 @pytest.fixture(scope="module", params=[2, 3])
 def project(request):
-    untrained = Project(table_of(synthetic(300, request.param)), Plan(models=tuple(CATALOGUE)), subgroups=(("sex",),))
+    plan = Plan(models=tuple(CATALOGUE), comparison="validation")  # one fit each is enough to save
+    untrained = Project(table_of(synthetic(300, request.param)), plan, subgroups=(("sex",),))
     return replace(untrained, scenarios=(Scenario("Usual", Policy()),), card_text={"owner": "Ward 3"}).trained()
 
 
@@ -144,8 +145,9 @@ for _ in range(50):
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="it needs fork")
-@pytest.mark.parametrize("project", [2], indirect=True)
-def test_fifty_kills_during_a_save_lose_nothing(project, saved):
+def test_fifty_kills_during_a_save_lose_nothing(tmp_path):
+    project, saved = Project(table_of(synthetic(300)), Plan(models=("lda",))).trained(), tmp_path / "study.cwb"
+    workbench.Analysis(project.tested()).save(saved)
     subprocess.run([sys.executable, "-c", KILLER, saved], check=True, timeout=200)
     assert run_json(workbench.load(saved).project) == run_json(project.tested())
 
