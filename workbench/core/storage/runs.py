@@ -21,10 +21,10 @@ from workbench.core.study.existing import ExistingScore
 from workbench.core.study.final import FinalTest
 from workbench.core.study.fingerprint import fingerprint
 from workbench.core.study.plan import Plan
-from workbench.core.study.sealing import entities_of, unscored
+from workbench.core.study.sealing import unscored
 from workbench.core.study.splits import Fold
 from workbench.core.study.study import BASELINE, Result, Study
-from workbench.core.table import Role, Table
+from workbench.core.table import Table
 
 
 def store_run(run: Run, table: Table, arrays: Arrays) -> schema.Run:
@@ -88,11 +88,7 @@ def _store_cases(scored: Scored, arrays: Arrays) -> schema.Cases:
 
 def _restore_cases(record: schema.Cases, table: Table, truth: Ints, arrays: Arrays) -> Scored:
     units, keys = (arrays.get(each, INTS, truth.shape) if each else None for each in (record.units, record.tie_keys))
-    if keys is None:
-        return unscored(table, truth, units, record.coverage)
-    # Keys are made from every column that is given, so only those are given that hold the classes and the dates.
-    dated = Table((*table.having(Role.TARGET), *table.having(Role.TIME)))
-    return replace(unscored(dated, truth, units, record.coverage), entities=entities_of(table), tie_keys=keys)
+    return unscored(table, truth, units, record.coverage, keys)
 
 
 def _store_development(development: Development, keeps_rows: bool, arrays: Arrays) -> schema.Development:

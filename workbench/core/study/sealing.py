@@ -7,7 +7,7 @@ import numpy as np
 from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.base.errors import InputError
 from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.ties import tie_keys
+from workbench.core.evaluation.ties import Keys, tie_keys
 from workbench.core.reading import require_settled
 from workbench.core.study.classes import Target, define_target
 from workbench.core.study.copies import find_copies, joined, row_digests, share_outcomes
@@ -135,11 +135,12 @@ def coverage(table: Table, rows: Ints) -> float:
     return len(rows) / int(((cases >= own.min()) & (cases <= own.max())).sum())
 
 
-def unscored(table: Table, truth: Ints, units: Ints | None, share: float) -> Scored:
-    """The table's rows, ready for a model's probabilities."""
+def unscored(table: Table, truth: Ints, units: Ints | None, share: float, keys: Keys | None = None) -> Scored:
+    """The table's rows, ready for a model's probabilities. `keys` are their tie keys, where those are known."""
     dates = dates_of(table)
     time = None if dates is None else _filled(dates)
-    return Scored(truth, np.empty(0), entities_of(table), time, coverage=share, tie_keys=tie_keys(table), units=units)
+    keys = tie_keys(table) if keys is None else keys
+    return Scored(truth, np.empty(0), entities_of(table), time, coverage=share, tie_keys=keys, units=units)
 
 
 def repeated_rows(table: Table) -> Bools:
