@@ -74,7 +74,7 @@ def install_system_libraries() -> None:
     is_possible = shutil.which(commands[0][0]) and (not prefix or shutil.which("sudo"))
     if not is_possible or any(subprocess.call([*prefix, *command]) for command in commands):
         line = " && ".join(" ".join(["sudo", *command]) for command in commands)
-        sys.exit(f"Qt needs some system libraries. Install them with this line, then run this again:\n\n  {line}")
+        sys.exit(f"Some system libraries are missing. Install them with this line, then run this again:\n\n  {line}")
 
 
 def is_ours() -> bool:

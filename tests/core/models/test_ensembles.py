@@ -11,6 +11,8 @@ from pytest import approx
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax
 
+import workbench
+from tests.core.card.test_withholding import assert_absent, planted
 from tests.support import probabilities, synthetic, table_of
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Cancelled, Progress
@@ -223,3 +225,12 @@ def test_the_price_of_being_readable_is_in_log_loss_and_in_the_users_costs():
     assert price.cost == approx((costs[0] - costs[1]) * 1000 / len(own.scored))
     assert price.cost == approx(4 * price.catches + price.errors) and "chance" not in price.sentence
     assert "costs nothing" in price_of_readability(on_crossed(), policy).sentence
+
+
+@pytest.mark.parametrize("name", ["additive", "boosting", "forest", "blend"])
+def test_a_data_free_project_holds_no_rare_value_and_scores_the_same(tmp_path, name):
+    frame, values = planted()
+    analysis = workbench.run(frame, "outcome", models=name, comparison="validation", set="forest.trees=10")
+    assert_absent(analysis, tmp_path, ["Leprosarium", "Anthrax"], values)
+    handed = analysis.without_data()
+    assert handed.predict(frame).probability.to_numpy() == approx(analysis.predict(frame).probability, abs=1e-9)

@@ -41,7 +41,7 @@ def check_directions(encoder: Encoder, classes: int, settings: Settings) -> None
     for name in (*raising, *lowering):
         if name in raising and name in lowering:
             raise InputError(f"“{name}” cannot both raise and lower the risk. Name it once.")
-        has_order = any(each.column == name and not getattr(each, "is_lean", False) for each in encoder.numbers)
+        has_order = any(each.column == name and not each.is_lean for each in encoder.numbers)
         levels = [len(each.labels) for each in encoder.categories if each.column == name]
         if name in encoder.columns and not has_order and levels != [2]:
             raise InputError(f"“{name}” has no order, so it cannot be held to raise or lower the risk.")

@@ -6,12 +6,23 @@ import numpy as np
 
 from workbench.core.base.arrays import Floats, Ints
 from workbench.core.base.progress import Progress
-from workbench.core.models.families.blend import votes
+from workbench.core.models.families.blend import Blend, Member, votes
 from workbench.core.models.numerics.arithmetic import log_softmax
+from workbench.core.models.predictor import CalibratedModel
+from workbench.core.study.study import Result
 
 _PULL = 30.0  # toward equal weights; it counts for as much as a few hundred rows
 _LEAST_WEIGHT = 0.02  # a lighter member is not worth carrying
 _MOST_CELLS = 200_000  # rows x classes, enough to settle a few weights
+
+
+def blend_of(weighted: Sequence[tuple[Result, float]]) -> Blend:
+    members = []
+    for result, weight in weighted:
+        fit = result.predictor
+        assert isinstance(fit, CalibratedModel)
+        members.append(Member(fit.model, fit.calibrator, fit.prior_shift, result.settings, weight))
+    return Blend(tuple(members))
 
 
 def cross_fit_weights(

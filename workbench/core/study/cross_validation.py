@@ -14,13 +14,12 @@ from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import summarise
 from workbench.core.features.encoding import Encoder
 from workbench.core.models.calibration import Method
-from workbench.core.models.families.blend import Blend, Member
 from workbench.core.models.model import Model, Training
 from workbench.core.models.predictor import CalibratedModel, to_probabilities
 from workbench.core.models.rounds import GrowsInRounds
 from workbench.core.models.settings import Settings
 from workbench.core.study import stopping, tasks
-from workbench.core.study.blending import cross_fit_weights
+from workbench.core.study.blending import blend_of, cross_fit_weights
 from workbench.core.study.calibrating import calibrate, methods_to_try
 from workbench.core.study.development import Development
 from workbench.core.study.plan import Plan
@@ -110,7 +109,7 @@ class CrossValidation:
             partial(cross_fit_weights, held_out, truth, self._calibration_parts, self.whole.progress)
         ]
         kept = [(members[place], float(weights[place])) for place in np.argsort(-weights) if weights[place]]
-        model = Blend(tuple(_member(result, weight) for result, weight in kept))
+        model = blend_of(kept)
         seconds += sum(result.fit_seconds or 0 for result, _ in kept)
         fitted = _Fitted(model, scores, {}, (), (), seconds, sum(result.predict_seconds or 0 for result, _ in kept))
         methods = methods_to_try(self.plan.calibration, True, self.whole.counts)
@@ -229,12 +228,6 @@ class CrossValidation:
             yield f"Tuned on a sample of {tuning_limit:,} rows."
         if len(self.whole) > limit:
             yield f"Fitted on a sample of {limit:,} of the {len(self.whole):,} development rows."
-
-
-def _member(result: Result, weight: float) -> Member:
-    fit = result.predictor
-    assert isinstance(fit, CalibratedModel)
-    return Member(fit.model, fit.calibrator, fit.prior_shift, result.settings, weight)
 
 
 def _finish(

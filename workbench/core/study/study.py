@@ -22,6 +22,7 @@ from workbench.core.study.development import Development
 from workbench.core.study.existing import ExistingScore
 from workbench.core.study.plan import Plan
 from workbench.core.study.selection import STANDARD_ERRORS
+from workbench.core.study.text_notices import text_notices
 from workbench.core.table import Table
 
 BASELINE = "baseline"
@@ -201,7 +202,9 @@ class Study:
     def notices(self) -> tuple[Notice, ...]:
         faults = [each.predictor.fault for each in self.models if each.predictor and each.predictor.fault]
         mismatches = (Notice("scale_mismatch", fault, severity="warning") for fault in faults)
-        return (*mismatches, *self._against_baseline(), *self.development.notices)
+        encoder = next((each.predictor.encoder for each in self.models if each.predictor), None)
+        on_text = text_notices(self.development, encoder, self.plan.exact) if encoder else ()
+        return (*mismatches, *self._against_baseline(), *self.development.notices, *on_text)
 
     def _against_baseline(self) -> tuple[Notice, ...]:
         if BASELINE not in self.comparisons or self.comparisons[BASELINE].clearly_worse:
