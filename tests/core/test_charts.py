@@ -32,7 +32,7 @@ def every_mark(values, name):
         marks.Line(values, values, label=name, step=True),
         marks.Band(values, values, values),
         marks.Bars(values, values, texts=(name,) * len(values)),
-        marks.Points(values, values, x_interval=(values, values), label=name, color="knn"),
+        marks.Points(values, values, x_interval=(values, values), label=name, color="model:1"),
         marks.Rule(x=0.5, y=0.5, text=name),
         marks.Span(x=(0, 0.5)),
         marks.Text(0.5, 0.5, name),

@@ -167,3 +167,26 @@ def test_the_codes_of_every_column_come_back_together():
     (notice,) = read.notices
     assert [part.column for part in notice.parts] == ["a", "b", "c"]
     assert [each.values.max() for each in remedied(Project(read), notice.remedies[0]).table.columns[:3]] == [999] * 3
+
+
+FIRST, LAST = ["Ann", "José", "Wei", "Olga", "Sam", "Noor"], ["Ng", "van Dijk", "O'Brien", "Smith", "Rossi"]
+PEOPLE = [f"{first} {last}" for first in FIRST for last in LAST]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "role"),
+    [
+        ("v1", [f"{who} says the parcel came late" for who in PEOPLE], "feature"),
+        ("v1", [f"leaks after {days} days" for days in range(30)], "feature"),
+        ("v1", [f"这个产品用了{days}天就坏了很失望" for days in range(30)], "feature"),
+        ("product_name", [f"Steel Pan {size} Inch" for size in range(30)], "feature"),
+        ("v1", PEOPLE, "ignored"),
+        ("v1", [f"{number} Elm Street, Leeds" for number in range(1, 31)], "ignored"),
+        ("v1", [f"+44 20 7946 00{number}" for number in range(10, 40)], "ignored"),
+        ("customer_name", [who.lower() for who in PEOPLE], "ignored"),
+    ],
+    ids=range(8),
+)
+def test_text_is_a_feature_unless_it_says_who(name, cells, role):
+    read = table(**{name: cells})[name]
+    assert (read.type, read.role) == ("text", role)

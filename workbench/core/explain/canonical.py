@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base.progress import Progress
 from workbench.core.explain.axes import usual_range
 from workbench.core.features.encoding import Encoder
+from workbench.core.features.training import training_design
 from workbench.core.models.model import Training
 from workbench.core.models.moments import pooled_covariance
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Axis, Chart, Points
 from workbench.core.presentation.charts.palette import class_color
 from workbench.core.study.development import Development
-from workbench.core.table import Table
 
 _ROWS, _CELLS, _SHOWN = 50_000, 10_000_000, 1500
 _ROWS_PER_INPUT = 10  # with fewer, the axes would fit the noise unless they were shrunk
@@ -28,13 +29,16 @@ class Canonical:
     shares: Floats  # of the separation, for each canonical axis
     loadings: Floats  # terms x axes: each term's correlation with the axis
     is_crowded: bool
+    rows: Ints  # that it was learned from
+    own_places: Floats  # theirs, with cross-fitted leans
 
     @classmethod
-    def of(cls, development: Development) -> Canonical:
+    def of(cls, development: Development, progress: Progress | None = None) -> Canonical:
         rows = development.sample(min(_ROWS, _CELLS // len(development.features)))
-        table = development.feature_table.take(rows)
-        encoder = Encoder.learn(table, development.features)
-        training = Training(encoder.encode(table), development.truth[rows], development.classes)
+        table, truth = development.feature_table.take(rows), development.truth[rows]
+        units = None if development.units is None else development.units[rows]
+        design = training_design(table, development.features, truth, units, progress=progress)
+        encoder, training = design.encoder, Training(design, truth, development.classes)
         means, pooled = pooled_covariance(training)
         centre, crowding = training.shares @ means, encoder.width / len(rows)
         is_crowded = crowding > 1 / _ROWS_PER_INPUT
@@ -53,17 +57,19 @@ class Canonical:
         loadings = (
             centred.T @ scores / (np.outer(np.linalg.norm(centred, axis=0), np.linalg.norm(scores, axis=0)) + 1e-12)
         )
-        return cls(encoder, centre, directions, strengths / strengths.sum(), loadings, is_crowded)
+        return cls(encoder, centre, directions, strengths / strengths.sum(), loadings, is_crowded, rows, scores)
 
     @property
     def names(self) -> list[str]:
         names = [f"Canonical axis {k + 1} ({formats.percent(share)})" for k, share in enumerate(self.shares)]
         return names if len(names) > 1 else [*names, "Widest remaining spread"]
 
-    def project(self, table: Table) -> Floats:
-        return np.vstack(
-            [(block.matrix - self.centre) @ self.directions for block in self.encoder.encode(table).blocks()]
-        )
+    def places(self, development: Development, rows: Ints) -> Floats:
+        places = self.own_places[np.searchsorted(self.rows, rows).clip(max=len(self.rows) - 1)]
+        if (others := ~np.isin(rows, self.rows)).any():
+            design = self.encoder.encode(development.feature_table.take(rows[others]))
+            places[others] = np.vstack([(block.matrix - self.centre) @ self.directions for block in design.blocks()])
+        return places
 
 
 def _widest_spread(centred: Floats, first: Floats) -> Floats:
@@ -80,7 +86,7 @@ def _widest_spread(centred: Floats, first: Floats) -> Floats:
 
 def canonical_chart(canonical: Canonical, development: Development, across: int = 0, up: int = 1) -> Chart:
     rows = development.sample(_SHOWN)
-    places, truth = canonical.project(development.feature_table.take(rows)), development.truth[rows]
+    places, truth = canonical.places(development, rows), development.truth[rows]
     marks = class_points(places[:, across], places[:, up], truth, development.classes)
     subtitle = "Each axis is the blend of features that sets the classes furthest apart; its share of that is given."
     if len(rows) < len(development):

@@ -12,10 +12,11 @@ from workbench.core.study.development import Development
 from workbench.core.table import Column, ColumnType, Table, spread
 
 _MEDIAN_ROWS = 50_000
+_TEXT_SHOWN = 40  # characters
 
 
 def typical_case(development: Development) -> Table:
-    """Every feature at its median or its commonest level."""
+    """Every feature at its median or its commonest level, and every text empty."""
     features = development.feature_table.columns
     return Table(
         tuple(replace(column, values=np.array([_typical(column)], column.values.dtype)) for column in features)
@@ -23,6 +24,8 @@ def typical_case(development: Development) -> Table:
 
 
 def _typical(column: Column) -> float:
+    if column.type is ColumnType.TEXT:  # no one's text is typical
+        return -1
     known = spread(column.values[~column.missing], _MEDIAN_ROWS)
     if column.type.has_levels:
         return int(np.bincount(known).argmax()) if len(known) else -1
@@ -55,8 +58,17 @@ def with_value(case: Table, name: str, value: float | None) -> Table:
     return varied(case, {name: np.array([missing if value is None else value], case[name].values.dtype)})
 
 
+def with_text(case: Table, name: str, text: str) -> Table:
+    """An empty text is missing."""
+    values = np.array([0 if text.strip() else -1], case[name].values.dtype)
+    return case.with_column(replace(case[name], values=values, levels=(text,)))
+
+
 def value_text(column: Column, row: int = 0) -> str:
     value = column.values[row]
+    if column.type is ColumnType.TEXT and value >= 0:
+        text = " ".join(column.levels[value].split())
+        return text if len(text) <= _TEXT_SHOWN else f"{text[: _TEXT_SHOWN - 1]}…"
     if column.type.has_levels:
         return column.levels[value] if value >= 0 else "missing"
     if np.isnan(value):

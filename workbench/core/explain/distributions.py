@@ -5,21 +5,25 @@ from dataclasses import replace
 import numpy as np
 
 from workbench.core.base.arrays import Floats
+from workbench.core.base.progress import Progress
 from workbench.core.evaluation.plots import share_axis
 from workbench.core.explain.axes import FeatureAxis
+from workbench.core.explain.words import words_chart
 from workbench.core.features.inputs import MISSING
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Axis, Band, Bars, Chart, Line, Mark, Points
 from workbench.core.presentation.charts.palette import class_color
 from workbench.core.study.development import Development
-from workbench.core.table import Column
+from workbench.core.table import Column, ColumnType
 
 _MOST_OVERLAID = 4  # with more classes, histograms hide one another
 _BINS = 36
 
 
-def distribution_chart(development: Development, name: str) -> Chart:
+def distribution_chart(development: Development, name: str, progress: Progress | None = None) -> Chart:
     column = development.table[name]
+    if column.type is ColumnType.TEXT:
+        return words_chart(development, name, progress or Progress())
     along, gaps = FeatureAxis.of(column), int(column.missing.sum())
     if along.levels is not None:
         chart = _shares(development, column, along)

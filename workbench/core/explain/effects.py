@@ -9,9 +9,11 @@ from workbench.core.base.progress import Progress
 from workbench.core.decision.policy import Rule
 from workbench.core.explain.axes import FeatureAxis
 from workbench.core.explain.cases import varied
+from workbench.core.explain.words import words_chart
 from workbench.core.presentation.charts.chart import Axis, Chart, Line, Points
 from workbench.core.presentation.charts.palette import class_color
 from workbench.core.study.study import Study
+from workbench.core.table import ColumnType
 
 _CASES, _STEPS = 150, 30
 
@@ -23,6 +25,8 @@ def effect_chart(study: Study, chosen: str, feature: str, progress: Progress, ru
     """
     development, classes = study.development, study.classes
     column = development.table[feature]
+    if column.type is ColumnType.TEXT:
+        return words_chart(development, feature, progress, study[chosen].predictor)
     along = FeatureAxis.of(column)
     places = along.positions(_STEPS if along.levels is None else len(along.levels))
     if along.levels is None and not column.missing.all():

@@ -73,16 +73,12 @@ def _rises(
         probabilities = predictor.from_scores(predictor.design_scores(rows, progress, quick=True))
         return -np.log(probabilities[np.arange(len(rows)), np.resize(truth, len(rows))]).reshape(-1, len(truth)).mean(0)
 
-    usual, encoder, rises = losses(design), design.encoder, []
+    usual, rises = losses(design), []
     copies = design.take(np.tile(np.arange(len(design)), repeats))
     mixed = design.take(np.concatenate([random.permutation(len(design)) for _ in range(repeats)]))
     for place, column in enumerate(columns):
         progress.report(place / len(columns), column)
-        numbers, codes = (
-            np.array([each.column == column for each in inputs], bool)[:, None] for inputs in encoder.kinds
-        )
-        shuffled = np.where(numbers, mixed.numbers, copies.numbers), np.where(codes, mixed.codes, copies.codes)
-        rises.append(losses(Design(encoder, *shuffled)) - usual)
+        rises.append(losses(copies.with_column_of(mixed, column)) - usual)
     return np.array(rises)
 
 

@@ -11,6 +11,7 @@ from workbench.core.base.progress import Progress
 from workbench.core.evaluation.intervals import Interval, normal
 from workbench.core.features.encoding import Design
 from workbench.core.features.inputs import NumberInput
+from workbench.core.features.training import training_design
 from workbench.core.models.abilities import GivesOdds, LogOdds
 from workbench.core.models.model import Training
 from workbench.core.models.numerics.arithmetic import log_softmax
@@ -46,24 +47,29 @@ def odds_ratios(study: Study, result: Result, index: int, unpenalised: bool, pro
     development, predictor = study.development, result.predictor
     rows = development.sample(_INFERRED_ROWS)
     assert predictor
-    encoder = predictor.encoder
-    design = encoder.encode(development.feature_table.take(rows))
-    if unpenalised:
-        training = Training(design, development.truth[rows], study.classes, progress=progress)
+    table, truth = development.feature_table.take(rows), development.truth[rows]
+    entities = None if development.units is None else development.units[rows]
+    if not unpenalised:
+        design = predictor.encoder.encode(table, progress)
+    else:
+        design = training_design(table, development.features, truth, entities, study.plan.seed, progress)
+        training = Training(design, truth, study.classes, progress=progress)
         predictor = predictor.refitted(training, {**result.settings, **_linear(predictor).plain})
     model = _linear(predictor).log_odds()
     weights = model.weights[:, index] - (0 if model.one_versus_rest else model.weights[:, 0])
-    covariance, entities = model.covariance, development.units
+    covariance, encoder = model.covariance, design.encoder
     if covariance is not None:
         if entities is not None:
             scale = 1 if unpenalised else len(development) / len(rows)
-            totals = _entity_slopes(predictor, design, development.truth[rows], entities[rows], progress)
+            totals = _entity_slopes(predictor, design, truth, entities, progress)
             covariance = covariance @ (scale * totals @ totals.T) @ covariance
         own = slice((index - 1) * len(weights), index * len(weights))
         covariance = covariance[own, own]
     tangled = {encoder.terms[term].input.column for term in model.tangled}
+    leaning = {each.column for each in encoder.numbers if each.is_lean}
+    left_out = tangled | leaning
     ratios = [
-        ratio for ratio in _ratios(design, weights, covariance) if ratio.column not in tangled and ratio.weight > 0
+        ratio for ratio in _ratios(design, weights, covariance) if ratio.column not in left_out and ratio.weight > 0
     ]
     other = "the rest" if model.one_versus_rest else f"“{study.classes[0]}”"
     outcome = f"“{study.classes[index]}”" + (f" against {other}" if len(study.classes) > 2 else "")
@@ -71,6 +77,7 @@ def odds_ratios(study: Study, result: Result, index: int, unpenalised: bool, pro
     notes.append(
         f"Left out, since their effect bends or depends on others: {', '.join(sorted(tangled))}." if tangled else ""
     )
+    notes.append(f"Left out, as text or as too many levels: {', '.join(sorted(leaning))}." if leaning else "")
     notes.append(f"From a sample of {len(rows):,} rows." if unpenalised and len(rows) < len(development) else "")
     return Odds(outcome, tuple(ratios), tuple(filter(None, notes)), study.color(result.name))
 
@@ -89,9 +96,12 @@ def _ratios(design: Design, weights: Floats, covariance: Floats | None) -> Itera
             continue
         source, places, contrast = term.input, [place], np.ones(1)
         if isinstance(source, NumberInput):
-            step = 10.0 ** math.floor(math.log10(source.scale) + 0.3)
-            label, levels = f"{source.column}, per {formats.measurement(step)}", tuple[str, ...]()
+            step = 1 if source.kind == "rank" else 10.0 ** math.floor(math.log10(source.scale) + 0.3)
+            unit = "level up" if source.kind == "rank" else formats.measurement(step)
+            label, levels = f"{source.column}, per {unit}", tuple[str, ...]()
             contrast *= step / source.scale
+        elif source.reading == "choice":
+            label, levels = source.label, (source.choice,)
         else:
             levels = source.labels[term.level or 0], source.labels[0]
             label = (

@@ -70,7 +70,9 @@ def planes(
         development.feature_table.take(development.held_out[rows]),
         development.truth[development.held_out[rows]],
     )
-    pair = _canonical_pair(development, whole) if section.features is None else [whole[n] for n in section.features]
+    pair = [whole[name] for name in section.features or ()] or _canonical_pair(
+        development, development.held_out[rows], progress
+    )
     entities = study[BASELINE].scored.take(rows).entities
     x, y = (FeatureAxis.of(column, least, entities) for column in pair)
     places = np.column_stack([x.place(pair[0]), y.place(pair[1])])
@@ -107,9 +109,9 @@ def planes(
         )
 
 
-def _canonical_pair(development: Development, table: Table) -> list[Column]:
-    canonical = Canonical.of(development)
-    places = canonical.project(table)
+def _canonical_pair(development: Development, rows: Ints, progress: Progress) -> list[Column]:
+    canonical = Canonical.of(development, progress)
+    places = canonical.places(development, rows)
     return [Column(ColumnSpec(canonical.names[k], ColumnType.NUMBER), places[:, k].astype(float)) for k in (0, 1)]
 
 

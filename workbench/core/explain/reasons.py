@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
@@ -13,8 +13,16 @@ from workbench.core.base.arrays import Floats, Ints
 from workbench.core.base.progress import Progress
 from workbench.core.explain.cases import value_text
 from workbench.core.explain.trees import TreeStory
+from workbench.core.explain.words import MarkedText, marked_texts
 from workbench.core.features.encoding import Design
-from workbench.core.models.abilities import GivesEvidence, GivesNeighbours, GivesTree
+from workbench.core.features.inputs import NumberInput
+from workbench.core.models.abilities import (
+    GivesContributions,
+    GivesEvidence,
+    GivesNeighbours,
+    GivesTree,
+    against_others,
+)
 from workbench.core.models.predictor import Predictor
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Rule
@@ -23,7 +31,8 @@ from workbench.core.presentation.tables import TextTable
 from workbench.core.study.study import Result
 from workbench.core.table import Table
 
-_CELLS = 2_000_000
+_CELLS, _TEXT_CELLS = 2_000_000, 200
+_PATH = ("Step", "Training cases", "Of them")
 _MOST_BARS, _MOST_NEIGHBOURS, _NEIGHBOUR_COLUMNS = 12, 25, 12
 
 
@@ -32,30 +41,53 @@ class Reasons:
     chart: Chart
     title: str = ""
     grid: TextTable | None = None  # the tree's path, or the neighbours
+    texts: tuple[MarkedText, ...] = ()
 
 
 def contributions(predictor: Predictor, table: Table, classes: Ints, progress: Progress) -> Floats:
-    """Rows x the encoder's columns: how far each value moves the row's log odds of its class from a typical value's.
+    """Rows x the predictor's columns: how far each value moves the row's score for its class.
 
-    They add up exactly where the model is a sum over columns, as a two-class logistic regression is.
+    They are the model's own parts, where it has them. Otherwise they are the changes from a typical value, which add
+    up exactly where the model is a sum over columns, as a two-class logistic regression is.
     """
-    encoder, design = predictor.encoder, predictor.encoder.encode(table)
+    encoder, design = predictor.encoder, predictor.encoder.encode(table, progress)
+    if model := predictor.able(GivesContributions):
+        step, found = max(1, _CELLS // len(encoder.inputs) // len(predictor.classes)), []
+        for start in range(0, len(table), step):
+            progress.check()
+            found.append(_own_parts(model, design.take(slice(start, start + step)), classes[start : start + step])[1])
+        return np.vstack(found)
     places, versions = {name: place for place, name in enumerate(encoder.columns)}, len(encoder.columns) + 1
     typical: tuple[list[Any], ...] = (
         [each.standardise(each.median) for each in encoder.numbers],
         [each.commonest for each in encoder.categories],
     )
-    step, found = max(1, _CELLS // versions // encoder.width), []
+    step, found = max(1, _CELLS // versions // (encoder.width + _TEXT_CELLS * len(encoder.texts))), []
     for start in range(0, len(table), step):
         block, arrays = slice(start, start + step), []
         for values, inputs, usual in zip((design.numbers, design.codes), encoder.kinds, typical, strict=True):
             copies = np.repeat(values[:, block, None], versions, axis=2)
             copies[np.arange(len(inputs)), :, [places[each.column] for each in inputs]] = np.reshape(usual, (-1, 1))
             arrays.append(copies.reshape(len(inputs), copies.shape[1] * versions))
-        scores = predictor.design_scores(Design(encoder, *arrays), progress)
+        rows = np.repeat(np.arange(len(table))[block], versions)
+        words = tuple(
+            bag.take(rows).emptied(np.arange(len(rows)) % versions == places[text.column])
+            for text, bag in zip(encoder.texts, design.words, strict=True)
+        )
+        scores = predictor.design_scores(Design(encoder, arrays[0], arrays[1], words), progress)
         odds = _log_odds(scores, np.repeat(classes[block], versions)).reshape(-1, versions)
         found.append(odds[:, -1:] - odds[:, :-1])
     return np.vstack(found)
+
+
+def _own_parts(model: GivesContributions, design: Design, classes: Ints) -> tuple[Floats, Floats]:
+    """For each row, its base score and its columns' parts, both for its class against the others."""
+    (base, parts), encoder = model.contributions(design), design.encoder
+    contrasts = np.array([against_others(k, len(base)) for k in range(len(base))])[classes]
+    places = {name: place for place, name in enumerate(encoder.columns)}
+    by_column = np.zeros((len(places), len(design)))
+    np.add.at(by_column, [places[each.column] for each in encoder.inputs], np.einsum("rik,rk->ir", parts, contrasts))
+    return contrasts @ base, by_column.T
 
 
 def _log_odds(scores: Floats, classes: Ints) -> Floats:
@@ -79,23 +111,33 @@ def case_reasons(result: Result, case: Table, index: int, progress: Progress) ->
     """For class `index`."""
     predictor = result.predictor
     assert predictor
-    name = f"“{predictor.classes[index]}”"
-    if model := predictor.able(GivesEvidence):
-        subtitle = f"How much likelier each value is among {name} than among the rest. The model adds these up."
-        moves = _evidence(model, predictor.encoder.encode(case), index)
-        return Reasons(_bars("Evidence from each feature", subtitle, "Log likelihood ratio", case, moves, name))
-    found = contributions(predictor, case, np.array([index]), progress)[0]
-    subtitle = "How far each value moves the model from where a typical value would leave it, before calibration."
-    measure = f"Change in the {'log odds' if predictor.probabilistic else f'{result.label}’s score'}"
-    chart = _bars("Contributions", subtitle, measure, case, dict(zip(predictor.columns, found, strict=True)), name)
+    reasons = Reasons(_reasons_chart(predictor, case, index, progress), texts=marked_texts(predictor, case, index))
     if predictor.able(GivesTree):
         story = TreeStory(result)
         steps = story.path(story.leaf_of(case))
         rows = tuple((story.condition(node), formats.amount(story.sizes[node]), story.outcome(node)) for node in steps)
-        return Reasons(chart, "Its path through the tree", TextTable(("Step", "Training cases", "Of them"), rows))
+        return replace(reasons, title="Its path through the tree", grid=TextTable(_PATH, rows))
     if voters := predictor.able(GivesNeighbours):
-        return Reasons(chart, *_neighbours(voters, predictor, case))
-    return Reasons(chart)
+        title, grid = _neighbours(voters, predictor, case)
+        return replace(reasons, title=title, grid=grid)
+    return reasons
+
+
+def _reasons_chart(predictor: Predictor, case: Table, index: int, progress: Progress) -> Chart:
+    name, design = f"“{predictor.classes[index]}”", predictor.encoder.encode(case)
+    if model := predictor.able(GivesEvidence):
+        subtitle = f"How much likelier each value is among {name} than among the rest. The model adds these up."
+        moves = _evidence(model, design, index)
+        return _bars("Evidence from each feature", subtitle, "Log likelihood ratio", case, moves, name)
+    found = contributions(predictor, case, np.array([index]), progress)[0]
+    subtitle = "How far each value moves the model from where a typical value would leave it, before calibration."
+    if parted := predictor.able(GivesContributions):
+        base = _own_parts(parted, design, np.array([index]))[0][0]
+        start, end = (formats.figure(each, 2) for each in (base, base + found.sum()))
+        subtitle = f"They add up exactly: from {start} for an average case to {end} for this one, before calibration."
+    measure = f"Change in the {'log odds' if predictor.probabilistic else 'model’s score'}"
+    moves = dict(zip(predictor.columns, found, strict=True))
+    return _bars("Contributions", subtitle, measure, case, moves, name, parted is not None)
 
 
 def _evidence(model: GivesEvidence, design: Design, index: int) -> dict[str, float]:
@@ -105,16 +147,22 @@ def _evidence(model: GivesEvidence, design: Design, index: int) -> dict[str, flo
     return moves
 
 
-def _bars(title: str, subtitle: str, measure: str, case: Table, moves: Mapping[str, float], outcome: str) -> Chart:
-    names = sorted(moves, key=lambda name: -abs(moves[name]))[:_MOST_BARS]
-    values, places = np.array([moves[name] for name in names]), np.arange(len(names), dtype=float)
+def _bars(
+    title: str, subtitle: str, measure: str, case: Table, moves: Mapping[str, float], outcome: str, whole: bool = False
+) -> Chart:
+    """With `whole`, one last bar stands for the features that have no room."""
+    names = sorted(moves, key=lambda name: -abs(moves[name]))
+    shown = {f"{name}: {value_text(case[name])}": moves[name] for name in names[:_MOST_BARS]}
+    if whole and (rest := names[_MOST_BARS:]):
+        shown[formats.counted(len(rest), "other feature")] = sum(moves[name] for name in rest)
+    values, places = np.array(list(shown.values())), np.arange(len(shown), dtype=float)
     bars = [
         Bars(
             places[side], values[side], thickness=0.62, horizontal=True, color=class_color(k), label=f"{word} {outcome}"
         )
         for k, word, side in ((1, "Toward", values > 0), (0, "Away from", values <= 0))
     ]
-    reach, labels = max(1.08 * np.abs(values).max(), 0.1), tuple(f"{name}: {value_text(case[name])}" for name in names)
+    reach, labels = max(1.08 * np.abs(values).max(), 0.1), tuple(shown)
     x, marks = Axis(measure, limits=(-reach, reach)), (*bars, Rule(x=0, dash="solid", color="muted"))
     return Chart(title, x, Axis(categories=labels), marks, subtitle=subtitle)
 
@@ -125,10 +173,7 @@ def _neighbours(model: GivesNeighbours, predictor: Predictor, case: Table) -> tu
     found = model.nearest(encoder.encode(case))
     points, columns = found.points[:_MOST_NEIGHBOURS], {}
     for place, number in enumerate(encoder.numbers):
-        digits = 4 - math.floor(math.log10(number.scale))
-        columns[number.label] = [
-            formats.measurement(round(v, digits)) for v in number.restore(points[:, place]).tolist()
-        ]
+        columns[number.label_among(predictor.classes)] = _written(number, number.restore(points[:, place]).tolist())
     start = len(encoder.numbers)
     for category in encoder.categories:
         marks, start = points[:, start : start + len(category.indicated)], start + len(category.indicated)
@@ -140,3 +185,9 @@ def _neighbours(model: GivesNeighbours, predictor: Predictor, case: Table) -> tu
     votes = ", ".join(f"{count} {name}" for name, count in Counter(classes).most_common(3))
     title = f"Its {len(classes)} nearest neighbours: {votes}"
     return title, TextTable(("Class", "Distance", *shown), tuple(rows))
+
+
+def _written(number: NumberInput, values: list[float]) -> list[str]:
+    if number.derived and number.kind == "rank":
+        return list(map(number.derived.level_at, values))
+    return [formats.measurement(round(value, 4 - math.floor(math.log10(number.scale)))) for value in values]

@@ -7,6 +7,7 @@ import numpy as np
 
 from workbench.core.base.arrays import Ints
 from workbench.core.base.progress import Progress
+from workbench.core.explain.words import words_alone
 from workbench.core.study.development import Development
 from workbench.core.subgroups.grouping import levels_of
 from workbench.core.table import ColumnType
@@ -27,7 +28,10 @@ def separations(development: Development, progress: Progress) -> dict[str, float
     bands = int(np.clip(np.sqrt(len(rows)) / 2, 3, 16))
     for column in development.feature_table.columns:
         progress.check()
-        shares[column.name] = _explained(levels_of(column.take(rows), bands)[0], truth)
+        if column.type is ColumnType.TEXT:
+            shares[column.name] = _explained_by_words(development, column.name, bands, progress)
+        else:
+            shares[column.name] = _explained(levels_of(column.take(rows), bands)[0], truth)
     return dict(sorted(shares.items(), key=lambda item: -item[1]))
 
 
@@ -48,6 +52,20 @@ def best_pair(development: Development, ranked: Sequence[str]) -> tuple[str, str
     pair = max(combinations(names, 2), key=merit, default=(names[0], names[0]))
     across, up = sorted(pair, key=lambda name: development.table[name].type.has_levels)  # names read best beside y
     return across, up
+
+
+def _explained_by_words(development: Development, name: str, bands: int, progress: Progress) -> float:
+    """By bands of the text's cross-fitted lean, or with several classes by the one that it leans to most."""
+    design, rows = words_alone(development, name, progress)
+    if design is None:
+        return 0.0
+    leans = design.numbers
+    codes = (
+        leans.argmax(axis=0)
+        if len(leans) > 1
+        else np.digitize(leans[0], np.quantile(leans, np.arange(1, bands) / bands))
+    )
+    return _explained(codes, development.truth[rows])
 
 
 def _explained(codes: Ints, truth: Ints) -> float:

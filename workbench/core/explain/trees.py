@@ -8,7 +8,7 @@ import numpy as np
 
 from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.explain.cuts import round_cuts
-from workbench.core.features.inputs import RARE, CategoryInput, NumberInput
+from workbench.core.features.inputs import RARE, NumberInput
 from workbench.core.models.abilities import GivesTree
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Axis, Box, Chart, Link, Mark
@@ -40,17 +40,23 @@ class TreeStory:
         term, is_above = self._encoder.terms[self.tree.term[parent]], self.tree.children[parent, 1] == node
         source = term.input
         if isinstance(source, NumberInput):
-            return f"{source.label} {'>' if is_above else '≤'} {self._cut(source, parent)}"
+            cut = self._derived_cut(source, parent) if source.derived else self._cut(source, parent)
+            return f"{source.label_among(self._classes)} {'>' if is_above else '≤'} {cut}"
         is_pair = len(source.labels) == 2
-        level = self._level(source, int(is_above) if is_pair else term.level or 0)
+        level = self._level(source.column, source.labels[int(is_above) if is_pair else term.level or 0])
         name = source.column if source.reading == "gap" else source.label
         return f"{name} is {'' if is_above or is_pair else 'not '}{level}"
 
     def _cut(self, number: NumberInput, node: int) -> str:
         return formats.measurement(float(f"{number.restore(self.tree.threshold[node]):.6g}"))
 
-    def _level(self, category: CategoryInput, code: int) -> str:
-        return category.labels[code]
+    def _derived_cut(self, number: NumberInput, node: int) -> str:
+        assert number.derived
+        cut = float(number.restore(self.tree.threshold[node]))
+        return formats.figure(cut, 2) if number.is_lean else self._level(number.column, number.derived.level_at(cut))
+
+    def _level(self, column: str, level: str) -> str:
+        return level
 
     def _opens(self, node: int) -> bool:
         return bool(self.tree.splits[node])
@@ -140,8 +146,8 @@ class PublicTreeStory(TreeStory):
         cut = float(round_cuts(self.tree.threshold[[node]], number, held)[0])
         return f"{cut:z{',' if abs(cut) >= 10_000 else ''}.15g}".replace("-", "−")
 
-    def _level(self, category: CategoryInput, code: int) -> str:
-        return RARE if category.labels[code] in self._hidden.get(category.column, ()) else category.labels[code]
+    def _level(self, column: str, level: str) -> str:
+        return RARE if level in self._hidden.get(column, ()) else level
 
     def _opens(self, node: int) -> bool:
         children, units = self.tree.children[node], self._development.units

@@ -1,1 +1,1 @@
-"""The encoding that is learned in a fold: numbers, categories and dates."""
+"""The encoding that is learned in a fold: numbers, categories, dates and text."""

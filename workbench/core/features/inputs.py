@@ -2,9 +2,10 @@
 
 import calendar
 import math
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Literal
 
 import numpy as np
@@ -12,15 +13,40 @@ import numpy as np
 from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.base.errors import InputError
 from workbench.core.features.extremes import usual_range
-from workbench.core.table import Column, ColumnType
+from workbench.core.table import Column, ColumnType, choices_in, level_key
 
 MAX_LEVELS = 100
+_NAMED_OF_MANY = 30  # levels with an indicator, in a category of more than MAX_LEVELS: its lean speaks for the rest
 OTHER, MISSING, RARE = "(other)", "(missing)", "(a rare level)"
 _FEW_ROWS = 10
 _MOST_IN_ONE_TURN = 0.7  # as in evenly spread dates that cover a cycle one and a half times
 _LARGEST = 1e150  # whose square a float still holds
 
-type Reading = Literal["level", "nearer", "gap", "weekday", "month"]
+type Reading = Literal["level", "nearer", "gap", "weekday", "month", "choice"]
+
+
+@dataclass(frozen=True, eq=False)
+class Derived:
+    """How a column of levels or of text gives a number: a level's rank, or its or the words' lean toward a class."""
+
+    kind: Literal["rank", "rate", "words"]
+    values: Floats  # for each level, or for each term of the column's vocabulary
+    levels: tuple[str, ...] = ()
+    of: int = 0  # the class that a lean is toward
+
+    @cached_property
+    def _by_level(self) -> dict[str, float]:
+        return dict(zip(self.levels, self.values.tolist(), strict=True))
+
+    def read(self, column: Column) -> Floats:
+        """An unknown level, like a gap, has no rank and leans neither way."""
+        assert self.kind != "words"
+        unknown = np.nan if self.kind == "rank" else 0.0
+        return np.array([self._by_level.get(level, unknown) for level in column.levels] + [unknown])[column.values]
+
+    def level_at(self, rank: float) -> str:
+        """The last level whose rank is at most this."""
+        return self.levels[max(0, int(np.searchsorted(self.values, rank + 1e-4)) - 1)]
 
 
 @dataclass(frozen=True)
@@ -33,10 +59,22 @@ class NumberInput:
     low: float  # of the usual values, and rounded outward so that they are no one's own
     high: float
     margin: float = 1.0  # how far beyond them a value may lie, as a share of their range
+    derived: Derived | None = None  # None where the column holds the numbers itself
+
+    @property
+    def kind(self) -> Literal["number", "rank", "rate", "words"]:
+        return self.derived.kind if self.derived else "number"
+
+    @property
+    def is_lean(self) -> bool:
+        return self.kind in ("rate", "words")
 
     @property
     def label(self) -> str:
-        return self.column
+        return f"{self.column} (lean)" if self.is_lean else self.column
+
+    def label_among(self, classes: Sequence[str]) -> str:
+        return f"{self.column} (lean to {classes[self.derived.of]})" if self.derived and self.is_lean else self.column
 
     @property
     def limits(self) -> tuple[float, float]:
@@ -51,9 +89,17 @@ class NumberInput:
         return np.asarray(standardised) * self.scale + self.centre
 
     def encode(self, column: Column) -> Floats:
-        return self.standardise(np.clip(column.values, *self.limits))
+        return self.held(self.derived.read(column) if self.derived else column.values)
+
+    def held(self, values: Floats) -> Floats:
+        """Within the limits, and standardised."""
+        return self.standardise(np.clip(values, *self.limits))
 
     def unfamiliar(self, column: Column) -> Bools:
+        if self.is_lean:
+            return np.zeros(len(column.values), bool)
+        if self.derived:
+            return np.isnan(self.derived.read(column)) & ~column.missing
         low, high = self.limits
         return (column.values < low) | (column.values > high)
 
@@ -67,9 +113,13 @@ class CategoryInput:
     has_missing: bool = False
     commonest: int = 0
     pair: tuple[float, ...] = ()  # the two values of a number that is read as the nearer of them
+    choice: str = ""  # the one that is looked for in a cell's list
+    separator: str = ""  # of that list
 
     @property
     def label(self) -> str:
+        if self.reading == "choice":
+            return f"{self.column}: {self.choice}"
         return self.column if self.reading in ("level", "nearer") else f"{self.column} ({self.reading})"
 
     @cached_property
@@ -102,6 +152,10 @@ class CategoryInput:
             return column.values, column.levels
         if self.reading == "gap":
             return column.missing.astype(int), ("known", "missing")
+        if self.reading == "choice":
+            key = level_key(self.choice)
+            is_listed = [key in _choices(level, self.separator) for level in column.levels]
+            return np.array([*is_listed, False], int)[column.values], ("no", "yes")
         values = np.nan_to_num(column.values)
         if self.reading == "nearer":
             codes, names = values > np.mean(self.pair), tuple(f"{value:.15g}" for value in self.pair)
@@ -124,12 +178,54 @@ def learn_inputs(column: Column) -> list[NumberInput | CategoryInput]:
     if column.type is ColumnType.DATE:
         cycles = CategoryInput(column.name, "weekday"), CategoryInput(column.name, "month")
         inputs = [cycle for cycle in cycles if _recurs(cycle, column)]
+    elif column.type is ColumnType.TEXT:  # its words are learned along with the outcomes
+        inputs = [CategoryInput(column.name, "gap")]
+    elif column.type is ColumnType.CHOICES:
+        inputs = [*_choice_inputs(column), CategoryInput(column.name, "gap")]
+    elif column.type is ColumnType.ORDERED and np.count_nonzero(_level_counts(column)) > 2:
+        inputs = [_rank_input(column), CategoryInput(column.name, "gap")]
     elif column.type.has_levels:
         inputs = [CategoryInput(column.name, "level")]
     else:
         inputs = _number_inputs(column)
     inputs = [_with_levels(each, column) if isinstance(each, CategoryInput) else each for each in inputs]
     return [each for each in inputs if isinstance(each, NumberInput) or len(each.labels) > 1]
+
+
+def _level_counts(column: Column) -> Ints:
+    return np.bincount(column.values + 1, minlength=len(column.levels) + 1)[1:]
+
+
+def _enough(rows: int) -> int:
+    """How many of so many rows a level needs for an indicator of its own."""
+    return int(np.clip(rows // 1000, min(_FEW_ROWS, rows // 20), 50))
+
+
+def _rank_input(column: Column) -> NumberInput:
+    """A level that these rows lack stands between its neighbours, and does not move them."""
+    seen = np.flatnonzero(_level_counts(column))
+    ranks = np.interp(np.arange(len(column.levels)), seen, np.arange(len(seen)))
+    values = ranks[column.values[~column.missing]]
+    median, derived = float(np.quantile(values, 0.5, method="lower")), Derived("rank", ranks, tuple(column.levels))
+    centre, scale = float(values.mean()), float(values.std())
+    return NumberInput(column.name, False, median, centre, scale, 0.0, len(seen) - 1.0, derived=derived)
+
+
+@lru_cache(100_000)
+def _choices(level: str, separator: str) -> dict[str, str]:
+    """By key."""
+    return {level_key(choice): choice for choice in choices_in(level, separator)}
+
+
+def _choice_inputs(column: Column) -> list[CategoryInput]:
+    counts, spellings, separator = Counter[str](), dict[str, str](), column.spec.list_separator
+    sizes = _level_counts(column)
+    for code in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
+        for key, choice in _choices(column.levels[code], separator).items():
+            counts[key] += sizes[code]
+            spellings.setdefault(key, choice)
+    kept = (key for key, size in counts.most_common(MAX_LEVELS) if size >= _enough(len(column.values)))
+    return [CategoryInput(column.name, "choice", choice=spellings[key], separator=separator) for key in sorted(kept)]
 
 
 def _recurs(cycle: CategoryInput, column: Column) -> bool:
@@ -196,8 +292,9 @@ def _with_levels(category: CategoryInput, column: Column) -> CategoryInput:
     missing, counts = tally[0], tally[1:]
     seen = np.flatnonzero(counts)
     by_count = seen[np.argsort(-counts[seen], kind="stable")]
-    enough = np.clip(len(codes) // 1000, min(_FEW_ROWS, len(codes) // 20), 50)
-    kept = min(MAX_LEVELS, int((counts[seen] >= enough).sum()))
+    kept = int((counts[seen] >= _enough(len(codes))).sum())
+    if len(seen) > MAX_LEVELS:
+        kept = min(kept, _NAMED_OF_MANY)
     if kept == len(seen) - 1 and counts[by_count[-1]] >= _FEW_ROWS:  # a pool of one would only lose its name
         kept = len(seen)
     own = sorted(by_count[:kept])

@@ -8,9 +8,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
+import numpy as np
+
 from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.features.encoding import Design
+from workbench.core.features.text import Sparse
 from workbench.core.models.settings import Settings, Value
+
+
+def against_others(index: int, classes: int) -> Floats:
+    """The mix of scores that sets one class against the mean of the rest. Of two classes, it is the log odds."""
+    return np.where(np.arange(classes) == index, 1, -1 / (classes - 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +103,14 @@ class GivesContributions(ABC):
     @abstractmethod
     def contributions(self, design: Design) -> tuple[Floats, Floats]:
         """The base score of each class, and rows x inputs x classes of parts. Together they sum to `scores`."""
+
+
+class GivesWords(ABC):
+    """It may weigh a text's words itself, rather than through their lean."""
+
+    @abstractmethod
+    def word_parts(self, design: Design, text: int, contrast: Floats) -> Sparse | None:
+        """Rows x the bag's tokens: what each adds to this mix of the classes' scores. None if the fit uses the lean."""
 
 
 class GivesCurves(ABC):

@@ -9,7 +9,6 @@ import numpy as np
 from workbench.core.base.arrays import Bools, Floats
 from workbench.core.base.progress import Progress
 from workbench.core.features.encoding import Design, Encoder
-from workbench.core.features.inputs import CategoryInput, NumberInput
 from workbench.core.models.calibration import Calibrator, Method
 from workbench.core.models.model import CutRounder, Model, Training
 from workbench.core.models.numerics.arithmetic import log_softmax
@@ -56,7 +55,7 @@ class CalibratedModel:
         """The model's own scores, before calibration."""
         if not len(table):
             return np.empty((0, len(self.classes)))
-        return self.design_scores(self.encoder.encode(table), progress or Progress())
+        return self.design_scores(self.encoder.encode(table, progress), progress or Progress())
 
     def design_scores(self, design: Design, progress: Progress, quick: bool = False) -> Floats:
         return score_blocks(self.model.quick_scores if quick else self.model.scores, design, progress)
@@ -67,13 +66,15 @@ class CalibratedModel:
     def unfamiliar(self, table: Table) -> dict[str, Bools]:
         """By column, the rows with an unseen level or a number far outside the training range."""
         found: dict[str, Bools] = {}
-        inputs: list[NumberInput | CategoryInput] = [*self.encoder.numbers, *self.encoder.categories]
-        for each in inputs:
+        for each in self.encoder.inputs:
             found[each.column] = each.unfamiliar(table[each.column]) | found.get(each.column, False)
         return {name: rows for name, rows in found.items() if rows.any()}
 
     def refitted(self, training: Training, settings: Settings) -> Self:
         return replace(self, encoder=training.design.encoder, model=self.model.refit(training, settings))
+
+    def with_classes(self, classes: tuple[str, ...]) -> Self:
+        return replace(self, classes=classes)
 
     def withholding(self, encoder: Encoder, rounded: CutRounder) -> Self:
         return replace(self, encoder=encoder, model=self.model.withholding(rounded))

@@ -31,7 +31,7 @@ SINGLE_ROLES = (Role.TARGET, Role.ENTITY, Role.TIME, Role.PARTITION)
 _CATEGORICAL = (ColumnType.CATEGORY, ColumnType.BINARY, ColumnType.ORDERED, ColumnType.CHOICES)
 _NUMERIC = (ColumnType.NUMBER, ColumnType.COUNT)
 _TYPES_FOR = {
-    Role.FEATURE: (*_CATEGORICAL, *_NUMERIC, ColumnType.DATE),
+    Role.FEATURE: (*_CATEGORICAL, *_NUMERIC, ColumnType.DATE, ColumnType.TEXT),
     Role.TARGET: _CATEGORICAL,
     Role.ENTITY: (ColumnType.IDENTIFIER, ColumnType.TEXT, *_CATEGORICAL),
     Role.TIME: (ColumnType.DATE, *_NUMERIC, ColumnType.ORDERED),

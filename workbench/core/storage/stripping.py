@@ -11,18 +11,34 @@ from workbench.core.card.withholding import Rarities, only
 from workbench.core.explain.cuts import revealing, round_cuts
 from workbench.core.features.inputs import RARE, CategoryInput, NumberInput
 from workbench.core.models.predictor import Predictor
-from workbench.core.subgroups.rarity import Holdings, round_between
+from workbench.core.study.sealing import entities_of
+from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings, holders, round_between
 
 
 def stripped(predictor: Predictor, rarities: Rarities) -> Predictor:
     """Learning keeps most such values out. Those left are of small tables, of few entities, or of older projects."""
     encoder, development = predictor.encoder, rarities.project.trained_study.development
     numbers = tuple(
-        _number(each, Holdings.of(development.table[each.column].values, development.units)) for each in encoder.numbers
+        _derived(each, rarities)
+        if each.derived
+        else _number(each, Holdings.of(development.table[each.column].values, development.units))
+        for each in encoder.numbers
     )
     categories = tuple(_category(each, rarities) for each in encoder.categories)
     public = replace(encoder, numbers=numbers, categories=categories)
     return predictor.withholding(public, partial(_rounded, encoder.numbers, rarities))
+
+
+def _derived(number: NumberInput, rarities: Rarities) -> NumberInput:
+    """A rare level loses its rank or its lean. No rare word was ever learned."""
+    assert number.derived
+    levels = number.derived.levels
+    common = rarities.common_levels(number.column) if levels else set()
+    kept = [place for place, level in enumerate(levels) if level in common]
+    if len(kept) == len(levels):
+        return number
+    named = replace(number.derived, levels=tuple(levels[place] for place in kept), values=number.derived.values[kept])
+    return replace(number, derived=named)
 
 
 def _number(number: NumberInput, held: Holdings) -> NumberInput:
@@ -55,6 +71,9 @@ def _times(count: int, step: float) -> float:
 def _category(category: CategoryInput, rarities: Rarities) -> CategoryInput:
     if category.reading == "nearer":
         return _pair(category, rarities.holdings(category.column))
+    if category.reading == "choice":
+        sizes = holders(category.read(rarities.table[category.column])[0], entities_of(rarities.table), 2)
+        return category if sizes[1] >= LEAST_NAMED else replace(category, choice=RARE)
     if category.reading != "level":  # weekdays, months and gaps are the program's words
         return category
     is_common = rarities.common_levels(category.column).__contains__
@@ -82,7 +101,7 @@ def _rounded(
     share: float = 0.5,
     precision: type = np.float32,
 ) -> Floats:
-    if number >= len(numbers):  # a level's indicator
+    if number >= len(numbers) or numbers[number].derived:  # a level's indicator, a rank or a lean is no one's value
         return cuts
     source = numbers[number]
     held = rarities.holdings(source.column)

@@ -13,6 +13,7 @@ from workbench.core.base.progress import Progress
 from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import summarise
 from workbench.core.features.encoding import Encoder
+from workbench.core.features.training import training_design
 from workbench.core.models.calibration import Method
 from workbench.core.models.model import Model, Training
 from workbench.core.models.predictor import CalibratedModel, to_probabilities
@@ -35,14 +36,11 @@ _TUNING_CASES = 200  # this many are outside the commonest class
 def encode(development: Development, plan: Plan, progress: Progress, fold: Fold | None) -> EncodedFold:
     """Preparation is learned from the fold's training rows alone. With no fold, from all development rows."""
     progress.check()
-    table = development.feature_table
-    learned, truth = (
-        (table.take(fold.training), development.truth[fold.training]) if fold else (table, development.truth)
-    )
-    encoder = Encoder.learn(learned, development.features)
-    progress.check()
-    training = Training(encoder.encode(learned), truth, development.classes, plan.seed, plan.exact, progress)
-    return EncodedFold(training, encoder.encode(table.take(fold.held_out if fold else slice(0))))
+    table, rows = development.feature_table, fold.training if fold else slice(None)
+    truth, units = development.truth[rows], None if development.units is None else development.units[rows]
+    design = training_design(table.take(rows), development.features, truth, units, plan.seed, progress, plan.exact)
+    training = Training(design, truth, development.classes, plan.seed, plan.exact, progress)
+    return EncodedFold(training, design.encoder.encode(table.take(fold.held_out if fold else slice(0)), progress))
 
 
 @dataclass(frozen=True, eq=False)

@@ -62,7 +62,7 @@ class Trials:
             weights = None
             for part in np.unique(parts):
                 rest = parts != part
-                weights = newton(matrix[rest], outcome[rest], logistic_loss, _WIDE_RIDGE, progress, weights, 1.0, 1e-4)
+                weights = newton(matrix[rest], outcome[rest], logistic_loss, _WIDE_RIDGE, progress, weights, 1e-4)
                 score[~rest] = linear(matrix[~rest], weights)
         rows = np.concatenate([fold.held_out for fold in folds])
         entities = np.full(len(rows), -1) if splitter.entities is None else splitter.entities[rows]

@@ -20,6 +20,7 @@ lazy from workbench.core.table.options import (
     name_of,
 )
 lazy from workbench.core.table.ordering import in_order, with_levels
+lazy from workbench.core.table.prose import mean_words
 lazy from workbench.core.table.roles import (
     propose_target,
     why_no_target,
@@ -60,6 +61,7 @@ __all__ = [
     "is_entity",
     "level_counts",
     "level_key",
+    "mean_words",
     "moments",
     "month_of",
     "name_of",

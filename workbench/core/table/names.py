@@ -135,5 +135,17 @@ def names_a_duration(name: str) -> bool:
     return _says(r"(.* )?(duration|length|elapsed|wait|waiting|spent|taken|delay|dauer|durée|duración)( .*)?", name)
 
 
+def names_a_contact(name: str) -> bool:
+    """Such as full_name or street_address, but not product_name."""
+    who = f"{_PERSON}|{_FOREIGN}|person|full|first|last|middle|given|family|maiden|contact|owner|doctor|agent"
+    where = "address|addr|adresse|anschrift|dirección|street|strasse|straße|e ?mail|phone|mobile|telephone|url|iban"
+    return _says(rf"name|nom|nombre|surname|(vor|nach)name|(.* )?({who}) ?name|(.* )?({where})( line)?( ?\d)?", name)
+
+
+def names_prose(name: str) -> bool:
+    prose = "title|subject|headline|description|desc|text|comment|note|review|summary|message|reason|product|item"
+    return _says(rf"(.* )?({prose})s?( .*)?", name)
+
+
 def names_an_outcome(name: str) -> bool:
     return _says(rf"(is |has )?({_OUTCOME})", name)

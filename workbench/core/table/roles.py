@@ -9,6 +9,7 @@ from workbench.core.table import names
 from workbench.core.table.entities import with_identifiers
 from workbench.core.table.events import find_event_time
 from workbench.core.table.limits import MAX_CLASSES
+from workbench.core.table.prose import identifies
 from workbench.core.table.spec import ColumnType, Role
 from workbench.core.table.table import Column, Table
 
@@ -52,7 +53,9 @@ def _why_useless(column: Column) -> str:
         return "It is constant: one value cannot tell the classes apart."
     if column.type is ColumnType.IDENTIFIER:
         return "It is an identifier: it names a row, and says nothing about a new case."
-    return "It is free text, which the models cannot use." if column.type is ColumnType.TEXT else ""
+    if column.type is ColumnType.TEXT and identifies(column):
+        return "It holds names or addresses, which say who a case is and nothing about a new one."
+    return ""
 
 
 def propose_target(table: Table) -> str | None:

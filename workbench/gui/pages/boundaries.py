@@ -17,6 +17,7 @@ from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Chart
 from workbench.core.project.project import Project
 from workbench.core.study.development import Development
+from workbench.core.table import ColumnType
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.charts.zoom import Zoom
@@ -24,6 +25,8 @@ from workbench.gui.controls import ThresholdSlider
 from workbench.gui.page import Page
 from workbench.gui.state import State
 from workbench.gui.widgets import Button, Card, Choice, Flow, Label, Segmented, add, row
+
+type _Axes = tuple[Development, list[str], tuple[str | None, str | None]]
 
 _MODES = [
     (False, "As evaluated", "The models on the leaderboard, with the other features held still."),
@@ -100,7 +103,7 @@ class BoundariesPage(Page):
             view.double_clicked.connect(partial(self._enlarge, name))
         return self.views[name]
 
-    def _offer_axes(self, found: tuple[Development, list[str], tuple[str, str]]) -> None:
+    def _offer_axes(self, found: _Axes) -> None:
         self._axes_of, ranked, pair = found
         options = [(name, name) for name in ranked]
         self.across.set_options([*options[:12], _CANONICAL, *options[12:]])
@@ -171,6 +174,9 @@ class BoundariesPage(Page):
         self.invalidate()
 
 
-def _starting_axes(development: Development, progress: Progress) -> tuple[Development, list[str], tuple[str, str]]:
-    ranked = list(separations(development, progress))
-    return development, ranked, best_pair(development, ranked)
+def _starting_axes(development: Development, progress: Progress) -> _Axes:
+    """A text has no axis of its own, and is seen only in the canonical plane."""
+    ranked = [
+        each for each in separations(development, progress) if development.table[each].type is not ColumnType.TEXT
+    ]
+    return development, ranked, best_pair(development, ranked) if ranked else (None, None)

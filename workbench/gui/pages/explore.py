@@ -63,7 +63,7 @@ class ExplorePage(Page):
             self.compute("ranking", partial(separations, development), self._show_ranking, title="Ranking the features")
         if self.differs("canonical", development):
             self.compute(
-                "canonical", lambda _: Canonical.of(development), self._show_canonical, title="Finding the axes"
+                "canonical", partial(Canonical.of, development), self._show_canonical, title="Finding the axes"
             )
         if self._ranked:
             self._show_feature(self.features.selected or 0)
@@ -72,7 +72,7 @@ class ExplorePage(Page):
     def _show_ranking(self, shares: dict[str, float]) -> None:
         self._ranked, most = list(shares), max(*shares.values(), 1e-9)
         rows = [[Cell(name), Cell(formats.percent(share), share, share=share / most)] for name, share in shares.items()]
-        self.features.set_rows(["Feature", Heading("Doubt removed", SEPARATION_HELP, True, True)], rows)
+        self.features.set_rows(["Feature", Heading("Information", SEPARATION_HELP, True, True)], rows)
         self.features.select(0)
         self._show_feature(0)
 
@@ -80,7 +80,7 @@ class ExplorePage(Page):
         development, name = self.state.development, self._ranked[place]
         assert development
         if self.differs("distribution", development, name):
-            self.compute("distribution", lambda _: distribution_chart(development, name), self._show_distribution)
+            self.compute("distribution", partial(distribution_chart, development, name), self._show_distribution)
 
     def _show_distribution(self, chart: Chart) -> None:
         self.distribution.set_chart(chart)

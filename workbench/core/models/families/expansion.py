@@ -58,7 +58,7 @@ class Expansion:
 
 def _bends(training: Training) -> tuple[Bend, ...]:
     bends = []
-    for term in range(len(training.design.numbers)):
+    for term in (place for place, number in enumerate(training.design.encoder.numbers) if number.kind != "words"):
         knots = np.unique(np.quantile(training.matrix[:, term], _KNOT_QUANTILES).astype(float).round(2)).tolist()
         bends += [Bend(term, (own, knots[-2], knots[-1])) for own in knots[:-2]]
     return tuple(bends)

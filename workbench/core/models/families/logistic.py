@@ -1,5 +1,6 @@
 """Logistic regression."""
 
+import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from types import MappingProxyType
@@ -9,29 +10,26 @@ import numpy as np
 
 from workbench.core.base.arrays import Floats, Ints
 from workbench.core.base.libraries import library
+from workbench.core.base.progress import Progress
 from workbench.core.features.encoding import Design
-from workbench.core.models.abilities import GivesOdds, LogOdds
+from workbench.core.features.text import Sparse
+from workbench.core.models.abilities import GivesOdds, GivesWords, LogOdds
 from workbench.core.models.families.expansion import Expansion
 from workbench.core.models.model import CutRounder, Model, ParameterGrid, Training
 from workbench.core.models.numerics.arithmetic import against_zero, log_softmax
-from workbench.core.models.numerics.solvers import (
-    linear,
-    logistic_loss,
-    newton,
-    quasi_newton,
-    softmax_loss,
-    weighted_gram,
-)
+from workbench.core.models.numerics.solvers import QuasiNewton, linear, softmax_loss, weighted_gram
+from workbench.core.models.numerics.wordy import Wordy, parted, word_scores
 from workbench.core.models.settings import Setting, Settings, choice
 
-_NEWTON_WIDTH = 200
+# scikit-learn's Newton solver cannot be cancelled, so it takes the fits that are over in a moment.
+_NEWTON_ROWS, _NEWTON_WEIGHTS = 4_000, 200
 _SEPARATED_RIDGE = 0.01
 _SEPARATED_ERROR = 100.0  # a standard error, in log odds per standard deviation, that only separation gives
 _MAX_INFERRED = 1500
 
 
 @dataclass(frozen=True, eq=False)
-class Logistic(Model, GivesOdds):
+class Logistic(Model, GivesOdds, GivesWords):
     name = "logistic"
     label = "Logistic regression"
     help = "Adds up a weight for each feature. Quick, stable and easy to explain."
@@ -57,10 +55,13 @@ class Logistic(Model, GivesOdds):
     separated: bool = False
     # Of the weights against the first class, class after class; only where the fit is the plain likelihood's.
     covariance: Floats | None = None
+    words: tuple[Floats, ...] = ()  # for each text, terms x classes; none where the fit uses the texts' leans
 
     @classmethod
     def grid(cls, training: Training, fixed: Settings) -> ParameterGrid:
-        return {} if fixed["penalty"] == "none" else {"C": (0.001, 0.01, 0.1, 0.3, 1.0, 10.0, 100.0)}
+        if fixed["penalty"] == "none":
+            return {}
+        return {"C": (0.03, 0.1, 0.3, 1.0, 3.0) if training.design.words else (0.001, 0.01, 0.1, 0.3, 1.0, 10.0, 100.0)}
 
     @classmethod
     def fit(cls, training: Training, settings: Settings) -> Self:
@@ -72,6 +73,7 @@ class Logistic(Model, GivesOdds):
 
     def scores(self, design: Design) -> Floats:
         scores = linear(self.expansion(design.matrix).astype(float), self.weights)
+        scores += word_scores(design.words, self.words)
         return -np.logaddexp(0, -scores) if self.one_versus_rest else scores
 
     def log_odds(self) -> LogOdds:
@@ -80,6 +82,9 @@ class Logistic(Model, GivesOdds):
 
     def regressors(self, design: Design) -> Floats:
         return self.expansion(design.matrix)
+
+    def word_parts(self, design: Design, text: int, contrast: Floats) -> Sparse | None:
+        return design.words[text].parts(self.words[text] @ contrast) if self.words else None
 
     def withholding(self, rounded: CutRounder) -> Self:
         return replace(self, expansion=self.expansion.with_round_knots())
@@ -99,16 +104,19 @@ class Logistic(Model, GivesOdds):
             one_versus_rest=shared["multiclass"] == "ovr" and len(training.classes) > 2,
             balanced=shared["class_weight"] == "balanced",
         )
-        matrix, weights = expansion(training.matrix), None
+        matrix = expansion(training.matrix)
         if shared["penalty"] == "none":
             weights, separated, covariance = problem.unpenalised(matrix)
             yield cls(problem.reweighted(weights), expansion, problem.one_versus_rest, separated, covariance)
             return
-        for settings in candidates:
-            strength = 1 / settings["C"]
-            ridge, lasso = (0, strength) if shared["penalty"] == "l1" else (strength, 0)
-            weights = problem.solve(matrix, ridge, lasso, weights)
-            yield cls(problem.reweighted(weights), expansion, problem.one_versus_rest)
+        if training.design.words:
+            matrix = Wordy.of(matrix, training.design)
+        strengths = [1 / settings["C"] for settings in candidates]
+        for weights in problem.path(
+            matrix, strengths, shared["penalty"] == "l1", 1e-4 if training.design.words else 1e-6
+        ):
+            dense, words = parted(matrix, problem.reweighted(weights))
+            yield cls(dense, expansion, problem.one_versus_rest, words=words)
 
 
 @dataclass(frozen=True)
@@ -122,31 +130,30 @@ class _Problem:
         shares = self.training.shares
         return 1 / (len(shares) * shares) if self.balanced else np.ones(len(shares))
 
-    def solve(
-        self, matrix: Floats, ridge: float, lasso: float = 0, start: Floats | None = None, tolerance: float = 1e-6
-    ) -> Floats:
-        truth, classes, progress = self.training.truth, len(self.training.classes), self.training.progress
-        row_weights = self.class_weights[truth]
-        if start is None:
-            start = np.zeros((matrix.shape[1] + 1, classes))
-            start[-1] = np.log(self.training.shares * self.class_weights)
-            start[-1] -= start[-1, 0] if classes == 2 else 0
+    def path(
+        self, matrix: Floats | Wordy, strengths: Sequence[float], is_lasso: bool = False, tolerance: float = 1e-6
+    ) -> Iterator[Floats]:
+        """The weights at each strength of penalty."""
+        truth, classes = self.training.truth, len(self.training.classes)
+        row_weights = self.class_weights[truth] if self.balanced else None
+        targets = [(truth == k).astype(int) for k in range(classes)] if self.one_versus_rest else [truth]
+        scores = 1 if self.one_versus_rest or classes == 2 else classes
+        is_brief = len(truth) < _NEWTON_ROWS and matrix.shape[1] * scores <= _NEWTON_WEIGHTS
+        solver = QuasiNewton(matrix, 0.125 if scores == 1 else 0.25 / scores, self.training.progress)
 
-        def jointly(labels: Ints, first: Floats) -> Floats:
-            loss, curvatures = softmax_loss(labels, row_weights), row_weights / (4 * first.shape[1])
-            return quasi_newton(matrix, loss, first, ridge, lasso, curvatures, progress, tolerance)
+        def ours(labels: Ints) -> Iterator[Floats]:
+            weights, counts = np.zeros((matrix.shape[1] + 1, scores)), np.bincount(labels, row_weights)
+            weights[-1] = np.log(counts / counts[0] if scores == 1 else counts / counts.sum())[-scores:]
+            for strength in strengths:
+                ridge, lasso = (0, strength) if is_lasso else (strength, 0)
+                yield (weights := solver.solve(softmax_loss(labels, row_weights), weights, ridge, lasso, tolerance))
 
-        def one_class(k: int) -> Floats:
-            members = (truth == k).astype(int)
-            if not lasso and (matrix.shape[1] <= _NEWTON_WIDTH or not ridge):
-                return newton(matrix, members, logistic_loss, ridge, progress, start[:, k], row_weights, tolerance)
-            return jointly(members, start[:, [k]])[:, 0]
-
-        if classes == 2:
-            return against_zero(one_class(1))
-        if self.one_versus_rest:
-            return np.column_stack([one_class(k) for k in range(classes)])
-        return jointly(truth, start)
+        if is_brief and not is_lasso and min(strengths) and not isinstance(matrix, Wordy):
+            paths = [_newton_path(matrix, each, row_weights, strengths, self.training.progress) for each in targets]
+        else:
+            paths = list(map(ours, targets))
+        for parts in zip(*paths, strict=True):
+            yield against_zero(parts[0][:, 0]) if classes == 2 else np.hstack(parts)
 
     def reweighted(self, weights: Floats) -> Floats:
         """Takes the class weights back out of the intercepts, so that the scores are true probabilities."""
@@ -162,7 +169,7 @@ class _Problem:
         """The weights, whether separation forced a penalty after all, and the covariance where it is valid."""
         kept = self._estimable(matrix)
         reduced, free = matrix[:, kept].astype(float), np.append(kept, matrix.shape[1])
-        found, covariance = self.solve(reduced, 0, tolerance=1e-13), None
+        found, covariance = next(self.path(reduced, [0], tolerance=1e-15)), None
         others = len(self.training.classes) - 1
         if self.one_versus_rest or others * len(free) > _MAX_INFERRED:
             separated = bool(np.abs(found).max() > 15)
@@ -176,7 +183,7 @@ class _Problem:
                 covariance = np.zeros((others * (matrix.shape[1] + 1),) * 2)
                 covariance[np.ix_(places, places)] = inverse
         weights = np.zeros((matrix.shape[1] + 1, others + 1))
-        weights[free] = self.solve(reduced, _SEPARATED_RIDGE) if separated else found
+        weights[free] = next(self.path(reduced, [_SEPARATED_RIDGE])) if separated else found
         return weights, separated, covariance
 
     def _estimable(self, matrix: Floats) -> Ints:
@@ -187,6 +194,20 @@ class _Problem:
         centred /= np.linalg.norm(centred, axis=0) + 1e-12
         triangle, order = library("scipy.linalg").qr(centred.T @ centred, mode="r", pivoting=True)
         return np.sort(columns[order[np.abs(triangle.diagonal()) > 1e-10]])
+
+
+def _newton_path(
+    matrix: Floats, labels: Ints, row_weights: Floats | None, ridges: Sequence[float], progress: Progress
+) -> Iterator[Floats]:
+    solver = library("sklearn.linear_model").LogisticRegression(solver="newton-cholesky", tol=1e-5, warm_start=True)
+    matrix = matrix.astype(float)
+    for solver.alpha in ridges:
+        progress.check()
+        # Under a very slight penalty it says that it has changed to L-BFGS, which is no concern of the analyst's.
+        warnings.filterwarnings("ignore", module=r"sklearn\.linear_model\.")
+        with library("sklearn").config_context(assume_finite=True, skip_parameter_validation=True):
+            solver.fit(matrix, labels, row_weights)
+        yield np.vstack([solver.coef_.T, solver.intercept_])
 
 
 def _information(matrix: Floats, weights: Floats) -> Floats:

@@ -8,7 +8,8 @@ import numpy as np
 
 from workbench.core.base.arrays import Floats, Ints
 from workbench.core.features.encoding import Design
-from workbench.core.models.abilities import GivesEvidence
+from workbench.core.features.text import Sparse
+from workbench.core.models.abilities import GivesEvidence, GivesWords
 from workbench.core.models.model import CutRounder, Model, ParameterGrid, Training
 from workbench.core.models.settings import Setting, Settings, choice
 
@@ -35,7 +36,7 @@ class NumberLikelihood:
 
 
 @dataclass(frozen=True, eq=False)
-class NaiveBayes(Model, GivesEvidence):
+class NaiveBayes(Model, GivesEvidence, GivesWords):
     name = "naive_bayes"
     label = "Naive Bayes"
     help = "Weighs each feature's evidence as if the features were independent."
@@ -57,6 +58,7 @@ class NaiveBayes(Model, GivesEvidence):
     log_priors: Floats
     numbers: tuple[NumberLikelihood, ...]
     categories: tuple[Floats, ...]  # levels x classes; with two levels this is the Bernoulli likelihood
+    words: tuple[Floats, ...] = ()  # for each text, words x classes of multinomial log likelihoods
 
     @classmethod
     def grid(cls, training: Training, fixed: Settings) -> ParameterGrid:
@@ -77,11 +79,21 @@ class NaiveBayes(Model, GivesEvidence):
                 numbers.append(_binned(*sample, settings["bins"], smoothing))
             else:
                 numbers.append(_gaussian(*sample))
-        return cls(np.log(training.shares), tuple(numbers), category_tables(training, smoothing))
+        return cls(
+            np.log(training.shares),
+            tuple(numbers),
+            category_tables(training, smoothing),
+            tuple(_word_tables(training, smoothing)),
+        )
 
     def evidence(self, design: Design) -> Iterator[Floats]:
         """Each input's log likelihoods, rows x classes: numbers, then categories. A missing number says nothing."""
+        texts = zip(design.encoder.texts, design.words, self.words, strict=True)
+        by_text = {text.column: bag.marks(len(table)) @ table for text, bag, table in texts}
         for likelihood, number, values in zip(self.numbers, design.encoder.numbers, design.numbers, strict=True):
+            if number.kind == "words":  # the words themselves speak, in the place of the text's first lean
+                yield by_text.pop(number.column, np.zeros((len(design), len(self.log_priors))))
+                continue
             logs = likelihood(values if likelihood.rates is None else number.restore(values))
             logs[np.isnan(values)] = 0
             yield logs
@@ -89,6 +101,9 @@ class NaiveBayes(Model, GivesEvidence):
 
     def scores(self, design: Design) -> Floats:
         return sum(self.evidence(design), self.log_priors)
+
+    def word_parts(self, design: Design, text: int, contrast: Floats) -> Sparse:
+        return (design.words[text].marks(len(self.words[text])) * (self.words[text] @ contrast)).tocsr()
 
     def withholding(self, rounded: CutRounder) -> Self:
         likelihoods = (
@@ -99,11 +114,23 @@ class NaiveBayes(Model, GivesEvidence):
 
 
 def category_tables(training: Training, smoothing: float) -> tuple[Floats, ...]:
-    design = training.design
+    """A category that has a lean says nothing here, or it would count twice."""
+    design, classes = training.design, len(training.classes)
+    leaning = {number.column for number in design.encoder.numbers if number.kind == "rate"}
     return tuple(
-        _log_frequencies(codes, len(category.labels), training.truth, len(training.classes), smoothing)
+        np.zeros((len(category.labels), classes))
+        if category.column in leaning
+        else _log_frequencies(codes, len(category.labels), training.truth, classes, smoothing)
         for codes, category in zip(design.codes, design.encoder.categories, strict=True)
     )
+
+
+def _word_tables(training: Training, smoothing: float) -> Iterator[Floats]:
+    """A word counts once in a text, however often it is repeated."""
+    marks = np.eye(len(training.classes))[training.truth] if training.design.words else None
+    for text, bag in zip(training.design.encoder.texts, training.design.words, strict=True):
+        counts = bag.marks(len(text.words)).T @ marks + smoothing
+        yield np.log(counts / counts.sum(axis=0))
 
 
 def category_evidence(tables: tuple[Floats, ...], design: Design) -> Iterator[Floats]:

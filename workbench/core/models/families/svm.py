@@ -10,10 +10,12 @@ import numpy as np
 from workbench.core.base.arrays import Bools, Floats
 from workbench.core.base.libraries import library
 from workbench.core.features.encoding import Design
-from workbench.core.models.abilities import GivesMargin
+from workbench.core.features.text import Sparse
+from workbench.core.models.abilities import GivesMargin, GivesWords
 from workbench.core.models.model import Cost, Model, ParameterGrid, Training
 from workbench.core.models.numerics.arithmetic import against_zero, distance_factors, row_blocks
-from workbench.core.models.numerics.solvers import each_against_rest, linear, newton, quasi_newton, squared_hinge
+from workbench.core.models.numerics.solvers import QuasiNewton, each_against_rest, linear, newton, squared_hinge
+from workbench.core.models.numerics.wordy import Wordy, word_scores
 from workbench.core.models.settings import Setting, Settings, choice
 
 # libsvm's work grows with the square of a pair of classes, so many small classes stay quick.
@@ -24,7 +26,7 @@ _STORED_KERNEL_ROWS = 4_000
 
 
 @dataclass(frozen=True, eq=False)
-class Svm(Model, GivesMargin):
+class Svm(Model, GivesMargin, GivesWords):
     name = "svm"
     label = "SVM"
     help = "A support vector machine draws the widest smooth margin between the classes."
@@ -55,6 +57,7 @@ class Svm(Model, GivesMargin):
     gamma: float  # 0 for the linear kernel
     classes: int
     is_exact: bool  # then there is a machine for each pair of classes; otherwise for each class against the rest
+    words: tuple[Floats, ...] = ()  # for each text, terms x machines; only for the linear kernel
 
     @classmethod
     def grid(cls, training: Training, fixed: Settings) -> ParameterGrid:
@@ -83,7 +86,7 @@ class Svm(Model, GivesMargin):
     def trials(cls, training: Training, held_out: Design, candidates: Sequence[Settings]) -> Iterator[Floats]:
         for _, alike in groupby(candidates, lambda settings: settings.get("gamma")):
             models = list(cls._path(training, list(alike)))
-            if models[0].is_exact:
+            if models[0].is_exact or models[0].words:
                 yield from (model.quick_scores(held_out) for model in models)
             else:
                 similarities = _kernel(held_out.matrix, models[0].vectors, models[0].gamma)
@@ -91,10 +94,10 @@ class Svm(Model, GivesMargin):
 
     def scores(self, design: Design) -> Floats:
         """Signed margins, never probabilities. With two classes the second column is the usual decision function."""
-        return self._margins(design.matrix.astype(float))
+        return self._margins(design.matrix.astype(float), design)
 
     def quick_scores(self, design: Design) -> Floats:
-        return self._margins(design.matrix)
+        return self._margins(design.matrix, design)
 
     def is_support(self, design: Design) -> Bools | None:
         if not self.is_exact:
@@ -102,7 +105,12 @@ class Svm(Model, GivesMargin):
         vectors = {vector.tobytes() for vector in self.vectors}
         return np.array([row.tobytes() in vectors for row in design.matrix])
 
-    def _margins(self, matrix: Floats) -> Floats:
+    def word_parts(self, design: Design, text: int, contrast: Floats) -> Sparse | None:
+        return design.words[text].parts(self._by_class(self.words[text]) @ contrast) if self.words else None
+
+    def _margins(self, matrix: Floats, design: Design) -> Floats:
+        if self.words:
+            return self._by_class(linear(matrix, self.weights) + word_scores(design.words, self.words))
         vectors = self.vectors.astype(matrix.dtype)
         return np.vstack(
             [
@@ -138,6 +146,10 @@ class Svm(Model, GivesMargin):
         """Fits that differ in C alone, and so share a kernel."""
         shared, costs, classes = candidates[0], [each["C"] for each in candidates], len(training.classes)
         gamma = shared["gamma"] if shared["kernel"] == "rbf" else 0.0
+        if training.design.words and not gamma:
+            wordy = Wordy.of(training.matrix, training.design)
+            parts = map(wordy.parted, _squared_hinge_path(wordy, training, costs))
+            return (cls(training.matrix[:0], weights, gamma, classes, False, words) for weights, words in parts)
         exact = training.exact or "landmarks" not in shared
         fits = _exact(training, gamma, costs) if exact else _approximate(training, gamma, costs, shared["landmarks"])
         return (cls(vectors, weights, gamma, classes, exact) for vectors, weights in fits)
@@ -178,7 +190,7 @@ def _approximate(
     training: Training, gamma: float, costs: Sequence[float], landmarks: int
 ) -> Iterator[tuple[Floats, Floats]]:
     """Nyström features, on which the machine is linear."""
-    classes, features = len(training.classes), training.matrix
+    features = training.matrix
     vectors, whiten = features[:0], None
     if gamma:
         # Rare classes get more than their share of landmarks: the boundary runs beside them.
@@ -190,15 +202,17 @@ def _approximate(
         features = np.empty((len(training), whiten.shape[1]), np.float32)
         for block in row_blocks(len(training), len(vectors)):
             np.matmul(_kernel(training.matrix[block], vectors, gamma), whiten, out=features[block])
-    weights, truth, progress = (
-        np.zeros((features.shape[1] + 1, 1 if classes == 2 else classes)),
-        training.truth,
-        training.progress,
-    )
-    for cost in costs:
-        if classes == 2:
-            weights = newton(features, truth, squared_hinge, 1 / cost, progress, weights[:, 0], tolerance=3e-3)[:, None]
-        else:
-            loss = each_against_rest(truth, classes)
-            weights = quasi_newton(features, loss, weights, 1 / cost, 0, np.ones(len(truth)), progress, 1e-4)
+    for weights in _squared_hinge_path(features, training, costs):
         yield vectors, weights if whiten is None else np.vstack([whiten @ weights[:-1], weights[-1]])
+
+
+def _squared_hinge_path(features: Floats | Wordy, training: Training, costs: Sequence[float]) -> Iterator[Floats]:
+    classes, truth, progress = len(training.classes), training.truth, training.progress
+    weights = np.zeros((features.shape[1] + 1, 1 if classes == 2 else classes))
+    solver = QuasiNewton(features, 1.0, progress)
+    for cost in costs:
+        if classes == 2 and not isinstance(features, Wordy):
+            weights = newton(features, truth, squared_hinge, 1 / cost, progress, weights[:, 0], 3e-3)[:, None]
+        else:
+            weights = solver.solve(each_against_rest(truth), weights, 1 / cost, tolerance=1e-4)
+        yield weights

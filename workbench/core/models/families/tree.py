@@ -10,14 +10,14 @@ import numpy as np
 
 from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.features.encoding import Design
-from workbench.core.models.abilities import GivesTree, Nodes
+from workbench.core.models.abilities import GivesContributions, GivesTree, Nodes
 from workbench.core.models.families.growing import BINS, grow, is_worth_binning
 from workbench.core.models.model import Cost, CutRounder, Model, ParameterGrid, Training
 from workbench.core.models.settings import Setting, Settings, choice
 
 
 @dataclass(frozen=True, eq=False)
-class Tree(Model, GivesTree):
+class Tree(Model, GivesTree, GivesContributions):
     """Nodes are rows of parallel arrays. A case goes left when its term is at most the threshold."""
 
     name = "tree"
@@ -130,11 +130,27 @@ class Tree(Model, GivesTree):
         return replace(self, threshold=thresholds)
 
     def leaves(self, design: Design) -> Ints:
-        nodes, moving, splits = np.zeros(len(design), int), np.arange(len(design)), self.splits
-        while len(moving := moving[splits[nodes[moving]]]):
-            at = nodes[moving]
-            nodes[moving] = self.children[at, (design.matrix[moving, self.term[at]] > self.threshold[at]).astype(int)]
+        nodes = np.zeros(len(design), int)
+        for moving, _, below in self._steps(design):
+            nodes[moving] = below
         return nodes
+
+    def contributions(self, design: Design) -> tuple[Floats, Floats]:
+        """Each question's change in the log probabilities goes to the input that it asks about."""
+        logs, encoder = _logs(self.probabilities), design.encoder
+        parts = np.zeros((len(design), len(encoder.inputs), logs.shape[1]))
+        for moving, at, below in self._steps(design):
+            parts[moving, encoder.term_inputs[self.term[at]]] += logs[below] - logs[at]
+        return logs[0], parts
+
+    def _steps(self, design: Design) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """At each depth: the rows that go on, the nodes that they leave, and those that they reach."""
+        moving, at, splits = np.arange(len(design)), np.zeros(len(design), int), self.splits
+        while (goes_on := splits[at]).any():
+            moving, at = moving[goes_on], at[goes_on]
+            below = self.children[at, (design.matrix[moving, self.term[at]] > self.threshold[at]).astype(int)]
+            yield moving, at, below
+            at = below
 
     @classmethod
     def _grow(cls, training: Training, settings: Settings) -> Self:

@@ -1,6 +1,6 @@
 """What a colour's name means, in light and in dark.
 
-The names are a model's (`logistic`, `knn`...), `baseline`, `class_color(i)`, `score_color(i)`, and the roles `accent`,
+The names are `model_color(i)`, `baseline`, `class_color(i)`, `score_color(i)`, and the roles `accent`,
 `ink`, `muted`, `good`, `bad` and `warning`. Series also differ in dash and shape, so colour never stands alone.
 """
 
@@ -9,7 +9,6 @@ from typing import get_args
 
 from workbench.core.presentation.charts.styles import Dash, Shape
 
-_MODELS = ("logistic", "knn", "naive_bayes", "tree", "svm", "lda", "qda", "bayes")
 _SCORES = (8, 10, 7, 9, 11, 12)  # first the places that no default model takes
 _DASHES: tuple[Dash, ...] = get_args(Dash.__value__)
 _SHAPES: tuple[Shape, ...] = get_args(Shape.__value__)
@@ -31,8 +30,6 @@ def score_color(index: int) -> str:
 
 
 def _series_index(color: str) -> int:
-    if color in _MODELS:
-        return _MODELS.index(color)
     kind, _, number = color.partition(":")
     if kind == "score":
         return _SCORES[int(number) % len(_SCORES)]
@@ -66,7 +63,7 @@ class Palette:
     series: tuple[str, ...]
 
     def __getitem__(self, color: str) -> str:
-        if color in _MODELS or ":" in color:
+        if ":" in color:
             return self.series[_series_index(color) % len(self.series)]
         return getattr(self, "muted" if color == "baseline" else color)
 

@@ -15,7 +15,7 @@ from workbench.core.reading.values.parser import Parser
 from workbench.core.reading.values.quantities import MANY, quantity_form
 from workbench.core.reading.values.shapes import shape_of
 from workbench.core.reading.values.times import parse_times, time_form, time_unit
-from workbench.core.table import Cells, ColumnSpec, ColumnType, ReadOptions, is_entity, level_key, names
+from workbench.core.table import Cells, ColumnSpec, ColumnType, ReadOptions, is_entity, level_key, mean_words, names
 
 _FEW = 2000  # distinct texts that are cheap to look at one by one
 _LONGEST_MARK = 12
@@ -241,7 +241,7 @@ def _as_levels(spec: ColumnSpec, parser: Parser) -> ColumnSpec:
     else:
         sample, distinct, gaps = cells.sample(200), len(cells.texts), pc.binary_length(cells.texts).to_numpy() == 0
     rows = len(cells) - cells.counts[gaps].sum()
-    words = np.mean([len(text.split()) for text in sample])
+    words = mean_words(sample)
     all_differ = distinct == rows >= (3 if names.names_an_identifier(spec.name) else 8)
     mostly_differ = distinct > max(20, rows / 2) and not names.names_a_code(spec.name)
     if is_entity(spec.name, distinct, rows):

@@ -24,7 +24,7 @@ _CONFIDENCE = 0.9  # for a floor that is set from now on; the release's floors h
 _UNKNOWN_READING = dict.fromkeys(
     ("encoding", "separator", "header_row", "data_row", "decimal", "date_order", "sheet")
 ) | {"missing_marks": [], "pad_short_rows": False, "keep_last_rows": False}
-_FIT_ADDITIONS: dict[str, Json] = {}  # by family
+_FIT_ADDITIONS: dict[str, Json] = {name: {"words": []} for name in ("logistic", "svm", "naive_bayes")}
 
 
 def _adding(old: Json, **new: Any) -> Json:
@@ -86,7 +86,12 @@ def _look(old: Json) -> Json:
 
 
 def _encoder(old: Json) -> Json:
-    return _changing(old, numbers=lambda number: _adding(number, margin=1.0))
+    inputs = _changing(
+        old,
+        numbers=lambda number: _adding(number, margin=1.0, derived=None),
+        categories=lambda category: _adding(category, choice="", separator=""),
+    )
+    return _adding(inputs, texts=[])
 
 
 def _cases(old: Json) -> Json:

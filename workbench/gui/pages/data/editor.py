@@ -27,7 +27,7 @@ _TYPES = {
     ColumnType.CHOICES: "Lists such as bus;train. Each choice is a yes or a no.",
     ColumnType.DATE: "As a feature, it gives the weekday and the month.",
     ColumnType.IDENTIFIER: "It names a row or an entity, and is kept exactly.",
-    ColumnType.TEXT: "Free text, which the models cannot use.",
+    ColumnType.TEXT: "Free text. The models learn from its words.",
 }
 _MOST_LEVELS = 200
 

@@ -11,7 +11,7 @@ from workbench.core.base.arrays import Floats
 from workbench.core.base.errors import InputError
 from workbench.core.decision.assign import apply_rule
 from workbench.core.decision.policy import Policy, Rule
-from workbench.core.explain.cases import case_at, find_row, typical_case, value_text, with_value
+from workbench.core.explain.cases import case_at, find_row, typical_case, value_text, with_text, with_value
 from workbench.core.explain.reasons import Reasons
 from workbench.core.explain.scorecard import Scorecard
 from workbench.core.presentation import formats
@@ -21,6 +21,7 @@ from workbench.core.study.development import Development
 from workbench.core.table import Cells, Column, ColumnSpec, ColumnType, Table
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
+from workbench.gui.pages.explain.words import MarkedTextView
 from workbench.gui.widgets import (
     Card,
     Check,
@@ -69,6 +70,8 @@ class CaseView(QWidget):
         self.gauge.setMaximumHeight(100)
         self.details = TableView("Details", most_rows=9)
         self._details = Card(self.details, title="Details")
+        self.words = MarkedTextView()
+        self._words = Card(self.words, title="Telling words")
         self.scale, settings = dict[str, NumberField](), row()
         for name, (label, help) in _SCALE.items():
             number = self.scale[name] = NumberField(label, 1e-3, 1e6, help=help)
@@ -77,11 +80,13 @@ class CaseView(QWidget):
             add(settings, Label(label, "muted", wrap=False), number)
         add(settings, None)
         self._points = panel(column(settings, self.gauge))
-        for widget in (self._points, self._details):
+        for widget in (self._points, self._details, self._words):
             widget.hide()
         sidebar = Scroll(column(Card(picker, self._origin, self._forms, None)), theme.SIDEBAR + 50)
         top = row((self.probability, 1), (self.decision, 1), self.as_points)
-        self.setLayout(row(sidebar, (column(top, self._points, (self.chart, 1), self._details), 1), gap=theme.WIDE))
+        self.setLayout(
+            row(sidebar, (column(top, self._points, (self.chart, 1), self._words, self._details), 1), gap=theme.WIDE)
+        )
 
     def begin(self, development: Development, ranked: Sequence[str]) -> None:
         self.development, form = development, Form()
@@ -99,6 +104,10 @@ class CaseView(QWidget):
         if of.type is ColumnType.DATE:
             line = QLineEdit(placeholderText="missing")
             line.editingFinished.connect(lambda: self._set(of.name, _read_date(of.name, line.text())))
+            return line
+        if of.type is ColumnType.TEXT:
+            line = QLineEdit(placeholderText="missing")
+            line.editingFinished.connect(lambda: self._set_text(of.name, line.text()))
             return line
         control = Choice(of.name) if of.type.has_levels else NumberField(of.name, empty="missing")
         control.edited.connect(partial(self._set, of.name))
@@ -128,12 +137,19 @@ class CaseView(QWidget):
             if isinstance(control, Choice | NumberField):
                 control.set_value(value)
             else:
-                control.setText("" if value is None else value_text(own))
+                is_text = own.type is ColumnType.TEXT
+                control.setText("" if value is None else own.levels[value] if is_text else value_text(own))
+                control.setCursorPosition(0)
         self.edited.emit()
 
     def _set(self, name: str, value: float | None) -> None:
         assert self.case
         self.case = with_value(self.case, name, value)
+        self.edited.emit()
+
+    def _set_text(self, name: str, text: str) -> None:
+        assert self.case
+        self.case = with_text(self.case, name, text)
         self.edited.emit()
 
     def _set_scale(self, name: str, value: float) -> None:
@@ -157,6 +173,11 @@ class CaseView(QWidget):
         self._points.setVisible(self.as_points.isChecked())
         self.gauge.set_chart(self.scorecard.gauge(probabilities[0, index], cutoff if len(classes) == 2 else None))
         self.chart.set_chart(reasons.chart)
+        self._words.setVisible(bool(reasons.texts))
+        self._words.title.setText(
+            f"Words that push toward “{classes[index]}” are orange; those against, blue and underlined"
+        )
+        self.words.show_texts(reasons.texts)
         self._details.setVisible(bool(reasons.grid))
         if reasons.grid:
             self._details.title.setText(reasons.title)

@@ -4,12 +4,13 @@ from functools import partial
 
 from workbench.core.base.arrays import Floats
 from workbench.core.base.progress import Progress
+from workbench.core.explain.curves import CurveStory, members_chart
 from workbench.core.explain.effects import effect_chart
 from workbench.core.explain.importance import ASSOCIATIONS, importance, importance_chart
 from workbench.core.explain.odds import Odds, odds_chart, odds_ratios
 from workbench.core.explain.reasons import Reasons, case_reasons
 from workbench.core.explain.separation import separations
-from workbench.core.models.abilities import GivesOdds, GivesTree
+from workbench.core.models.abilities import GivesCurves, GivesMembers, GivesOdds, GivesTree
 from workbench.core.models.catalogue import CATALOGUE, label_of
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Chart
@@ -20,6 +21,7 @@ from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.page import Page
 from workbench.gui.pages.explain.case import CaseView
+from workbench.gui.pages.explain.curves import CurvesView
 from workbench.gui.pages.explain.tree import TreeView
 from workbench.gui.state import State
 from workbench.gui.widgets import (
@@ -41,12 +43,14 @@ from workbench.gui.widgets import (
 from workbench.gui.widgets.controls import Option
 
 _VIEWS: list[Option] = [
-    ("effects", "Importance and effects"),
+    ("effects", "Importance"),
     ("odds", "Odds ratios", "Of the logistic regression."),
-    ("tree", "Tree", "The decision tree as a diagram and as rules."),
+    ("nodes", "Tree", "The decision tree as a diagram and as rules."),
+    ("curves", "Curves", "What each feature adds in the additive model."),
+    ("members", "Blend", "The weight of each model in the blend."),
     ("case", "One case", "Change a case’s values, and watch its probability."),
 ]
-_NEEDS: dict[str, type] = {"odds": GivesOdds, "tree": GivesTree}
+_NEEDS: dict[str, type] = {"odds": GivesOdds, "nodes": GivesTree, "curves": GivesCurves, "members": GivesMembers}
 _MOST_DRAWN, _MOST_LISTED = 22, 500
 
 
@@ -64,6 +68,7 @@ class ExplainPage(Page):
             TableView("Odds ratios"),
             Label(style="small"),
         )
+        self.curves, self.members = CurvesView(), ChartView("Blend weights", height=380)
         self.tree, self.case, self._absent = TreeView(), CaseView(state.refused.emit), Empty("explain")
         for control in (self.view, self.model, self.feature, self.of_class, self.unpenalised, self.case):
             control.edited.connect(self.invalidate)
@@ -73,14 +78,22 @@ class ExplainPage(Page):
         ratios = Card(row(self.unpenalised, None, self.of_class), self._notes, (self.ratios, 1))
         odds = panel(row((self.forest, 3), (ratios, 2), gap=theme.WIDE))
         self._views = Switch(
-            {"effects": effects, "odds": odds, "tree": self.tree, "case": self.case, "absent": self._absent}
+            {
+                "effects": effects,
+                "odds": odds,
+                "nodes": self.tree,
+                "curves": self.curves,
+                "members": self.members,
+                "case": self.case,
+                "absent": self._absent,
+            }
         )
         add(self.header, self.model, self.view)
         add(self.body, Label(ASSOCIATIONS, "small"), (self._views, 1))
 
     def reset(self) -> None:
         self.case.case = self.case.development = None
-        for chart in (self.importance, self.effect, self.forest, self.case.chart):
+        for chart in (self.importance, self.effect, self.forest, self.case.chart, self.curves.chart, self.members):
             chart.set_chart(None)
 
     def refresh(self) -> None:
@@ -104,7 +117,15 @@ class ExplainPage(Page):
                 self.compute("ranking", partial(separations, development), partial(self._begin, development))
             return
         self._views.show_view(view)
-        {"effects": self._effects, "odds": self._odds, "tree": self._tree, "case": self._case}[view](study, study[name])
+        shows = {
+            "effects": self._effects,
+            "odds": self._odds,
+            "nodes": self._tree,
+            "curves": self._curves,
+            "members": self._members,
+            "case": self._case,
+        }
+        shows[view](study, study[name])
 
     def _begin(self, development: Development, ranked: dict[str, float]) -> None:
         self.feature.set_options([(name, name) for name in ranked])
@@ -152,8 +173,17 @@ class ExplainPage(Page):
         )
 
     def _tree(self, _: Study, result: Result) -> None:
-        if self.differs("tree", result):
+        if self.differs("nodes", result):
             self.tree.show_result(result)
+
+    def _curves(self, study: Study, result: Result) -> None:
+        if self.differs("curves", result):
+            show = partial(self.curves.show_story, study.classes)
+            self.compute("curves", lambda _: CurveStory(result, study.development), show, title="Tracing the curves")
+
+    def _members(self, _: Study, result: Result) -> None:
+        if self.differs("members", result):
+            self.members.set_chart(members_chart(result))
 
     def _case(self, _: Study, result: Result) -> None:
         case, project = self.case.case, self.project
