@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from tests.benchmarks.tables import SHAPES
 
-PARTS = ("recipe", "reading", "preparing", "features", "window", "launch", "soak", "shortcuts", "trust")
+PARTS = ("recipe", "quality", "reading", "preparing", "features", "window", "launch", "soak", "shortcuts", "trust")
 
 
 def main():

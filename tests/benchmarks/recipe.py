@@ -1,8 +1,9 @@
-"""A default `workbench run --final-test` against the plain scikit-learn recipe, whole processes"""
+"""The seven classic models against the plain scikit-learn recipe, whole processes"""
 
 import sys
 
 from tests.benchmarks.measuring import SHARED, WORKBENCH, process, show
+from tests.benchmarks.quality import CLASSICS
 from tests.benchmarks.tables import table
 
 COMPARED = {
@@ -19,7 +20,7 @@ def main(arguments):
     data, recipe, columns = SHARED / "data", SHARED / "bench" / "plain_recipe.py", {}
     for name, (file, target, positive, *options) in COMPARED.items():
         words, tries = (data / file, "--target", target, "--positive", positive), 2 if name in ("bank", "adult") else 7
-        ours, memory = process(*WORKBENCH, "run", *words, "--final-test", tries=tries)
+        ours, memory = process(*WORKBENCH, "run", *words, "--final-test", "--models", CLASSICS, tries=tries)
         plain, _ = process(sys.executable, recipe, *words, *options, tries=tries)
         columns[name] = {"workbench, s": ours, "peak MB": memory, "recipe, s": plain, "times faster": plain / ours}
         if arguments.intel_python:
@@ -33,7 +34,10 @@ def main(arguments):
         "1,000,000 rows": (table("tall", arguments.folder), "--target", "y"),
     }
     runs, bar = (
-        {name: process(*WORKBENCH, "run", *words, "--final-test") for name, words in larger.items()},
+        {
+            name: process(*WORKBENCH, "run", *words, "--final-test", "--models", CLASSICS)
+            for name, words in larger.items()
+        },
         columns["bank"]["recipe, s"],
     )
     figures = {

@@ -230,7 +230,8 @@ def test_the_price_of_being_readable_is_in_log_loss_and_in_the_users_costs():
 @pytest.mark.parametrize("name", ["additive", "boosting", "forest", "blend"])
 def test_a_data_free_project_holds_no_rare_value_and_scores_the_same(tmp_path, name):
     frame, values = planted()
-    analysis = workbench.run(frame, "outcome", models=name, comparison="validation", set="forest.trees=10")
+    few = ["forest.trees=10"] if name == "forest" else []
+    analysis = workbench.run(frame, "outcome", models=name, comparison="validation", set=few)
     assert_absent(analysis, tmp_path, ["Leprosarium", "Anthrax"], values)
     handed = analysis.without_data()
     assert handed.predict(frame).probability.to_numpy() == approx(analysis.predict(frame).probability, abs=1e-9)

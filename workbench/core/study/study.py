@@ -63,7 +63,7 @@ class Result:
 
     @property
     def all_settings(self) -> str:
-        return describe(self.settings) or self.chosen_settings
+        return describe({name: value for name, value in self.settings.items() if value != ""}) or self.chosen_settings
 
     def probabilities(self, table: Table, progress: Progress | None = None) -> Floats:
         """For new rows."""
@@ -165,6 +165,11 @@ class Study:
             f"{'Every model' if labels == everyone and len(labels) > 1 else ', '.join(labels)}: {note}"
             for note, labels in users.items()
         ]
+
+    @property
+    def blend_weights(self) -> list[str]:
+        blends = (each for each in self.models if each.predictor and each.predictor.able(GivesMembers))
+        return [f"The blend’s weights: {each.chosen_settings}." for each in blends]
 
     @property
     def classes(self) -> tuple[str, ...]:

@@ -63,6 +63,8 @@ def fit_and_score(family: type[Model], fold: EncodedFold, settings: Settings) ->
 
 def refit(family: type[Model], training: Training, settings: Settings) -> tuple[Model, float]:
     """The model, and the seconds that it takes to score 1,000 cases."""
-    model, cases, start = fit(family, training, settings), training.design.take(slice(1000)), thread_time()
+    model, cases = fit(family, training, settings), training.design.take(slice(1000))
+    model.scores(training.design.take(slice(1)))  # what a model sets up once is no part of that time
+    start = thread_time()
     model.scores(cases)
     return model, (thread_time() - start) * 1000 / len(cases)

@@ -32,7 +32,7 @@ def _rounds(name: str, label: str, help: str) -> Setting:
 class Boosting(Model, GivesContributions, GrowsInRounds):
     name = "boosting"
     label = "Gradient boosting"
-    help = "Adds up many small trees, each mending the errors of those before. Often the best, but cannot be read."
+    help = "Adds up many small trees, each mending the errors of those before. Accurate, but cannot be read."
     complexity = 10
     color, turn, cost = 12, 30, Cost(per_cell=15.0)
     settings = (

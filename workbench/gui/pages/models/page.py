@@ -130,7 +130,15 @@ class ModelsPage(Page):
             self._board.title.setText(f"Leaderboard, by {metric} on {rows:,} held-out rows")
             selection = [] if self.state.is_training else [study.selection]
             self._notes.setText(
-                " ".join([*selection, "Small figures are 95% intervals.", study.optimism, *study.shortcuts])
+                " ".join(
+                    [
+                        *selection,
+                        *study.blend_weights,
+                        "Small figures are 95% intervals.",
+                        study.optimism,
+                        *study.shortcuts,
+                    ]
+                )
             )
             for key, tile in self.tiles.items():
                 value, bounds = project.result.summary.values[key], project.result.summary.intervals[key]

@@ -3,13 +3,17 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QLineEdit, QMenu, QStyle, QWidget
 
+from workbench.core.base.lists import read_list, write_list
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.models.catalogue import CATALOGUE
+from workbench.core.models.constraints import FeatureList
 from workbench.core.models.model import Model
 from workbench.core.models.settings import Setting
 from workbench.core.study.plan import Plan
+from workbench.core.table import Role
 from workbench.gui import theme
 from workbench.gui.state import State
 from workbench.gui.widgets import Card, Check, Choice, Flow, Form, Label, NumberField, column
@@ -20,6 +24,40 @@ _CALIBRATIONS = [
     ("sigmoid", "Sigmoid", "A smooth curve; with several classes, a temperature."),
     ("isotonic", "Isotonic", "A flexible rising curve, for two classes and many rows."),
 ]
+
+
+class FeaturesField(QLineEdit):
+    """Names of features, typed or ticked in a menu."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(placeholderText="none")
+        self._state, self.menu = state, QMenu(self)
+        self.menu.aboutToShow.connect(self._list_features)
+        self.menu.triggered.connect(self._toggle)
+        arrow = self.style().standardIcon(QStyle.StandardPixmap.SP_ToolBarVerticalExtensionButton)
+        opening = self.addAction(arrow, QLineEdit.ActionPosition.TrailingPosition)
+        opening.setToolTip("Choose among the features")
+        opening.triggered.connect(self._open)
+
+    def _open(self) -> None:
+        self.menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+
+    def _list_features(self) -> None:
+        assert self._state.project
+        self.menu.clear()
+        named = self._named()
+        for each in self._state.project.table.having(Role.FEATURE):
+            action = QAction(each.name.replace("&", "&&"), self.menu, checkable=True, checked=each.name in named)
+            action.setData(each.name)
+            self.menu.addAction(action)
+
+    def _named(self) -> list[str]:
+        return [name.strip() for name in read_list(self.text())]
+
+    def _toggle(self, action: QAction) -> None:
+        others = [name for name in self._named() if name != action.data()]
+        self.setText(write_list([*others, action.data()] if action.isChecked() else others))
+        self.editingFinished.emit()
 
 
 class FamilyForm(Card):
@@ -36,7 +74,7 @@ class FamilyForm(Card):
     def _field(self, setting: Setting) -> Choice | NumberField | QLineEdit:
         usual, edit = "automatic" if setting.default is None else str(setting.default), partial(self._set, setting)
         if setting.kind == "text":
-            line = QLineEdit(placeholderText=usual)
+            line = FeaturesField(self._state) if isinstance(setting, FeatureList) else QLineEdit(placeholderText=usual)
             line.editingFinished.connect(lambda: edit(line.text().strip() or None))
             return line
         if setting.kind == "choice":
