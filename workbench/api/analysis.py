@@ -3,6 +3,8 @@
 import contextlib
 import html
 import warnings
+from collections.abc import Mapping
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -25,6 +27,7 @@ from workbench.core.scoring.scorer import CHANGED, Scorer
 from workbench.core.scoring.target_type import typed_classes
 from workbench.core.storage.handover import Handover
 from workbench.core.workflow.deployment import Deployment
+from workbench.core.workflow.recipe_request import RecipeRequest
 from workbench.core.workflow.saving import save_project
 from workbench.core.workflow.table_request import FileRequest, Rows
 lazy from workbench.api.classifier import Classifier
@@ -36,7 +39,7 @@ class Analysis:
     """A project with its figures, its card and its chosen model. `workbench.run` and `workbench.load` make one.
 
     Wherever it takes `rows`, they are a path or a pandas, Polars or Arrow table. `reading` takes the keywords of
-    `workbench.run` that say how a file is read, from `encoding` to `keep_last_rows`.
+    `workbench.run` that say how a file is read, from `encoding` to `keep_last_rows`, and those of `given`.
     """
 
     def __init__(self, content: Project | Handover) -> None:
@@ -113,12 +116,24 @@ class Analysis:
         """Only what scoring, monitoring and the card need. A model that keeps training rows must be allowed to."""
         return Analysis(self._deployment.without_data(run_command, allow_training_rows))
 
+    def given(self, history: Rows | list[Rows] | None = None, join: Mapping[Any, Any] | None = None) -> Analysis:
+        """For scoring and monitoring with earlier rows that the project lacks, or with newer look-up tables.
+
+        `join` gives each table's file and keys, such as `{"clinics.csv": "clinic"}`.
+        """
+        earlier = history if isinstance(history, list) else [] if history is None else [history]
+        other = Analysis(self._deployment.content)
+        other._deployment = replace(self._deployment, history=earlier, join=RecipeRequest.of({"join": join}).join)
+        return other
+
     @naming_keywords()
     def predict(self, rows: Rows, reasons: bool = False, **reading: Any) -> Frame:
         """The columns that `workbench score` adds. `reasons` adds each row's main three.
 
         They are a table of the same library as `rows`, with a pandas table's own index. A path gives a pandas table.
         """
+        if "history" in reading or "join" in reading:
+            return self.given(reading.pop("history", None), reading.pop("join", None)).predict(rows, reasons, **reading)
         warn_of(self.cautions)
         options = FileRequest.of(reading).options
         if isinstance(rows, str | Path):
@@ -133,6 +148,8 @@ class Analysis:
 
     def monitoring(self, rows: Rows, **reading: Any) -> Monitoring:
         """The core's own value behind `monitor`, which may change between releases."""
+        if "history" in reading or "join" in reading:
+            return self.given(reading.pop("history", None), reading.pop("join", None)).monitoring(rows, **reading)
         return self._deployment.monitoring(rows, FileRequest.of(reading).options)
 
     @property

@@ -43,6 +43,15 @@ def run(
     format: Pairs = (),
     order: Pairs = (),
     keep_apart: Pairs = (),
+    append: File | Sequence[File] = (),
+    join: Mapping[File, Names] | Names = (),
+    label: Pairs = (),
+    order_levels: Pairs = (),
+    add: Pairs = (),
+    keep: Names = (),
+    steps: Names = (),
+    outcome_delay: float = 0.0,
+    suggested: bool = False,
     group: str | None = None,
     time: str | None = None,
     partition: str | None = None,
@@ -105,6 +114,13 @@ def run(
         ignore, use: Columns to set aside, and columns to use that are set aside by default.
         type, marks, format, order, keep_apart: By column: its type, all of its missing marks, its decimal mark or
             date order, its levels in order, and spellings that are not to be merged.
+        append: Files of the same shape, whose rows are added.
+        join: Tables to look columns up in, with their keys, such as `{"clinics.csv": "clinic"}`.
+        label, order_levels: By column, such as `{"y": {1: "defaults", 0: "repays"}}`, and its levels from the lowest.
+        add, keep: New columns, such as `{"wait": "DAYS([seen], [booked])"}`, and conditions that rows must meet.
+        steps: Those five in an order of your own, such as `["keep [age] > 17", "add visits=EARLIER_COUNT()"]`.
+        outcome_delay: The days until an outcome is known, and may count as history.
+        suggested: Accept the suggested preparation.
         group: A column whose rows with the same value stay on one side of a split.
         time: A column by which only the past is learned from. It also gives a capacity its periods.
         partition: A column whose rows marked "test" are the test set.

@@ -19,6 +19,7 @@ lazy from workbench.gui import app
 
 COMMANDS = {
     "inspect": "show how a file is read",
+    "prepare": "add columns, keep rows and label levels, and write the table",
     "run": "compare the models on a file, decide, test and write the card",
     "card": "write a saved project's model card",
     "score": "score a new file with a saved project",

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from workbench.cli.outputs import add_overwrite_argument
 from workbench.cli.reading import add_dialect_arguments
+from workbench.cli.recipe import add_replay_arguments
 from workbench.cli.terminal import grid_lines
 from workbench.core.base.destinations import REPORT, check_destination
 from workbench.core.base.files import write_file
@@ -35,13 +36,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument("--report", type=Path, metavar="FILE", help="also write an HTML report")
     add_overwrite_argument(parser)
+    add_replay_arguments(parser)
     add_dialect_arguments(parser)
 
 
 def main(arguments: Namespace) -> int:
-    project = Deployment.load(arguments.project)
+    project = Deployment.load(arguments.project, arguments.history, arguments.join)
     if arguments.report:
-        inputs = arguments.project, arguments.file
+        inputs = arguments.project, arguments.file, *project.inputs
         check_destination(arguments.report, REPORT, inputs, project.checksum, arguments.overwrite)
     monitoring = project.monitoring(arguments.file, FileRequest.among(vars(arguments)).options)
     if arguments.report:

@@ -8,7 +8,7 @@ from workbench.core.evaluation.metrics import METRICS
 from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.study.plan import Calibration, Comparison, Plan, Splitting
 from workbench.core.table import Role
-from workbench.core.workflow.request import ROLE_SETTINGS
+from workbench.core.workflow.recipe_request import ROLE_SETTINGS
 
 _ROLE_HELP = {
     Role.TARGET: "the column to predict",

@@ -9,6 +9,7 @@ from workbench.cli.outputs import add_card_arguments, add_overwrite_argument
 from workbench.cli.plan import add_plan_arguments
 from workbench.cli.policy import add_policy_arguments
 from workbench.cli.reading import add_reading_arguments
+from workbench.cli.recipe import add_recipe_arguments
 from workbench.cli.terminal import summary_lines
 from workbench.command import run_command
 from workbench.core.presentation import formats
@@ -21,6 +22,7 @@ from workbench.core.workflow.request import Request
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_reading_arguments(parser)
+    add_recipe_arguments(parser)
     add_plan_arguments(parser)
     add_policy_arguments(parser)
     group = parser.add_argument_group("results")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from workbench.cli.outputs import add_overwrite_argument
 from workbench.cli.reading import add_dialect_arguments
+from workbench.cli.recipe import add_replay_arguments
 from workbench.core.scoring.batch import check_outputs, score_file
 from workbench.core.workflow.deployment import Deployment
 from workbench.core.workflow.table_request import FileRequest
@@ -20,13 +21,15 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--reasons", action="store_true", help="add each row’s three main reasons")
     parser.add_argument("--contacts", type=Path, metavar="FILE", help="under a capacity, also write the ranked list")
     add_overwrite_argument(parser)
+    add_replay_arguments(parser)
     add_dialect_arguments(parser)
 
 
 def main(arguments: Namespace) -> int:
-    scorer, options = Deployment.load(arguments.project).scorer, FileRequest.among(vars(arguments)).options
+    project = Deployment.load(arguments.project, arguments.history, arguments.join)
+    scorer, options = project.scorer, FileRequest.among(vars(arguments)).options
     out, contacts = arguments.out, arguments.contacts
-    check_outputs(scorer, out, contacts, (arguments.project, arguments.file), arguments.overwrite)
+    check_outputs(scorer, out, contacts, (arguments.project, arguments.file, *project.inputs), arguments.overwrite)
     tally = score_file(scorer, arguments.file, out, options, None, arguments.reasons, contacts, overwrite=True)
     print("\n".join(tally.sentences(scorer)), file=sys.stderr)
     return 0

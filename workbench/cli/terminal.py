@@ -29,6 +29,9 @@ def summary_lines(project: Project) -> Iterator[str]:
     outcome = f"“{target.positive}” is positive" if target.positive else f"{len(target.classes)} classes"
     features = formats.counted(len(development.features), "feature")
     yield f"{development.table.name}: predicting “{target.column}” ({outcome}) from {features}"
+    if preparation := project.runs[-1].preparation:
+        for number, report in enumerate(preparation.stages(study.plan)[-1].reports, 1):
+            yield from _prose(". ".join(filter(None, (str(number), report.step.words, report.counts))))
     yield from _prose(f"{len(development):,} development rows and {sum(split.test):,} test rows. {split.description}")
     yield from _leaderboard(study, project.result.name)
     yield from ("", f"Decision with {project.result.label}, on {len(project.scored):,} held-out development rows")

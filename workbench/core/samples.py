@@ -17,6 +17,7 @@ class Sample:
     target: str
     credit: str
     scores: tuple[str, ...] = ()
+    later: str = ""  # a file of new rows to score
 
     @property
     def path(self) -> Path:
@@ -53,7 +54,20 @@ SAMPLES = (
         "diagnosis",
         "Wolberg, Street and Mangasarian (UCI)",
     ),
+    Sample(
+        "appointments.csv",
+        "Missed appointments",
+        "Whom should a clinic phone next week? A raw export, whose best columns have yet to be made.",
+        "no_show",
+        "Synthetic: no real patients",
+        later="appointments_next_week.csv",
+    ),
 )
+
+
+def later_rows(file: str) -> Path | None:
+    """The new rows that come with the sample of this name."""
+    return next((resource("samples", each.later) for each in SAMPLES if each.file == file and each.later), None)
 
 
 def read_sample(sample: Sample, progress: Progress | None = None) -> Table:

@@ -123,7 +123,11 @@ class Page(QWidget):
         self.trouble.say(message, "warning", [("Try again", retry)])
 
     def _mark_stale(self) -> None:
-        is_stale = self.step not in ("start", "data", "explore") and self.state.is_stale and not self.state.is_training
+        is_stale = (
+            self.step not in ("start", "data", "prepare", "explore")
+            and self.state.is_stale
+            and not self.state.is_training
+        )
         text = "Out of date: the data or the settings have changed since these models were trained."
         text = text if is_stale and self.project.is_stale else "Training was stopped before every model had finished."
         if is_stale != self.stale.isVisible() or (is_stale and text != self.stale.label.text()):

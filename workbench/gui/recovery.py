@@ -60,7 +60,7 @@ class Recovery(QObject):
         project = self._state.project
         if project and self._state.is_unsaved and not self.timer.isActive():
             self.timer.start(
-                1000 * (_QUIET_SECONDS + len(project.table) * len(project.table.columns) // _CELLS_A_SECOND)
+                1000 * (_QUIET_SECONDS + len(project.source) * len(project.source.columns) // _CELLS_A_SECOND)
             )
 
     def _write(self) -> None:

@@ -26,7 +26,7 @@ lazy from workbench.core.project.run import warm
 lazy from workbench.core.storage.handover import Handover
 lazy from workbench.core.study.development import Development
 lazy from workbench.core.study.study import Study
-lazy from workbench.core.table import Table
+lazy from workbench.core.table import Role, Table
 
 type Change = Callable[[Project], Project]
 type Source = Path | str  # a table's file, or its pasted text
@@ -67,7 +67,7 @@ class State(QObject):
 
     @property
     def has_target(self) -> bool:
-        return self.project is not None and any(column.role == "target" for column in self.project.table.columns)
+        return self.project is not None and bool(self.project.holder(Role.TARGET))
 
     @property
     def is_trained(self) -> bool:
@@ -187,7 +187,7 @@ class State(QObject):
 
         def finish(new: Project) -> None:
             self._slow_changes.clear()
-            parts = {name: getattr(new, name) for name in ("source", "plan", "subgroups")}
+            parts = {name: getattr(new, name) for name in ("source", "recipe", "lookups", "plan", "subgroups")}
             changed = {name: part for name, part in parts.items() if part is not getattr(base, name)}
             self.edit(label, lambda project: replace(project, **changed))
 
@@ -264,25 +264,27 @@ class State(QObject):
             (self.told if message == CANCELLED else self.refused).emit(message)
             self.set(self.project)
 
-        self.jobs.run(TRAINING, work, self._show_study, title="Training", failed=stop, ended=self.changed.emit)
+        self.jobs.run(
+            TRAINING, work, partial(self._show_study, before), title="Training", failed=stop, ended=self.changed.emit
+        )
         self.edited.emit()
         self.changed.emit()
 
-    def _show_study(self, study: Study) -> None:
+    def _show_study(self, trained: Project, study: Study) -> None:
         assert self.project
         old, new = (
             each and (each.development.target, each.development.split.time) for each in (self.project.study, study)
         )
         if old and old != new:  # earlier policies may not fit these classes or dates
             self.history = History()
-        changed = self.project.with_study(study)
+        changed = self.project.with_study(study, trained.preparation)
         if (changed.policy, changed.scenarios) != (self.project.policy, self.project.scenarios):
             self.tell("The decision rule was reset, since it was for other classes or dates.")
         self.set(changed)
 
     def _develop(self) -> None:
         project = self.project
-        inputs = (project.table, project.plan.for_splitting) if project else (None,)
+        inputs = (project.preparation, project.plan.for_splitting) if project else (None,)
         if inputs == self._developed:
             return
         self._developed, self.development, self.problem = inputs, None, None

@@ -4,6 +4,7 @@
 STEPS = {
     "start": "Open a table, a project or a sample.",
     "data": "Was my file read right?",
+    "prepare": "Which rows count, and which columns should there be?",
     "explore": "What separates the classes?",
     "models": "Which is best, and is the lead real?",
     "boundaries": "How does each model divide the cases?",

@@ -10,6 +10,7 @@ from workbench.core.presentation import formats
 from workbench.gui import theme
 from workbench.gui.state import State
 from workbench.gui.widgets import tooltip
+lazy from workbench.core.table import Role
 
 _GAP, _ICON = 28, 22
 
@@ -45,8 +46,8 @@ class Strip(QFrame):
             return known | _target(scorer.target) | {"Test set": "Used" if scorer.is_final else "Not used"}
         if project is None:
             return {}
-        known = {"File": project.table.name, "Test set": self._test_set()}
-        known["Target"] = next((each.name for each in project.table.columns if each.role == "target"), "–")
+        known = {"File": project.source.name, "Test set": self._test_set()}
+        known["Target"] = project.holder(Role.TARGET) or "–"
         known |= _target(state.development.target) if state.development else {}
         if state.is_trained:
             decision = project.decision

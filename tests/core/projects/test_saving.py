@@ -79,7 +79,7 @@ def assert_same(found, wanted, where="project"):
         assert msgspec.json.encode(found) == msgspec.json.encode(wanted)
     elif is_dataclass(wanted):
         assert type(found) is type(wanted), where
-        for field in fields(wanted):
+        for field in (each for each in fields(wanted) if each.compare):
             assert_same(getattr(found, field.name), getattr(wanted, field.name), f"{where}.{field.name}")
     elif isinstance(wanted, Sequence) and not isinstance(wanted, str):
         for place, pair in enumerate(zip(found, wanted, strict=True)):

@@ -1,12 +1,11 @@
 """Previews and the table on screen: right, and blind to the test rows."""
 
 import numpy as np
-import pandas as pd
 import pytest
 
 from tests.core.recipe.support import visit_table, visits
 from workbench.core.recipe import preview
-from workbench.core.recipe.browsing import View, rows_in_view, written_out
+from workbench.core.recipe.browsing import View, rows_in_view
 from workbench.core.recipe.preparing import Seal, prepare
 from workbench.core.recipe.preview import Previewer
 from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, Recipe
@@ -60,9 +59,3 @@ def test_the_table_is_sorted_searched_and_filtered_among_open_rows():
     expected = OPEN[(OPEN.ward == "east") & (OPEN.missed == "yes")].sort_values("fee", ascending=False, kind="stable")
     assert rows.tolist() == expected.index.tolist()
     assert np.array_equal(rows_in_view(prepared, View("2025-02")), OPEN.index[OPEN.day >= "2025-02-01"])
-
-
-def test_the_written_table_holds_the_kept_rows():
-    prepared = prepare(visit_table(FRAME), Recipe((KeepRows("[fee] > 50"), AddColumn("third", "[fee] / 3"))))
-    (columns,) = written_out(prepared)
-    np.testing.assert_allclose(pd.to_numeric(columns[-1]), FRAME.fee[FRAME.fee > 50] / 3, rtol=1e-14)

@@ -51,13 +51,13 @@ def assert_as_in_training(replayed, rows):
     ],
 )
 def test_no_row_counts_twice_however_the_files_overlap(project, earlier, new):
-    history = earlier and table(FRAME[earlier], numbers=["fee"])
-    assert_as_in_training(replay_of(FRAME[project]).run(table(FRAME[new], numbers=["fee"]), history), new)
+    history = [table(FRAME[earlier], numbers=["fee"])] if earlier else []
+    assert_as_in_training(replay_of(FRAME[project]).given(history).run(table(FRAME[new], numbers=["fee"])), new)
 
 
 def test_rows_without_an_identifier_are_matched_by_what_they_hold():
     plain = FRAME.drop(columns="visit_id")
-    assert_as_in_training(replay_of(plain).run(table(plain[::-3]), table(plain[::2])), slice(None, None, -3))
+    assert_as_in_training(replay_of(plain).given([table(plain[::2])]).run(table(plain[::-3])), slice(None, None, -3))
 
 
 def test_the_project_supplies_outcomes_that_the_new_file_lacks():
@@ -82,18 +82,18 @@ def test_only_what_the_model_needs_is_kept():
 def test_without_data_it_asks_for_history_and_tables_and_does_not_guess():
     bare, new, earlier = replay_of(FRAME[:300]).without_data(), table(FRAME[300:]), table(FRAME[:300])
     with pytest.raises(InputError, match="earlier rows"):
-        bare.run(new, lookups=WARDS)
-    with pytest.raises(InputError, match=r"wards\.csv is not at hand"):
-        bare.run(new, earlier)
+        bare.given([], WARDS).run(new)
+    with pytest.raises(InputError, match=r"looks values up in “wards\.csv”"):
+        bare.given([earlier]).run(new)
     with pytest.raises(InputError, match="“fee”, which the new data lacks"):
-        bare.run(table(FRAME.drop(columns="fee")), earlier, WARDS)
-    assert_as_in_training(bare.run(new, earlier, WARDS), slice(300, None))
+        bare.given([earlier], WARDS).run(table(FRAME.drop(columns="fee")))
+    assert_as_in_training(bare.given([earlier], WARDS).run(new), slice(300, None))
 
 
 def test_a_row_that_is_left_out_keeps_its_place_and_says_why():
     new = FRAME[:3].assign(fee=[1.5, 50.5, 60.5], ward=["east", "south", "west"])
     replayed = replay_of(FRAME).run(table(new))
-    assert replayed.left_out.tolist() == ["left out by the step: Keep rows where fee is over 5", "", ""]
+    assert replayed.left_out.tolist() == ["Keep rows where fee is over 5", "", ""]
     assert replayed.unmatched["wards.csv"].tolist() == [False, True, False]
 
 

@@ -57,7 +57,7 @@ def test_labels_can_swap_and_must_exist():
 
 
 def looked_up(source, other, keys=()):
-    return prepare(source, Recipe((propose_look_up(source, other, keys),)), {other.name: other})
+    return prepare(source, Recipe((propose_look_up(source, other, [(key, key) for key in keys]),)), {other.name: other})
 
 
 def test_a_look_up_on_two_keys_equals_a_left_join():
@@ -94,3 +94,10 @@ def test_appending_equals_reading_the_rows_together():
     assert "already has 50 rows" in append(visit_table(frame[:200]), visit_table(frame[150:])).notices[-1].message
     with pytest.raises(InputError, match="lacks “fee”"):
         append(visit_table(frame), table(frame.drop(columns="fee")))
+
+
+def test_later_steps_follow_a_renamed_column():
+    steps = AddColumn("a", "[fee]"), KeepRows('AND(A > 1, [ward] <> "[a]")'), LabelLevels("a")
+    recipe = Recipe(steps, {"a": Role.IGNORED}).changing(0, AddColumn("b", "[fee]"))
+    assert recipe.steps[1:] == (KeepRows('AND([b] > 1, [ward] <> "[a]")'), LabelLevels("b"))
+    assert recipe.roles == {"b": Role.IGNORED}

@@ -20,7 +20,7 @@ from workbench.core.card.first_page import summary_section
 from workbench.core.card.method import candidate_blocks, decision_blocks, model_facts
 from workbench.core.card.options import PROMPTS
 from workbench.core.card.results import metric_blocks, result_blocks, subgroup_blocks
-from workbench.core.card.withholding import command_note, for_command, withheld
+from workbench.core.card.withholding import command_note, for_command, public_recipe, withheld
 from workbench.core.presentation.documents.content import (
     Block,
     Bullets,
@@ -168,6 +168,7 @@ def model_card(project: Project, evidence: Evidence) -> ModelCard:
 def _figures(project: Project) -> dict[str, Any]:
     figures = run_json(project, LEAST_NAMED)
     del figures["notices"]
+    figures["recipe"] = [step.words for step in public_recipe(project).steps]
     for part in filter(None, (figures["policy"], figures["test"])):
         (part.get("capacity") or {}).pop("periods", None)
     return msgspec.to_builtins(figures, enc_hook=lambda number: number.item())

@@ -125,7 +125,7 @@ def _worded(notice: Notice, project: Project) -> str:
         return notice.message
     if notice.code in _REWORDED:
         return _REWORDED[notice.code].format(notice.column)
-    if not notice.column or any(notice in (each, *each.parts) for each in project.table.notices):
+    if not notice.column or any(notice in (each, *each.parts) for each in project.table_notices):
         return ""
     return f"The workbench warns about the values of “{notice.column}”. The full project has the details."
 

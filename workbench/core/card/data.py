@@ -3,16 +3,19 @@
 from collections.abc import Sequence
 from itertools import chain
 
+from workbench.core.card.withholding import public_recipe
 from workbench.core.presentation import formats
 from workbench.core.presentation.documents.content import Block, Facts, Paragraph, Subheading, note, tabulation
 from workbench.core.presentation.tables import TextTable
 from workbench.core.project.project import Project
+from workbench.core.recipe.preparing import StepReport
+from workbench.core.recipe.steps import Step
 from workbench.core.study.development import Development
 from workbench.core.table import Column, Role
 
 _MOST_COLUMNS = 150
 _PREPARATION = (
-    "Preparation is learned from the training rows of each fold. A missing number takes the median and sets a flag, "
+    "Encoding is learned from the training rows of each fold. A missing number takes the median and sets a flag, "
     "and numbers are scaled, with wild ones held near the rest. "
     "A category has an input for each level, rare levels are pooled, and missing is a level."
 )
@@ -23,7 +26,7 @@ def training_blocks(project: Project) -> list[Block]:
     table, split, target = development.table, development.split, development.target
     used = sum(split.development) + sum(split.test)
     left_out = [f"{formats.counted(count, 'row')} with {reason}" for reason, count in split.left_out.items()]
-    if faults := sum(row.is_fault for row in project.table.skipped):
+    if faults := sum(row.is_fault for row in project.source.skipped):
         left_out.append(f"{formats.counted(faults, 'line')} with too many or too few fields")
     facts = [("File", table.name), ("SHA-256", table.checksum), ("Rows used", f"{used:,}")]
     facts.append(("Rows left out", "; ".join(left_out) or "None"))
@@ -35,6 +38,7 @@ def training_blocks(project: Project) -> list[Block]:
     more = len(table.columns) - len(columns)
     return [
         Facts(tuple(facts)),
+        *_recipe_blocks(project),
         Subheading("Columns"),
         tabulation(TextTable(("Column", "Type", "Role", "Missing"), columns)),
         note(
@@ -43,6 +47,40 @@ def training_blocks(project: Project) -> list[Block]:
             _PREPARATION,
         ),
     ]
+
+
+def _recipe_blocks(project: Project) -> list[Block]:
+    preparation = project.run and project.run.preparation
+    if not preparation:
+        return []
+    stages = preparation.stages(project.trained_study.plan)
+    recipe, reports = public_recipe(project), [r for r in stages[-1].reports if r.step.enabled]
+    steps = [(f"Append the rows of {name}", "") for name in recipe.appended]
+    steps += [(step.words, _effect(step, report)) for step, report in zip(recipe.steps, reports, strict=True)]
+    rows = tuple((f"{number}. {words}", effect) for number, (words, effect) in enumerate(steps, 1))
+    timing = ""
+    if stages[-1].recalls_outcomes:
+        delay = (
+            f"{formats.counted(recipe.outcome_delay, 'day')} after its row"
+            if recipe.outcome_delay
+            else "by the next row"
+        )
+        timing = f"History takes each outcome to be known {delay}."
+    return (
+        [
+            Subheading("Recipe"),
+            tabulation(TextTable(("Step", "Formula or effect"), rows)),
+            note("Scoring replays these steps on the raw file.", timing),
+        ]
+        if rows
+        else []
+    )
+
+
+def _effect(step: Step, report: StepReport) -> str:
+    if report.unmatched is not None:
+        return f"No match for {formats.counted(report.unmatched.sum(), 'row')}"
+    return "; ".join(filter(None, (getattr(step, "formula", ""), report.counts)))
 
 
 def _described(column: Column, development: Development) -> tuple[str, ...]:

@@ -16,7 +16,7 @@ from workbench.core.recipe.preparing import Prepared
 from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, Recipe, Step
 from workbench.core.study.sealing import entities_of
 from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings, holders, round_between
-from workbench.core.table import Column, Table, level_key
+from workbench.core.table import Column, Role, Table, level_key
 
 _NO_NUMBER = "1e+300"  # no row equals it, so the formula still works
 _MOST_ROUND_DIGITS = 2
@@ -61,6 +61,8 @@ class _Redaction:
 
     def _instead(self, call: Call, constant: Constant, column: Column) -> str | None:
         value, is_equality = constant.value, call.function in ("=", "<>")
+        if _is_yes_or_no(column):
+            return None
         if isinstance(value, str) and column.type.has_levels and (is_equality or call.function == "CONTAINS"):
             key, test = level_key(value), operator.eq if is_equality else operator.contains
             fits = Values.of(column).by_level(lambda level: test(level_key(level), key))
@@ -82,6 +84,13 @@ class _Redaction:
         return written(float(round_between(min(number, nearest), max(number, nearest))))
 
     def _rare(self, column: Column) -> set[str]:
+        if _is_yes_or_no(column):
+            return set()
         text = Values.of(column).as_text()
         sizes = holders(text.data.astype(int) + 1, entities_of(self.before), len(text.levels) + 1)[1:]
         return {level_key(text.levels[code]) for code in np.flatnonzero(sizes < LEAST_NAMED)}
+
+
+def _is_yes_or_no(column: Column) -> bool:
+    """The two sides of the question are named, however rare one is."""
+    return column.role is Role.TARGET and len(column.levels) == 2

@@ -9,6 +9,7 @@ from functools import cached_property
 import numpy as np
 
 from workbench.core.base.arrays import Floats
+from workbench.core.card.recipe import without_rare_values
 from workbench.core.decision.policy import EVEN_ODDS, Policy, Rule
 from workbench.core.decision.scenarios import is_from_earlier_run
 from workbench.core.evaluation.scored import Scored
@@ -16,11 +17,12 @@ from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.models.settings import Value
 from workbench.core.project.project import Project
 from workbench.core.reading import is_mark
-from workbench.core.study.fingerprint import fingerprint
+from workbench.core.recipe.steps import Recipe
+from workbench.core.study.preparation import Preparation
 from workbench.core.study.sealing import entities_of
 from workbench.core.study.study import Result
 from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings, holders, rare_levels, round_between
-from workbench.core.table import ColumnSpec, Table, cells_of, level_key
+from workbench.core.table import ColumnSpec, Role, Table, cells_of, level_key
 
 WITHHELD = "WITHHELD"  # in a command, where a rare value stood
 _RARE_CLASS, _RARE_VALUE = "rare class", "a rare value"
@@ -36,8 +38,15 @@ class Rarities:
     @cached_property
     def table(self) -> Table:
         """Every row, unless the columns have changed since training."""
-        study = self.project.trained_study
-        return self.project.table if study.source == fingerprint(self.project.table) else study.development.table
+        study, preparation = self.project.trained_study, self.project.preparation
+        return preparation.table(study.plan) if study.source == preparation.fingerprint else study.development.table
+
+    def source_spec(self, spec: ColumnSpec, source: Table, stand_in: str = "") -> ColumnSpec:
+        """Of a column before the recipe, which may give it other levels."""
+        column = source[spec.name]
+        is_question = spec.role is Role.TARGET and len(spec.levels) == 2
+        rare = rare_levels(column, LEAST_NAMED, entities_of(source)) if spec.levels and not is_question else set()
+        return self._named(spec, set(spec.levels) - rare, stand_in)
 
     def common_levels(self, name: str) -> set[str]:
         column = self.table[name]
@@ -54,7 +63,7 @@ class Rarities:
 
     @cached_property
     def _common_marks(self) -> set[str]:
-        table, common = self.project.table, set()
+        table, common = self.project.source, set()
         for column in table.columns:
             if (marks := set(map(level_key, column.spec.missing_marks))) and column.missing.any():
                 rows, entities = np.flatnonzero(column.missing), entities_of(table)
@@ -73,6 +82,9 @@ class Rarities:
         """Rare levels are left out. So are rare marks and spellings, unless there is a stand-in for them."""
         is_target = spec.name == self.project.trained_study.development.target.column
         named = self.named_values() if is_target else self.common_levels(spec.name) if spec.levels else set()
+        return self._named(spec, named, stand_in)
+
+    def _named(self, spec: ColumnSpec, named: set[str], stand_in: str) -> ColumnSpec:
         return replace(
             spec,
             reason="",
@@ -95,11 +107,20 @@ def withheld(project: Project) -> Project:
     return project
 
 
+def public_recipe(project: Project) -> Recipe:
+    """The steps that the models were trained with."""
+    preparation = project.runs[-1].preparation
+    return without_rare_values(preparation.stages(project.trained_study.plan), WITHHELD) if preparation else Recipe()
+
+
 def for_command(project: Project) -> Project:
     """Fit only to be written as a command, in which a stand-in takes the place of each rare value."""
     rarities, study = Rarities(project), project.trained_study
     development, named = study.development, rarities.named_values()
     table, keys = development.table, set(map(level_key, named))
+    preparation = project.runs[-1].preparation
+    if preparation and (own := preparation.source.only(Role.TARGET)):
+        keys |= set(map(level_key, rarities.source_spec(own.spec, preparation.source).levels))
 
     def values(typed: tuple[str, ...]) -> tuple[str, ...]:
         return only(
@@ -116,9 +137,14 @@ def for_command(project: Project) -> Project:
         )
         columns = tuple(replace(column, spec=rarities.spec(column.spec, WITHHELD)) for column in table.columns)
         table = replace(table, columns=columns, reading=replace(reading, asked=asked, proposed=proposed))
+    if preparation:
+        source = preparation.source
+        columns = tuple(replace(c, spec=rarities.source_spec(c.spec, source, WITHHELD)) for c in source.columns)
+        source = replace(source, columns=columns, reading=table.reading)
+        project = project.with_run(preparation=Preparation(source, public_recipe(project), preparation.lookups))
     target = replace(development.target, members=tuple(map(values, development.target.members)))
     merged, dropped = tuple(map(values, study.plan.merged_classes)), values(study.plan.dropped_classes)
-    plan = replace(study.plan, merged_classes=merged, dropped_classes=dropped)
+    plan = replace(study.plan, positive=values(study.plan.positive), merged_classes=merged, dropped_classes=dropped)
     if target != development.target:
         plan = replace(plan, settings={name: _unnamed(given) for name, given in plan.settings.items()})
     return project.with_run(
@@ -222,7 +248,7 @@ class _Rounding:
     def of(cls, project: Project, result: Result) -> _Rounding:
         assert result.existing
         tables = [Rarities(project).table]
-        if project.final and project.is_stale and tables[0] is not project.table:
+        if project.final and tables[0] is project.trained_study.development.table:
             tables.append(project.final.table)
         scores = np.concatenate([table[result.existing.column].values for table in tables])
         entities = [each for table in tables if (each := entities_of(table)) is not None]

@@ -20,7 +20,7 @@ def run_json(project: Project, least: int = 1) -> dict[str, Any]:
     is_independent, project = project.is_independent, project.as_tested()
     study, final = project.trained_study, project.final
     development = study.development
-    split = development.split
+    split, recipe = development.split, project.runs[-1].preparation
     models = {result.name: _result(result, study) for result in study.candidates}
     test = None
     if final:
@@ -34,6 +34,7 @@ def run_json(project: Project, least: int = 1) -> dict[str, Any]:
         "classes": list(study.classes),
         "positive": development.target.positive,
         "features": list(development.features),
+        "recipe": [] if recipe is None else [link.step.words for link in recipe.lineage.links],
         "split": asdict(split) | {"folds": len(development.folds), "judged_rows": len(development.held_out)},
         "metric": study.plan.metric,
         "models": models | {name: {"error": why} for name, why in study.failures.items()},

@@ -1,6 +1,6 @@
 """The source, the choices, the runs and the looks at the test set, as one immutable value."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
@@ -16,12 +16,15 @@ from workbench.core.evaluation.plots import Series
 from workbench.core.evaluation.scored import Scored
 from workbench.core.project.looks import Look, settings_digest, uncounted
 from workbench.core.project.run import Run
-from workbench.core.reading import set_role
+from workbench.core.reading import SINGLE_ROLES, set_role, without_role
+from workbench.core.recipe.preparing import SPLITTING_ROLES
+from workbench.core.recipe.steps import Recipe
 from workbench.core.study.development import Development, develop
 from workbench.core.study.final import FinalTest, final_test
-from workbench.core.study.fingerprint import fingerprint
 from workbench.core.study.near_perfect import near_perfect_notices
 from workbench.core.study.plan import Plan
+from workbench.core.study.preparation import Preparation, Recent
+from workbench.core.study.relabelling import in_source_terms
 from workbench.core.study.returning import Cohort, cohort_notices, find_cohorts
 from workbench.core.study.study import BASELINE, Result, Study
 from workbench.core.study.training import train, training
@@ -46,14 +49,31 @@ class Project:
     card_text: dict[str, str] = field(default_factory=dict)
     looks: tuple[Look, ...] = ()
     log: tuple[Event, ...] = ()
+    recipe: Recipe = field(default_factory=Recipe)
+    lookups: Mapping[str, Table] = field(default_factory=dict)  # the tables that its steps name
+    _preparation: Preparation | None = field(default=None, repr=False)  # handed on, with what it has worked out
+
+    def __post_init__(self) -> None:
+        old, parts = self._preparation, (self.source, self.recipe, self.lookups)
+        if old is None or (old.source, old.recipe, old.lookups) != parts:
+            object.__setattr__(self, "_preparation", Preparation(*parts, old.recent if old else Recent()))
 
     def __repr__(self) -> str:
         return f"<Project: {self.source.name}, {len(self.source):,} rows, {self.model or 'not trained'}>"
 
     @property
+    def preparation(self) -> Preparation:
+        assert self._preparation
+        return self._preparation
+
+    @property
     def table(self) -> Table:
-        """What is split, learned from and shown."""
-        return self.source
+        """What is split and learned from. With a recipe, it is slow to make at first, and a faulty step is raised."""
+        return self.preparation.table(self.plan)
+
+    def holder(self, role: Role) -> str | None:
+        """The column that is the target, the entity, the time or the partition."""
+        return self.preparation.lineage.holder(role)
 
     @property
     def run(self) -> Run | None:
@@ -110,12 +130,19 @@ class Project:
 
     @property
     def is_stale(self) -> bool:
-        """Whether the columns or the plan have changed since training."""
-        return self.study is not None and (self.study.plan != self.plan or self.study.source != fingerprint(self.table))
+        """Whether the columns, the recipe or the plan have changed since training."""
+        study = self.study
+        return study is not None and (study.plan != self.plan or study.source != self.preparation.fingerprint)
 
     @property
     def notices(self) -> tuple[Notice, ...]:
-        return self.table.notices + self.study_notices
+        return self.table_notices + self.study_notices
+
+    @property
+    def table_notices(self) -> tuple[Notice, ...]:
+        """Of reading and of the recipe. They may quote cells."""
+        steps = () if self.preparation.is_plain else self.preparation.stages(self.plan)[-1].notices
+        return self.source.notices + steps
 
     @property
     def study_notices(self) -> tuple[Notice, ...]:
@@ -167,14 +194,50 @@ class Project:
         return replace(self, log=(*self.log, Event(_now(), what)))
 
     def with_source(self, table: Table) -> Project:
-        """Choices that name a column or a class are dropped when it goes."""
-        before, after = ((column := each.only(Role.TARGET)) and column.name for each in (self.source, table))
-        plan = self.plan if before == after else replace(self.plan, positive=(), merged_classes=(), dropped_classes=())
-        subgroups = tuple(names for names in self.subgroups if all(name in table and name != after for name in names))
-        return replace(self, source=table, plan=plan, subgroups=subgroups)
+        """A role that a source column takes, a step's column gives up."""
+        roles = {name: r for name, r in self.recipe.roles.items() if not (r in SINGLE_ROLES and table.only(r))}
+        return self._followed_by(replace(self, source=table, recipe=replace(self.recipe, roles=roles)))
+
+    def with_recipe(self, recipe: Recipe, second: Table | None = None) -> Project:
+        """`second` is a look-up table that a new step names."""
+        lookups = {**self.lookups, second.name: second} if second else self.lookups
+        new = replace(
+            self,
+            recipe=recipe,
+            lookups={name: lookups[name] for name in recipe.tables},
+            plan=in_source_terms(self.plan, self.preparation.renamed),
+        )
+        before, after = self.preparation.splitting_steps, new.preparation.splitting_steps
+        if (before.steps, before.roles) != (after.steps, after.roles):
+            name, role = next((name, role) for name, role in before.roles.items() if role in SPLITTING_ROLES)
+            raise InputError(
+                f"“{name}” is the {role} column, so changing how it is made would move rows across the seal. "
+                "Give it another role first."
+            )
+        return self._followed_by(new)
 
     def with_role(self, names: Sequence[str], role: Role) -> Project:
-        return self.with_source(set_role(self.source, names, role))
+        made = [name for name in names if name not in self.source and name in self.preparation.names]
+        if role in SINGLE_ROLES and len(names) > 1:
+            raise InputError(f"Only one column can be the {role}. Choose one of them.")
+        new = self.with_source(set_role(self.source, [name for name in names if name not in made], role))
+        if not made:
+            return new
+        source, roles = new.source, new.recipe.roles
+        if role in SINGLE_ROLES:
+            roles = {name: held for name, held in roles.items() if held is not role}
+            source = without_role(source, role)
+        new = replace(new, source=source, recipe=replace(new.recipe, roles=roles | dict.fromkeys(made, role)))
+        new.preparation.require_suited(made)
+        return self._followed_by(new)
+
+    def _followed_by(self, new: Project) -> Project:
+        """Choices that name a column or a class are dropped when it goes."""
+        target, names, plan = new.holder(Role.TARGET), new.preparation.names, new.plan
+        if target != self.holder(Role.TARGET):
+            plan = replace(plan, positive=(), merged_classes=(), dropped_classes=())
+        subgroups = tuple(each for each in new.subgroups if all(name in names and name != target for name in each))
+        return replace(new, plan=plan, subgroups=subgroups)
 
     def with_run(self, **changes: Any) -> Project:
         """With these fields of the current run replaced."""
@@ -185,10 +248,11 @@ class Project:
         lacking = uncounted(earlier, self.looks)
         return replace(self, looks=(*lacking, *self.looks)) if lacking else self
 
-    def with_study(self, study: Study) -> Project:
-        """A policy stays while its classes and dates do."""
+    def with_study(self, study: Study, trained_on: Preparation | None = None) -> Project:
+        """A policy stays while its classes and dates do. `trained_on` is for edits that were made meanwhile."""
         old, run = self.study, self.run.followed_by(study, _now()) if self.run else Run(study, when=_now())
-        new = replace(self, runs=(run,))
+        preparation = trained_on or self.preparation
+        new = replace(self, runs=(replace(run, preparation=None if preparation.recipe == Recipe() else preparation),))
         if old and old.development.target != study.development.target:
             new = replace(new, policy=Policy(), scenarios=())
         if new.policy.capacity and new.policy.capacity.per != "cases" and study[BASELINE].scored.time is None:

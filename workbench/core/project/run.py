@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from workbench.core.study.final import FinalTest
 from workbench.core.study.near_perfect import near_perfect_notices
+from workbench.core.study.preparation import Preparation
 from workbench.core.study.returning import find_cohorts
 from workbench.core.study.study import Study
 
@@ -13,6 +14,7 @@ class Run:
     study: Study
     final: FinalTest | None = None  # the project's model and policy may have been changed since
     when: str = ""  # that it was trained: ISO 8601, in UTC
+    preparation: Preparation | None = None  # as it was then; None with no recipe
 
     def followed_by(self, study: Study, when: str) -> Run:
         """The final test stays while it measured this very model."""

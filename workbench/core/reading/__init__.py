@@ -16,6 +16,7 @@ lazy from workbench.core.reading.editing import (
     set_type,
     with_choices_of,
     with_codes_kept,
+    without_role,
 )
 lazy from workbench.core.reading.layout import Batch, Body
 lazy from workbench.core.reading.matching import SET_ASIDE, absent_columns
@@ -67,4 +68,5 @@ __all__ = [
     "with_choices_of",
     "with_codes_kept",
     "with_notices",
+    "without_role",
 ]

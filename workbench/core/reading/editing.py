@@ -51,6 +51,11 @@ def set_role(table: Table, names: Sequence[str], role: Role) -> Table:
     return _with(table, changed)
 
 
+def without_role(table: Table, role: Role) -> Table:
+    """Whichever column has it is as it was before."""
+    return _with(table, [_released(table, column) for column in table.having(role)])
+
+
 def set_type(table: Table, names: Sequence[str], type: ColumnType) -> Table:
     return _with(table, [_with_fitting_role(_retyped(table, table[name], type)) for name in names])
 

@@ -1,6 +1,5 @@
 """Sorting, searching and filtering the prepared table on screen, and writing it out."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +11,6 @@ from workbench.core.recipe.formula.values import Values, read_number
 from workbench.core.recipe.preparing import Prepared
 from workbench.core.recipe.steps import KeepRows
 from workbench.core.table import Column, ColumnType, texts_of
-
-_ROWS_A_PIECE = 50_000
 
 
 @dataclass(frozen=True)
@@ -64,10 +61,3 @@ def shown_texts(column: Column, rows: Ints) -> list[str]:
         return ["" if np.isnan(each) else formats.measurement(each) for each in column.values[rows].tolist()]
     texts = texts_of(column, rows)
     return [text.replace("T", " ").removesuffix(":00") for text in texts] if column.type is ColumnType.DATE else texts
-
-
-def written_out(prepared: Prepared) -> Iterator[list[list[str]]]:
-    """The kept rows as columns of text, a piece at a time."""
-    rows = np.flatnonzero(prepared.kept)
-    for start in range(0, len(rows), _ROWS_A_PIECE):
-        yield [texts_of(column, rows[start : start + _ROWS_A_PIECE]) for column in prepared.table.columns]

@@ -35,10 +35,10 @@ def column_named(table: Table, typed: str) -> Column:
     raise InputError(no_column(typed, names))
 
 
-def propose_look_up(table: Table, other: Table, keys: Sequence[str] = ()) -> LookUp:
+def propose_look_up(table: Table, other: Table, keys: Sequence[tuple[str, str]] = ()) -> LookUp:
     """Every other column of the second table. With no keys given, by a shared name or else by shared values."""
     if keys:
-        paired = [(column_named(table, key).name, _column_there(other, key).name) for key in keys]
+        paired = [(column_named(table, here).name, _column_there(other, there).name) for here, there in keys]
     else:
         paired = _likeliest_keys(table, other)
     taken, columns = [column.name for column in table.columns], []

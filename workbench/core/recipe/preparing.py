@@ -252,13 +252,18 @@ def draft(
     return stages
 
 
+def explained(report: StepReport) -> str:
+    """A step's problem, with a formula's fault pointed out."""
+    problem, step = report.problem, report.step
+    if isinstance(problem, FormulaError) and isinstance(step, AddColumn | KeepRows):
+        return f"{problem}\n{problem.pointer(step.formula)}"
+    return str(problem)
+
+
 def require_sound(prepared: Prepared) -> None:
     for number, report in enumerate(prepared.reports, 1):
-        if problem := report.problem:
-            message = f"Step {number} of the recipe cannot be carried out. {problem}"
-            if isinstance(problem, FormulaError) and isinstance(report.step, AddColumn | KeepRows):
-                message += f"\n{problem.pointer(report.step.formula)}"
-            raise InputError(message, settings=problem.settings) from problem
+        if report.problem:
+            raise InputError(f"Step {number} of the recipe cannot be carried out. {explained(report)}")
         if report.before and not report.after:
             raise InputError(f"Step {number} of the recipe leaves no rows: {report.step.words}.")
     for name, role in prepared.lineage.recipe.roles.items():

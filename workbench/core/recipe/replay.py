@@ -1,6 +1,6 @@
 """Prepares new rows exactly as the training rows were, with each entity's history from wherever it is known."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -14,7 +14,6 @@ from workbench.core.recipe.appending import blank, listed, stack
 from workbench.core.recipe.formula.values import pairs
 from workbench.core.recipe.history import times_of
 from workbench.core.recipe.lineage import Lineage
-from workbench.core.recipe.lookups import column_named
 from workbench.core.recipe.preparing import Prepared
 from workbench.core.recipe.steps import LookUp, Recipe
 from workbench.core.table import Column, ColumnSpec, ColumnType, Role, Table, write_dates
@@ -30,6 +29,10 @@ class Replayed:
     unmatched: dict[str, Bools]  # by look-up table
     notices: tuple[Notice, ...]
 
+    def take(self, rows: slice) -> Replayed:
+        unmatched = {name: each[rows] for name, each in self.unmatched.items()}
+        return Replayed(self.table.take(rows), self.left_out[rows], unmatched, self.notices)
+
 
 @dataclass(frozen=True, eq=False)
 class Replay:
@@ -42,26 +45,73 @@ class Replay:
     lookups: Mapping[str, Table] = field(default_factory=dict)
     history: Table | None = None
     row_id: str | None = None  # tells apart an entity's rows of one time, where every file has it
+    earlier: tuple[Table, ...] = ()  # more history, which is newer than the project's
 
     @classmethod
     def of(cls, source: Table, recipe: Recipe, lookups: Mapping[str, Table], columns: Iterable[str]) -> Replay:
-        lineage = Lineage(recipe, source.schema)
-        short, needed = lineage.needed_for(columns)
-        fetched: dict[str, dict[str, Column]] = {}
+        outcomes = Lineage(recipe, source.schema).outcomes
+        specs = {name: table.schema for name, table in lookups.items()}
+        return cls(recipe, source.schema, outcomes, specs, lookups, source, _row_id(source)).only(columns)
+
+    def only(self, columns: Iterable[str]) -> Replay:
+        """Without the steps, columns and tables that these columns do not need."""
+        short, needed = self.lineage.needed_for(columns)
+        fetched: dict[str, set[str]] = {}
         for step in short.steps:
             if isinstance(step, LookUp):
-                names = [*(key for _, key in step.keys), *(name for name, _ in step.columns)]
-                found = [column_named(lookups[step.table], name) for name in names]
-                fetched.setdefault(step.table, {}).update({column.name: column for column in found})
-        tables = {name: Table(tuple(found.values()), name) for name, found in fetched.items()}
-        row_id = _row_id(source) if Lineage(short, source.schema).has_history else None
-        specs = tuple(spec for spec in source.schema if spec.name in needed or spec.name == row_id)
-        replay = cls(
-            short, specs, lineage.outcomes & needed, {name: each.schema for name, each in tables.items()}, tables
+                fetched.setdefault(step.table, set()).update((there for _, there in step.keys), dict(step.columns))
+        has_history = Lineage(short, self.specs).has_history
+        row_id = self.row_id if has_history and self.row_id not in needed else None
+        replay = Replay(
+            short,
+            tuple(spec for spec in self.specs if spec.name in needed or spec.name == row_id),
+            self.outcomes & needed,
+            {name: tuple(s for s in self.lookup_specs[name] if s.name in used) for name, used in fetched.items()},
+            {name: _among(self.lookups[name], used) for name, used in fetched.items() if name in self.lookups},
+            row_id=row_id,
         )
-        replay = replace(replay, row_id=None if row_id in needed else row_id)
-        earlier = tuple(source[spec.name] for spec in replay.history_specs)
-        return replace(replay, history=Table(earlier, source.name) if earlier else None)
+        if not has_history:
+            return replay
+        names = {spec.name for spec in replay.history_specs}
+        history = None if self.history is None else _among(self.history, names)
+        return replace(replay, history=history, earlier=tuple(_among(each, names) for each in self.earlier))
+
+    def given(self, earlier: Sequence[Table] = (), lookups: Mapping[str, Table] | None = None) -> Replay:
+        """With more history, the oldest first, and with tables that take the place of the project's."""
+        for table in earlier:
+            _require(table, [spec for spec in self.history_specs if spec.name != self.row_id], table.name)
+        tables = {name: self._conformed(name, table) for name, table in (lookups or {}).items()}
+        return replace(self, lookups={**self.lookups, **tables}, earlier=(*reversed(earlier), *self.earlier))
+
+    @property
+    def required_specs(self) -> list[ColumnSpec]:
+        return [spec for spec in self.specs if spec.name not in self.outcomes and spec.name != self.row_id]
+
+    @property
+    def lacks_history(self) -> bool:
+        return self.lineage.has_history and self.history is None and not self.earlier
+
+    @property
+    def lacking_tables(self) -> list[str]:
+        return [name for name in self.lookup_specs if name not in self.lookups]
+
+    def can_make(self, column: str, absent: Collection[str]) -> bool:
+        """Whether a file that lacks these source columns gives this one."""
+        least, needed = self.only([column]), self.lineage.needed_for([column], with_filters=False)[1]
+        return not (needed.intersection(absent) or least.lacks_history or least.lacking_tables)
+
+    def require_data(self) -> None:
+        if self.lacks_history:
+            raise InputError(
+                "This model uses each case’s earlier rows, and the project holds none. Give a file of earlier rows, "
+                "which may be the new file itself if it holds them all.",
+                settings=("history",),
+            )
+        if lacking := self.lacking_tables:
+            message = (
+                f"This model looks values up in {listed(lacking)}, which the project does not hold. Give the file."
+            )
+            raise InputError(message, settings=("join",))
 
     def without_data(self) -> Replay:
         return replace(self, lookups={}, history=None)
@@ -76,30 +126,16 @@ class Replay:
         needed = self.lineage.history_columns() | {self.row_id}
         return tuple(spec for spec in self.specs if spec.name in needed)
 
-    def run(self, new: Table, history: Table | None = None, lookups: Mapping[str, Table] | None = None) -> Replayed:
-        """`history` adds earlier rows to the project's own, and `lookups` take the place of its tables."""
-        _require(new, [spec for spec in self.specs if spec.name not in {*self.outcomes, self.row_id}], "the new data")
-        tables = {**self.lookups, **{name: self._conformed(name, each) for name, each in (lookups or {}).items()}}
-        parts, notices = [new], list[Notice]()
-        if self.lineage.has_history:
-            if history is not None:
-                _require(
-                    history,
-                    [spec for spec in self.history_specs if spec.name != self.row_id],
-                    "the file of earlier rows",
-                )
-            parts += [each for each in (history, self.history) if each is not None]
-            if len(parts) == 1:
-                raise InputError(
-                    "This model uses each case’s earlier rows, and the project holds none. Give a file of earlier "
-                    "rows, which may be the new file itself if it holds them all.",
-                    settings=("history",),
-                )
+    def run(self, new: Table) -> Replayed:
+        _require(new, self.required_specs, "the new data")
+        self.require_data()
+        tables, notices = self.lookups, list[Notice]()
+        parts = [new, *self.earlier, *([] if self.history is None else [self.history])]
         table, undecided = self._stacked(parts)
         if len(parts) > 1:
             table, undecided, notices = self._pooled(table, undecided, [len(part) for part in parts], tables)
         prepared, rows = self._prepared(self.recipe, table, tables, undecided), slice(len(new))
-        reasons = np.array([*(f"left out by the step: {step.words}" for step in self.recipe.steps), ""], object)
+        reasons = np.array([*(step.words for step in self.recipe.steps), ""], object)
         unmatched: dict[str, Bools] = {}
         for report in prepared.reports:
             if isinstance(report.step, LookUp) and report.unmatched is not None:
@@ -108,8 +144,6 @@ class Replay:
         return Replayed(prepared.table.take(rows), reasons[prepared.left_out_by[rows]], unmatched, tuple(notices))
 
     def _conformed(self, name: str, table: Table) -> Table:
-        if name not in self.lookup_specs:
-            raise InputError(f"This model looks nothing up in {name}.")
         _require(table, self.lookup_specs[name], table.name or "the look-up table")
         return Table(tuple(stack(spec, [table[spec.name]]) for spec in self.lookup_specs[name]), table.name)
 
@@ -161,6 +195,10 @@ class _Pruned(Lineage):
     @cached_property
     def outcomes(self) -> frozenset[str]:
         return self.remembered
+
+
+def _among(table: Table, names: Collection[str]) -> Table:
+    return Table(tuple(column for column in table.columns if column.name in names), table.name)
 
 
 def _row_id(source: Table) -> str | None:

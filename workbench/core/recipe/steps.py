@@ -1,8 +1,12 @@
 """A recipe: the analyst's steps, as plain data."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from workbench.core.base.errors import InputError
+from workbench.core.recipe.formula.names import find_name
+from workbench.core.recipe.formula.parsing import parse
+from workbench.core.recipe.formula.tree import FormulaError, bracketed, names_in
 from workbench.core.recipe.formula.wording import in_words
 from workbench.core.table import Role
 
@@ -73,6 +77,7 @@ class Recipe:
     steps: tuple[Step, ...] = ()
     roles: dict[str, Role] = field(default_factory=dict)  # those that the analyst gave to columns that steps make
     outcome_delay: float = 0.0  # days until a row's outcome is known, and so may count as history
+    appended: tuple[str, ...] = ()  # the names of the files whose rows the source has taken in
 
     def __post_init__(self) -> None:
         if len(self.steps) > MAX_STEPS:
@@ -94,6 +99,15 @@ class Recipe:
         made = {name for step in new for name in made_by(step)}
         return replace(self, steps=new, roles={name: role for name, role in self.roles.items() if name in made})
 
+    def changing(self, place: int, step: Step) -> Recipe:
+        """A column that is renamed keeps its role, and later steps follow it."""
+        old = self.steps[place]
+        if not (isinstance(old, AddColumn) and isinstance(step, AddColumn)) or old.name == step.name:
+            return self.replacing(place, step)
+        later = [_following(each, old.name, step.name) for each in self.steps[place + 1 :]]
+        roles = {step.name if name == old.name else name: role for name, role in self.roles.items()}
+        return replace(self, steps=(*self.steps[:place], step, *later), roles=roles)
+
     def moving(self, place: int, to: int) -> Recipe:
         steps = list(self.steps)
         steps.insert(to, steps.pop(place))
@@ -107,6 +121,22 @@ def made_by(step: Step) -> tuple[str, ...]:
     if isinstance(step, LookUp):
         return tuple(name for _, name in step.columns)
     return (step.name,) if isinstance(step, AddColumn) else ()
+
+
+def _following(step: Step, old: str, new: str) -> Step:
+    def renamed(name: str) -> str:
+        return new if find_name(name, [old]) else name
+
+    if isinstance(step, LabelLevels):
+        return replace(step, column=renamed(step.column))
+    if isinstance(step, LookUp):
+        return replace(step, keys=tuple((renamed(here), there) for here, there in step.keys))
+    formula = step.formula
+    with suppress(FormulaError):
+        for name in reversed(names_in(parse(formula))):
+            if renamed(name.column) == new:
+                formula = formula[: name.span[0]] + bracketed(new) + formula[name.span[1] :]
+    return replace(step, formula=formula)
 
 
 def _listed(items: list[str], between: str) -> str:

@@ -19,14 +19,16 @@ from workbench.core.base.progress import Progress
 from workbench.core.presentation import formats
 from workbench.core.reading import SET_ASIDE, Chunk, Frame, Records, as_text
 from workbench.core.scoring.as_written import dialect_of
-from workbench.core.scoring.new_rows import NOT_SCORED, NewRows
+from workbench.core.scoring.new_rows import NOT_SCORED
+from workbench.core.scoring.replaying import read_new
 from workbench.core.scoring.scorer import NO_ROWS, NOT_FINAL, Scorer
 from workbench.core.scoring.sheets import Columns, Write, sheet_writer
 from workbench.core.scoring.target_type import typed_classes
 from workbench.core.table import AUTOMATIC, ReadOptions
 
 _PREVIEWED = 200
-_TYPES = {"rank": pa.int64()}  # which a chunk without any would not show
+# Which a chunk without any value would not show.
+_TYPES = {"rank": pa.int64(), "probability": pa.float64(), "score": pa.float64()}
 
 
 @dataclass
@@ -44,10 +46,11 @@ class Tally:
     preview: list[tuple[Any, ...]] = field(default_factory=list)
 
     def sentences(self, scorer: Scorer) -> list[str]:
-        done, positive = f"Scored {formats.counted(self.rows, 'row')}", scorer.target.positive
-        if positive:
+        scored, positive = self.decisions.total(), scorer.target.positive
+        done = f"Scored {formats.counted(scored, 'row')}" + (f" of {self.rows:,}" if scored < self.rows else "")
+        if positive and scored:
             flagged = self.decisions[positive]
-            done += f", and flagged {flagged:,} ({formats.percent(flagged / self.rows)}) as “{positive}”"
+            done += f", and flagged {flagged:,} ({formats.percent(flagged / scored)}) as “{positive}”"
         sentences = [f"{done}.", *self.assumed]
         if self.warnings:
             causes = Counter[str]()
@@ -94,7 +97,7 @@ def score_file(
     """Streams `source` to `output`. `contacts` gets only the rows that have a slot, by period and rank."""
     progress, tally, listed = progress or Progress(), Tally(), list[list[pa.Array]]()
     check_outputs(scorer, output, contacts, [source], overwrite)
-    rows = NewRows(source, scorer, options=options, progress=progress)
+    rows = read_new(source, scorer, options=options, progress=progress)
     notes = list[str]()
     write: Write | None = None
     with ExitStack() as files:
@@ -107,11 +110,14 @@ def score_file(
                 dialect = dialect_of(rows.body, chunk)
                 write = files.enter_context(sheet_writer(output, dialect))
             tally.header, tally.added = (*_apart(chunk.names, added), *added), len(added)
-            columns = [*chunk.columns, *(pa.array(each, _TYPES.get(name)) for name, each in added.items())]
+            columns = [
+                *chunk.columns,
+                *(pa.array(each, _TYPES.get(name.partition("_")[0], pa.string())) for name, each in added.items()),
+            ]
             write(tally.header, _with_gaps(tally.header, columns, chunk))
             tally.rows += len(chunk.lines)
             tally.warnings.update(filter(None, added["warning"]))
-            tally.decisions.update(added["decision"])
+            tally.decisions.update(filter(None, added["decision"]))
             if room := _PREVIEWED - len(tally.preview):
                 shown = [as_text(column[:room]).to_pylist() for column in chunk.columns]
                 tally.preview += zip(*shown, *(each[:room] for each in added.values()), strict=True)
@@ -154,7 +160,7 @@ def _apart(names: Sequence[str], added: Collection[str]) -> list[str]:
 
 def score_frame(scorer: Scorer, frame: Frame, with_reasons: bool = False, options: ReadOptions = AUTOMATIC) -> Frame:
     """The columns that scoring adds, with a pandas frame's index. `attrs["notes"]` says what was assumed."""
-    rows, target, notes = NewRows(frame, scorer, options=options), scorer.target, list[str]()
+    rows, target, notes = read_new(frame, scorer, options=options), scorer.target, list[str]()
     chunks = scorer.scored(rows.chunks, with_reasons, Progress(), notes)
     if not (parts := [pd.DataFrame(added, chunk.lines - 1) for chunk, added in chunks if added]):
         raise InputError(NO_ROWS)

@@ -30,7 +30,7 @@ class NewRows:
     ) -> None:
         """`specs` are the columns to read, if there are more than the model's."""
         self._scorer, self._progress = scorer, progress or Progress()
-        self._specs = specs or [*scorer.specs, *filter(None, [scorer.entity])]
+        self.specs = specs or [*scorer.specs, *filter(None, [scorer.entity])]
         self._assumed: tuple[str, ...] = ()
         self._read_as: dict[str, dict[str, str]] = {}
         if isinstance(rows, str | Path):
@@ -53,7 +53,7 @@ class NewRows:
         """After the last, a column of which most cells were not understood is refused."""
         body, scorer = self.body, self._scorer
         is_like_training = isinstance(body.source, Text) and body.layout.separator == scorer.habits.found.separator
-        specs = [replace(spec, decimal=spec.decimal or scorer.habits.found.decimal or "") for spec in self._specs]
+        specs = [replace(spec, decimal=spec.decimal or scorer.habits.found.decimal or "") for spec in self.specs]
         known, understanding = {spec.name: spec.levels for spec in specs}, Understanding(allows_drift)
 
         def passes(progress: Progress) -> Iterator[Batch]:

@@ -6,7 +6,8 @@ lazy import pandas as pd
 
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
-from workbench.core.scoring.new_rows import NOT_SCORED, NewRows
+from workbench.core.scoring.new_rows import NOT_SCORED
+from workbench.core.scoring.replaying import read_new
 from workbench.core.scoring.scorer import NO_ROWS, Scorer
 from workbench.core.scoring.target_type import typed_classes
 from workbench.core.table import ReadOptions
@@ -14,7 +15,7 @@ from workbench.core.table import ReadOptions
 
 def score_path(scorer: Scorer, path: Path, with_reasons: bool, options: ReadOptions) -> pd.DataFrame:
     """The columns that scoring adds, row for row as in a scored file. `attrs["notes"]` says what was assumed."""
-    rows, notes = NewRows(path, scorer, options=options), list[str]()
+    rows, notes = read_new(path, scorer, options=options), list[str]()
     parts, faults = [], dict[int, str]()
     for chunk, added in scorer.scored(rows.chunks, with_reasons, Progress(), notes):
         faults |= {row.line: NOT_SCORED + row.reason for row in chunk.skipped if row.is_fault}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -18,8 +19,10 @@ from workbench.core.explain.reasons import main_reasons
 from workbench.core.models.predictor import Predictor
 from workbench.core.project.project import Project
 from workbench.core.reading import Chunk, as_text
+from workbench.core.recipe.replay import Replay
 from workbench.core.scoring.carryover import Habits
 from workbench.core.scoring.codes import candidate_codes, codes_beyond
+from workbench.core.scoring.prepared_chunk import in_place, kept_part, kept_rows, recipe_warnings
 from workbench.core.scoring.understanding import is_open_ended, strange_levels, unreadable
 from workbench.core.study.classes import Target
 from workbench.core.study.existing import ExistingScore
@@ -28,6 +31,8 @@ from workbench.core.table import Cells, Column, ColumnSpec, ColumnType, Role, Ta
 type Added = dict[str, Sequence[Any]]  # the columns that scoring adds to some rows
 NOT_FINAL = "This project has had no final test, so its model and rule are not yet measured on unseen rows."
 NO_ROWS = "The new data has no row to score."
+_ALL_LEFT_OUT = "The recipe’s filters may have left them all out."
+_REASONS = 3
 STALE = (
     "The project’s columns or settings have changed since training. The model is the one trained before the change; "
     "train again to use it."
@@ -53,6 +58,7 @@ class Scorer:
     is_stale: bool = False
     is_changed: bool = False  # since the final test
     entity: ColumnSpec | None = None  # under a capacity, whose rows share one slot; a new file may lack it
+    replay: Replay | None = None  # makes the model's columns, and those that monitoring uses, from the raw ones
 
     @classmethod
     def of(cls, project: Project) -> Scorer:
@@ -68,6 +74,13 @@ class Scorer:
         tables, reading = [table, project.final.table] if project.final else [table], table.reading
         candidates = candidate_codes(table.schema)
         ranges = {spec.name: _range([each[spec.name] for each in tables]) for spec in specs}
+        replay = _replay(project, specs)
+        if replay and (preparation := project.runs[-1].preparation):
+            ranges |= {
+                each.name: _range([preparation.source[each.name]])
+                for each in replay.specs
+                if each.name not in used or each.type is not table[each.name].type
+            }
         kinds = dict(zip((spec.name for spec in table.schema), reading.kinds if reading else (), strict=False))
         entity = development.split.entity if rule.policy.capacity and not rule.policy.is_legacy else None
         return cls(
@@ -87,6 +100,7 @@ class Scorer:
             is_stale=project.is_stale,
             is_changed=is_changed,
             entity=replace(table[entity].spec, levels=()) if entity else None,
+            replay=replay,
         )
 
     @property
@@ -136,32 +150,37 @@ class Scorer:
         """
         if with_reasons and not self.predictor:
             raise InputError("An existing score gives no reasons. Leave them out.")
-        start, whole = 0, self._lined_up(chunks(), progress) if self.rule.policy.capacity else None
+        start, whole = 0, self._lined_up(map(kept_part, chunks()), progress) if self.rule.policy.capacity else None
         if whole:
             notes += whole[1].notes
         elif self.rule.policy.is_legacy:
             notes.append(EARLIER_RULE)
         for chunk in chunks():
-            rows, start = slice(start, start + len(chunk.lines)), start + len(chunk.lines)
+            kept = kept_part(chunk)
+            rows, start = slice(start, start + len(kept.lines)), start + len(kept.lines)
             if not len(chunk.lines):
                 yield chunk, {}
                 continue
             if whole:
                 probabilities, assignment = whole[0][rows], whole[1].take(rows)
             else:
-                probabilities = self.probabilities(chunk.table, progress)
+                probabilities = self.probabilities(kept.table, progress)
                 assignment = apply_rule(self.rule, probabilities)
-            added = self._added(probabilities, assignment) | {"warning": self._warnings(chunk.table)}
+            added = self._added(probabilities, assignment)
+            added = {name: in_place(values, chunk) for name, values in added.items()}
+            added["warning"] = self._warnings(chunk)
             if with_reasons and self.predictor:
                 suits = np.array([action.suits for action in actions_of(self.target.classes)])
-                reasons = main_reasons(self.predictor, chunk.table, suits[assignment.decisions], progress)
-                added |= {f"reason_{rank}": texts for rank, texts in enumerate(reasons, 1)}
+                reasons: Sequence[Sequence[str]] = [()] * _REASONS
+                if len(kept.lines):
+                    reasons = main_reasons(self.predictor, kept.table, suits[assignment.decisions], progress)
+                added |= {f"reason_{rank}": in_place(texts, chunk) for rank, texts in enumerate(reasons, 1)}
             yield chunk, added
 
     def _lined_up(self, chunks: Iterator[Chunk], progress: Progress) -> tuple[Floats, Assignment]:
         parts = [self._in_line(chunk, progress) for chunk in chunks if len(chunk.lines)]
         if not parts:
-            raise InputError(NO_ROWS)
+            raise InputError(f"{NO_ROWS} {_ALL_LEFT_OUT}" if self.replay else NO_ROWS)
         probabilities, dates, entities, keys = (
             None if each[0] is None else np.concatenate(each) for each in zip(*parts, strict=True)
         )
@@ -197,8 +216,8 @@ class Scorer:
             added["rank"] = [rank or None for rank in assignment.ranks.tolist()]
         return added
 
-    def _warnings(self, table: Table) -> list[str]:
-        found = []
+    def _warnings(self, chunk: Chunk) -> list[str]:
+        table, found = chunk.table, []
         for name, rows in (self.predictor.unfamiliar(table) if self.predictor else {}).items():
             found.append((rows, f"{name} {'has a new level' if table[name].type.has_levels else 'is out of range'}"))
         for column in table.columns:
@@ -211,9 +230,19 @@ class Scorer:
         if self.time:
             found.append((table[self.time].missing, "no date, so no slot"))
         warnings = np.full(len(table), "", object)
-        for rows, text in found:
+        is_kept = kept_rows(chunk)
+        for rows, text in [*recipe_warnings(chunk), *((rows & is_kept, text) for rows, text in found)]:
             warnings[rows] += f"; {text}"
         return [text[2:] for text in warnings.tolist()]
+
+
+def _replay(project: Project, specs: Sequence[ColumnSpec]) -> Replay | None:
+    preparation = project.runs[-1].preparation
+    if preparation is None or preparation.is_plain:
+        return None
+    monitored = [*map(preparation.lineage.holder, (Role.TARGET, Role.TIME, Role.ENTITY)), *chain(*project.subgroups)]
+    columns = [*(spec.name for spec in specs), *filter(None, monitored)]
+    return Replay.of(preparation.source, preparation.recipe, preparation.lookups, columns)
 
 
 def cautions(predictor: Predictor | None, is_stale: bool, is_changed: bool) -> list[str]:

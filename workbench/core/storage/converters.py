@@ -1,6 +1,7 @@
 """A project, with or without its data, to its record and back."""
 
 from dataclasses import replace
+from typing import get_type_hints
 
 import msgspec
 import numpy as np
@@ -15,6 +16,14 @@ from workbench.core.storage import schema
 from workbench.core.storage.archive import Arrays
 from workbench.core.storage.fits import family_of, restore_predictor, store_predictor
 from workbench.core.storage.handover import Handover
+from workbench.core.storage.recipes import (
+    restore_lookups,
+    restore_recipe,
+    restore_replay,
+    store_lookups,
+    store_recipe,
+    store_replay,
+)
 from workbench.core.storage.runs import check_scores, restore_run, store_run
 from workbench.core.storage.schema import builtins_of, copied
 from workbench.core.storage.tables import restore_table, store_table
@@ -25,8 +34,10 @@ from workbench.core.table import Column, ColumnSpec, Table
 def store_project(project: Project, arrays: Arrays) -> schema.Project:
     return schema.Project(
         source=store_table(project.source, arrays),
+        recipe=store_recipe(project.recipe),
+        lookups=store_lookups(project.lookups, arrays),
         plan=copied(project.plan, schema.Plan),
-        runs=tuple(store_run(run, project.table, arrays) for run in project.runs),
+        runs=tuple(store_run(run, project.preparation, arrays) for run in project.runs),
         chosen=project.chosen,
         policy=copied(project.policy, schema.Policy),
         scenarios=copied(project.scenarios, tuple[schema.Scenario, ...]),
@@ -43,6 +54,8 @@ def restore_project(record: schema.Project, arrays: Arrays) -> Project:
         family_of(name)
     untrained = Project(
         source=restore_table(record.source, arrays),
+        recipe=restore_recipe(record.recipe),
+        lookups=restore_lookups(record.lookups, arrays),
         plan=copied(record.plan, Plan),
         chosen=record.chosen,
         policy=copied(record.policy, Policy),
@@ -52,11 +65,16 @@ def restore_project(record: schema.Project, arrays: Arrays) -> Project:
         looks=copied(record.looks, tuple[Look, ...]),
         log=copied(record.log, tuple[Event, ...]),
     )
-    return replace(untrained, runs=tuple(restore_run(run, untrained.table, arrays) for run in record.runs))
+    return replace(untrained, runs=tuple(restore_run(run, untrained.preparation, arrays) for run in record.runs))
 
 
 def store_handover(handover: Handover, arrays: Arrays) -> schema.Handover:
-    scorer, predictor = copied(replace(handover.scorer, predictor=None), schema.Scorer), handover.scorer.predictor
+    scorer, predictor = (
+        copied(replace(handover.scorer, predictor=None, replay=None), schema.Scorer),
+        handover.scorer.predictor,
+    )
+    if handover.scorer.replay:
+        scorer = msgspec.structs.replace(scorer, replay=store_replay(handover.scorer.replay))
     return schema.Handover(
         scorer=msgspec.structs.replace(scorer, predictor=store_predictor(predictor, arrays) if predictor else None),
         reference=copied(handover.reference, schema.Reference),
@@ -67,9 +85,11 @@ def store_handover(handover: Handover, arrays: Arrays) -> schema.Handover:
 
 
 def restore_handover(record: schema.Handover, arrays: Arrays) -> Handover:
-    scorer = copied(msgspec.structs.replace(record.scorer, predictor=None), Scorer)
-    scorer = replace(
-        scorer, predictor=restore_predictor(record.scorer.predictor, arrays) if record.scorer.predictor else None
+    saved, kinds = record.scorer, get_type_hints(Scorer)
+    scorer = Scorer(
+        **{name: copied(getattr(saved, name), kinds[name]) for name in kinds.keys() - {"predictor", "replay"}},
+        predictor=restore_predictor(saved.predictor, arrays) if saved.predictor else None,
+        replay=restore_replay(saved.replay) if saved.replay else None,
     )
     check_scores(scorer.probabilities(Table(tuple(map(_blank, scorer.specs)))), len(scorer.target.classes))
     return Handover(

@@ -6,17 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from workbench.core.card.card import ModelCard
-from workbench.core.card.withholding import Rarities, only, withheld
+from workbench.core.card.withholding import Rarities, only, public_recipe, withheld
 from workbench.core.features.inputs import CategoryInput, NumberInput
 from workbench.core.models.predictor import Predictor
 from workbench.core.monitoring.reference import Reference
 from workbench.core.presentation import formats
 from workbench.core.project.looks import Look
 from workbench.core.project.project import Project
+from workbench.core.recipe.replay import Replay
+from workbench.core.recipe.steps import LookUp, made_by
 from workbench.core.scoring.scorer import Scorer
 from workbench.core.storage.stripping import stripped
 from workbench.core.subgroups.rarity import LEAST_NAMED
-from workbench.core.table import Column, Table
+from workbench.core.table import Column, ColumnSpec, Table
 
 _COMPARED_ROWS = 2000
 
@@ -42,16 +44,51 @@ def hand_over(project: Project, scorer: Scorer, reference: Reference, card: Mode
         existing=shown.existing,
         rule=shown.rule,
         codes={name: only(codes, rarities.may_name_mark) for name, codes in scorer.codes.items()},
+        replay=scorer.replay and _public_replay(scorer.replay, project, rarities),
         entity=scorer.entity and rarities.spec(scorer.entity),
     )
     reference = replace(reference, specs=tuple(map(rarities.spec, reference.specs)))
     return Handover(public, reference, card, tuple(_changes(scorer, public, rarities.table)))
 
 
+def _public_replay(replay: Replay, project: Project, rarities: Rarities) -> Replay:
+    """No earlier row and no looked-up table. Of such a table's levels, only those that many rows here have."""
+    preparation = project.runs[-1].preparation
+    assert preparation
+    steps = [step for step in replay.recipe.steps if isinstance(step, LookUp)]
+    names = {(step.table, there): here for step in steps for there, here in step.columns}
+
+    def fetched(table: str, spec: ColumnSpec) -> ColumnSpec:
+        common = rarities.common_levels(names[table, spec.name]) if (table, spec.name) in names else set()
+        marks = only(spec.missing_marks, rarities.may_name_mark)
+        return replace(spec, levels=only(spec.levels, common.__contains__), kept_apart=(), missing_marks=marks)
+
+    public = replace(
+        replay.without_data(),
+        recipe=public_recipe(project),
+        specs=tuple(rarities.source_spec(spec, preparation.source) for spec in replay.specs),
+        lookup_specs={
+            name: tuple(fetched(name, spec) for spec in specs) for name, specs in replay.lookup_specs.items()
+        },
+    )
+    return public.only(
+        [
+            *(spec.name for spec in replay.specs if spec.name != replay.row_id),
+            *(name for step in replay.recipe.steps for name in made_by(step)),
+        ]
+    )
+
+
 def _changes(whole: Scorer, public: Scorer, table: Table) -> Iterator[str]:
     few = f"that fewer than {LEAST_NAMED} cases hold"
     if whole.predictor and public.predictor:
         yield from _changed_rows(whole.predictor, public.predictor, table)
+    if whole.replay and public.replay:
+        if whole.replay.recipe.steps != public.replay.recipe.steps:
+            yield f"Values {few} are withheld from the recipe, so a row with one may be prepared otherwise."
+        needed = public.replay.only(spec.name for spec in public.specs)
+        if lacking := [*(["a file of earlier rows"] if needed.lacks_history else []), *needed.lacking_tables]:
+            yield f"The project holds no rows, so whoever scores with it needs {' and '.join(lacking)}."
     unmarked = [
         old.name for old, new in zip(whole.specs, public.specs, strict=True) if old.missing_marks != new.missing_marks
     ]

@@ -13,6 +13,7 @@ from workbench.core.project.run import Run
 from workbench.core.storage import schema
 from workbench.core.storage.archive import FLOATS, INTS, Arrays
 from workbench.core.storage.fits import restore_predictor, store_predictor
+from workbench.core.storage.recipes import restore_preparation, store_preparation
 from workbench.core.storage.schema import copied
 from workbench.core.storage.tables import restore_table, store_table
 from workbench.core.study.classes import Target
@@ -21,15 +22,16 @@ from workbench.core.study.existing import ExistingScore
 from workbench.core.study.final import FinalTest
 from workbench.core.study.fingerprint import fingerprint
 from workbench.core.study.plan import Plan
+from workbench.core.study.preparation import Preparation
 from workbench.core.study.sealing import unscored
 from workbench.core.study.splits import Fold
 from workbench.core.study.study import BASELINE, Result, Study
 from workbench.core.table import Table
 
 
-def store_run(run: Run, table: Table, arrays: Arrays) -> schema.Run:
-    """A run of another table than `table` keeps its own rows."""
-    study, keeps_rows = run.study, run.study.source != fingerprint(table)
+def store_run(run: Run, present: Preparation, arrays: Arrays) -> schema.Run:
+    """A run of another table than the present one keeps its own rows."""
+    study, keeps_rows = run.study, run.study.source != present.fingerprint
     record = schema.Study(
         plan=copied(study.plan, schema.Plan),
         source=study.source,
@@ -42,12 +44,17 @@ def store_run(run: Run, table: Table, arrays: Arrays) -> schema.Run:
         nested=copied(study.nested, schema.Summary) if study.nested else None,
     )
     return schema.Run(
-        study=record, final=_store_final(run.final, keeps_rows, arrays) if run.final else None, when=run.when
+        preparation=store_preparation(run.preparation, present, arrays) if run.preparation else None,
+        study=record,
+        final=_store_final(run.final, keeps_rows, arrays) if run.final else None,
+        when=run.when,
     )
 
 
-def restore_run(record: schema.Run, table: Table, arrays: Arrays) -> Run:
+def restore_run(record: schema.Run, present: Preparation, arrays: Arrays) -> Run:
     saved = record.study
+    preparation = restore_preparation(record.preparation, present, arrays) if record.preparation else None
+    table = present.source if saved.development.table else present.table(copied(saved.plan, Plan))
     development = _restore_development(saved.development, saved.cases.coverage, table, arrays)
     cases = _restore_cases(saved.cases, development.judged, development.truth[development.held_out], arrays)
     study = Study(
@@ -63,7 +70,9 @@ def restore_run(record: schema.Run, table: Table, arrays: Arrays) -> Run:
     )
     if study.selected is not None and study.selected not in study:
         raise ValueError("the selected model is not among the results")
-    return Run(study, _restore_final(record.final, study, table, arrays) if record.final else None, record.when)
+    return Run(
+        study, _restore_final(record.final, study, table, arrays) if record.final else None, record.when, preparation
+    )
 
 
 def _restore_rows(

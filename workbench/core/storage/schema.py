@@ -148,6 +148,41 @@ class Table(Record, frozen=True):
 # The analyst's choices
 
 
+class AddColumn(Record, frozen=True, tag_field="kind", tag="add"):
+    name: str
+    formula: str
+    enabled: bool
+
+
+class KeepRows(Record, frozen=True, tag_field="kind", tag="keep"):
+    formula: str
+    enabled: bool
+
+
+class LabelLevels(Record, frozen=True, tag_field="kind", tag="label"):
+    column: str
+    labels: tuple[tuple[str, str], ...]
+    order: Strings
+    enabled: bool
+
+
+class LookUp(Record, frozen=True, tag_field="kind", tag="look-up"):
+    table: str
+    keys: tuple[tuple[str, str], ...]
+    columns: tuple[tuple[str, str], ...]
+    enabled: bool
+
+
+type Step = AddColumn | KeepRows | LabelLevels | LookUp
+
+
+class Recipe(Record, frozen=True):
+    steps: tuple[Step, ...]
+    roles: dict[str, Role]
+    outcome_delay: float
+    appended: Strings
+
+
 class Plan(Record, frozen=True):
     positive: Strings
     merged_classes: tuple[Strings, ...]
@@ -333,7 +368,14 @@ class FinalTest(Record, frozen=True):
     summary: Summary
 
 
+class Preparation(Record, frozen=True):
+    source: Table | None  # None: the project's
+    recipe: Recipe
+    lookups: dict[str, Table]  # those that differ from the project's
+
+
 class Run(Record, frozen=True):
+    preparation: Preparation | None  # None: it had no recipe
     study: Study
     final: FinalTest | None
     when: str
@@ -360,6 +402,8 @@ class Event(Record, frozen=True):
 
 class Project(Record, frozen=True, tag_field="kind", tag="project"):
     source: Table
+    recipe: Recipe
+    lookups: dict[str, Table]
     plan: Plan
     runs: tuple[Run, ...]
     chosen: str | None
@@ -379,6 +423,14 @@ class Habits(Record, frozen=True):
     found: ReadOptions
 
 
+class Replay(Record, frozen=True):
+    recipe: Recipe
+    specs: tuple[ColumnSpec, ...]
+    outcomes: Strings
+    lookup_specs: dict[str, tuple[ColumnSpec, ...]]
+    row_id: str | None
+
+
 class Scorer(Record, frozen=True):
     label: str
     target: Target
@@ -396,6 +448,7 @@ class Scorer(Record, frozen=True):
     is_stale: bool
     is_changed: bool
     entity: ColumnSpec | None
+    replay: Replay | None
 
 
 class Bands(Record, frozen=True):

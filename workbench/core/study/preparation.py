@@ -1,10 +1,13 @@
 """A source with its recipe. The seal is decided on the source, so no edit to the steps moves a row across it."""
 
-from collections.abc import Mapping
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from hashlib import sha256
+from threading import RLock
+from typing import Any
 
 import numpy as np
 
@@ -13,9 +16,9 @@ from workbench.core.base.progress import Progress
 from workbench.core.reading import require_settled
 from workbench.core.recipe.labels import renaming
 from workbench.core.recipe.lineage import Lineage
-from workbench.core.recipe.preparing import SPLITTING_ROLES, Prepared, Seal, draft, prepare, require_sound
-from workbench.core.recipe.steps import Recipe
-from workbench.core.study.classes import define_target
+from workbench.core.recipe.preparing import SPLITTING_ROLES, Prepared, Seal, draft, explained, prepare, require_sound
+from workbench.core.recipe.steps import Recipe, made_by
+from workbench.core.study.classes import Target, define_target
 from workbench.core.study.fingerprint import fingerprint
 from workbench.core.study.plan import Plan
 from workbench.core.study.prepared_table import PreparedTable, table_fields
@@ -24,11 +27,27 @@ from workbench.core.study.sealing import divide, repeated_rows
 from workbench.core.table import Role, Table
 
 
+class Recent:
+    """The last tables that were prepared. Edits hand it on, so that the steps of undo do not each hold a table."""
+
+    def __init__(self) -> None:
+        self._lock, self._results = RLock(), deque[tuple[object, Any]](maxlen=4)
+
+    def get[T](self, key: object, work: Callable[[], T]) -> T:
+        with self._lock:
+            for known, result in self._results:
+                if known == key:
+                    return result
+            self._results.append((key, result := work()))
+            return result
+
+
 @dataclass(frozen=True, eq=False)
 class Preparation:
     source: Table
     recipe: Recipe = field(default_factory=Recipe)
     lookups: Mapping[str, Table] = field(default_factory=dict)
+    recent: Recent = field(default_factory=Recent, repr=False, compare=False)
 
     @cached_property
     def lineage(self) -> Lineage:
@@ -58,29 +77,62 @@ class Preparation:
             return {}
         return renaming(self.source[name].levels, self.lineage.labels_of(name))
 
+    @property
+    def names(self) -> list[str]:
+        """Of the prepared table's columns."""
+        made = (name for link in self.lineage.links for name in made_by(link.step))
+        return [*(column.name for column in self.source.columns), *made]
+
     def stages(self, plan: Plan, progress: Progress | None = None) -> list[Prepared]:
         """The table before each step and after the last. A step that fails is reported and passed over."""
-        seal = self.seal(plan) if self.lineage.holder(Role.TARGET) else None
-        return draft(self.source, self.recipe, self.lookups, seal, progress)
 
-    def table(self, plan: Plan, progress: Progress | None = None, prepared: Prepared | None = None) -> Table:
-        """What models are trained from. `prepared` is the last of the stages, if they are at hand."""
+        def work() -> list[Prepared]:
+            seal = None
+            with suppress(InputError):  # there is then no test set, and `table` says why
+                seal = self.seal(plan) if self.lineage.holder(Role.TARGET) else None
+            return draft(self.source, self.recipe, self.lookups, seal, progress)
+
+        return self.recent.get((self, plan.for_splitting, "stages"), work)
+
+    def table(self, plan: Plan, progress: Progress | None = None) -> Table:
+        """What models are trained from."""
         if self.is_plain:
             return self.source
-        prepared = prepared or self.stages(plan, progress)[-1]
+        return self.recent.get((self, plan.for_splitting), lambda: self._table(plan, progress))
+
+    def positive(self, plan: Plan) -> tuple[str, ...]:
+        """The prepared target's values that are the positive class, if that can be told yet."""
+        with suppress(InputError):
+            target = self._target(self.stages(plan)[-1], plan)
+            return target.members[1] if target.positive else ()
+        return ()
+
+    def require_suited(self, made: Sequence[str]) -> None:
+        """Refuses a role that one of these columns cannot have."""
+        if all(self.recipe.roles[name] in (Role.FEATURE, Role.IGNORED) for name in made):
+            return
+        steps = self.lineage.needed_for(made, with_filters=False)[0]
+        for report in draft(self.source, steps, self.lookups)[-1].reports:
+            if report.problem:
+                raise InputError(explained(report))
+
+    def _target(self, prepared: Prepared, plan: Plan) -> Target:
+        column, own = prepared.table.having(Role.TARGET)[0], self.source.only(Role.TARGET)
+        return define_target(column.take(np.flatnonzero(prepared.kept)), labelled_plan(plan, self.renamed, own))
+
+    def _table(self, plan: Plan, progress: Progress | None) -> Table:
+        prepared = self.stages(plan, progress)[-1]
         require_sound(prepared)
-        column = prepared.table.only(Role.TARGET)
-        if column is None or prepared.seal is None:
+        if not prepared.table.only(Role.TARGET):
             return prepared.table
-        own = self.source.only(Role.TARGET) if self.renamed else None
-        target = define_target(column.take(np.flatnonzero(prepared.kept)), labelled_plan(plan, self.renamed, own))
+        seal, target = prepared.seal or self.seal(plan), self._target(prepared, plan)
         return PreparedTable(
             **table_fields(prepared.table),
             target=target,
             kept=prepared.kept,
             repeated=repeated_rows(self._keyed) if plan.drop_duplicates else np.zeros(len(self.source), bool),
-            test=prepared.seal.test,
-            by_time=prepared.seal.by_time,
+            test=seal.test,
+            by_time=seal.by_time,
             fingerprint=self.fingerprint,
         )
 

@@ -37,13 +37,15 @@ class Sealing(Division):
 
 
 def seal(table: Table, plan: Plan) -> Sealing:
-    column = table.only(Role.TARGET)
-    if column is None:
+    if table.only(Role.TARGET) is None:
         raise InputError("No column is the target yet. Pick the column that holds the outcome to predict.")
     require_settled(table)
-    target = table.target if isinstance(table, PreparedTable) else define_target(column, plan)
-    division = divide(table, plan, target.truth(column))
-    return Sealing(**vars(division), target=target)
+    target = target_of(table, plan)
+    return Sealing(**vars(divide(table, plan, target.truth(table[target.column]))), target=target)
+
+
+def target_of(table: Table, plan: Plan) -> Target:
+    return table.target if isinstance(table, PreparedTable) else define_target(table.having(Role.TARGET)[0], plan)
 
 
 def divide(table: Table, plan: Plan, truth: Ints) -> Division:

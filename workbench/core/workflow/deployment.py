@@ -13,15 +13,18 @@ from workbench.core.card.card import Command, ModelCard, gather_evidence, model_
 from workbench.core.card.export import write_card
 from workbench.core.monitoring.check import Monitoring, monitor, monitored_specs
 from workbench.core.monitoring.reference import Reference
+from workbench.core.presentation import formats
 from workbench.core.project.json_figures import run_json
 from workbench.core.project.project import Project
 from workbench.core.reading import joined
-from workbench.core.scoring.new_rows import NewRows
-from workbench.core.scoring.scorer import Scorer, cautions
+from workbench.core.scoring.prepared_chunk import kept_part, without_text
+from workbench.core.scoring.replaying import read_new, supplied
+from workbench.core.scoring.scorer import NO_ROWS, Scorer, cautions
 from workbench.core.scoring.understanding import is_open_ended
 from workbench.core.storage.handover import Handover, hand_over
 from workbench.core.storage.project_file import read_project
 from workbench.core.table import AUTOMATIC, ReadOptions
+from workbench.core.workflow.recipe_request import read_join
 from workbench.core.workflow.table_request import Rows
 
 HOLDS_ROWS = "{} works by keeping training rows, so a file with this model holds their values even without the data."
@@ -30,14 +33,24 @@ HOLDS_ROWS = "{} works by keeping training rows, so a file with this model holds
 @dataclass(frozen=True, eq=False)
 class Deployment:
     content: Project | Handover
+    history: Sequence[Rows] = ()  # earlier rows that the project lacks, the oldest first
+    join: Sequence[str] = ()  # newer look-up tables, each as FILE=KEY,KEY
 
     @classmethod
-    def load(cls, path: Path) -> Deployment:
-        return cls(read_project(path, Progress()))
+    def load(cls, path: Path, history: Sequence[Rows] = (), join: Sequence[str] = ()) -> Deployment:
+        return cls(read_project(path, Progress()), history, join)
 
     @cached_property
     def scorer(self) -> Scorer:
-        return self.content.scorer if isinstance(self.content, Handover) else Scorer.of(self.content)
+        """Slow where other files are given, since they are read."""
+        scorer = self.content.scorer if isinstance(self.content, Handover) else Scorer.of(self.content)
+        return supplied(scorer, self.history, list(map(read_join, self.join)))
+
+    @property
+    def inputs(self) -> list[Path]:
+        """The other files that are read."""
+        earlier = (Path(rows) for rows in self.history if isinstance(rows, str | Path))
+        return [*earlier, *(read_join(entry)[0] for entry in self.join)]
 
     @cached_property
     def reference(self) -> Reference:
@@ -81,10 +94,16 @@ class Deployment:
 
     def monitoring(self, rows: Rows, options: ReadOptions = AUTOMATIC, progress: Progress | None = None) -> Monitoring:
         specs, progress = monitored_specs(self.scorer, self.reference), progress or Progress()
-        new = NewRows(rows, self.scorer, specs, options, progress)
-        table = joined(new.chunks(allows_drift=True), Path(rows).name if isinstance(rows, str | Path) else "")
+        new = read_new(rows, self.scorer, specs, options, progress)
+        chunks = list(map(without_text, new.chunks(allows_drift=True)))
+        if not (kept := [each for each in map(kept_part, chunks) if len(each.lines)]):
+            raise InputError(NO_ROWS)
+        table = joined(kept, Path(rows).name if isinstance(rows, str | Path) else "")
+        table, notes = replace(table, skipped=tuple(row for each in chunks for row in each.skipped)), list(new.notes)
+        if left_out := sum(len(each.lines) for each in chunks) - len(table):
+            notes.append(f"The recipe’s filters leave out {formats.counted(left_out, 'row')}.")
         found = monitor(self.scorer, self.reference, table, progress)
-        return replace(found, notes=(*self.cautions, *new.notes, *found.notes))
+        return replace(found, notes=(*self.cautions, *notes, *found.notes))
 
     def without_data(
         self, command: Command, allow_training_rows: bool = False, progress: Progress | None = None

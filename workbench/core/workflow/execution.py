@@ -17,7 +17,7 @@ lazy from workbench.core.workflow.saving import check_project_destination, plann
 
 def start(request: Request, rows: Rows) -> Project:
     """The untrained project, once it is sure that the outputs can be written."""
-    inputs = [Path(rows)] if isinstance(rows, str | Path) else []
+    inputs = [Path(rows), *request.inputs] if isinstance(rows, str | Path) else request.inputs
     require_distinct([request.save, *dict.fromkeys(request.card)])
     for path, kind in [*((path, CARD) for path in request.card), (request.save, PROJECT)]:
         if path:

@@ -7,10 +7,11 @@ from workbench.core.base.lists import write_list
 from workbench.core.decision.policy import CONFIDENCE, Costs, Goal, Policy
 from workbench.core.project.project import Project
 from workbench.core.study.plan import Plan
+from workbench.core.study.preparation import Preparation
 from workbench.core.study.study import Study
 from workbench.core.table import SEPARATORS, ColumnSpec, ColumnType, ReadOptions, Role, name_of
 from workbench.core.workflow.policy_request import COST_SETTINGS, FLOOR_SETTINGS
-from workbench.core.workflow.request import ROLE_SETTINGS
+from workbench.core.workflow.recipe_request import ROLE_SETTINGS, recipe_entries
 from workbench.core.workflow.table_request import FORMATS
 
 type Entry = tuple[str, str | float | None]  # a field of `Request` and one of its values, or None or False if unset
@@ -20,8 +21,10 @@ def request_entries(project: Project) -> list[Entry]:
     """The seed, and whatever differs from the defaults, in the order in which a person would read it."""
     project = project.as_tested()
     study = project.trained_study
-    table = study.development.table
-    entries = [*_target_entries(study), *_plan_entries(study)]
+    preparation = project.runs[-1].preparation
+    table = preparation.source if preparation else study.development.table
+    entries = [*_target_entries(study, preparation), *(recipe_entries(preparation) if preparation else ())]
+    entries += _plan_entries(study)
     is_by_earlier_rule = study.selected is None and len(study.models) > 1
     if project.model != study.leader or is_by_earlier_rule:
         entries.append(("select", project.result.name))
@@ -35,7 +38,7 @@ def request_entries(project: Project) -> list[Entry]:
     return [*entries, ("final_test", bool(project.final))]
 
 
-def _target_entries(study: Study) -> Iterator[Entry]:
+def _target_entries(study: Study, preparation: Preparation | None) -> Iterator[Entry]:
     table, target = study.development.table, study.development.target
     for role, setting in ROLE_SETTINGS.items():
         for column in table.having(role):
@@ -43,7 +46,10 @@ def _target_entries(study: Study) -> Iterator[Entry]:
                 yield setting, column.name
     if study.plan.split == "random" or study.development.needs_random_split:
         yield "split", "random"
-    if target.positive:
+    if preparation and preparation.lineage.labels_of(target.column):
+        # As they were given, since the test rows were drawn in proportion to those.
+        yield from (("positive", value) for value in study.plan.positive)
+    elif target.positive:
         yield from (("positive", value) for value in target.members[1])
 
 

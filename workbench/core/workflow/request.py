@@ -8,30 +8,17 @@ from workbench.core.card.options import read_card_text
 from workbench.core.decision.capacity import require_dates
 from workbench.core.models.settings import Value
 from workbench.core.project.project import Project
-from workbench.core.study.classes import define_target
 from workbench.core.study.plan import Calibration, Comparison, Plan, Splitting
-from workbench.core.study.sealing import dates_of
-from workbench.core.table import Role, Table
+from workbench.core.study.sealing import dates_of, target_of
+from workbench.core.table import Table
 from workbench.core.workflow.policy_request import PolicyRequest
+from workbench.core.workflow.recipe_request import RecipeRequest
 from workbench.core.workflow.settings import Paths, Texts, require
-from workbench.core.workflow.table_request import Rows, TableRequest
-
-ROLE_SETTINGS = {
-    Role.TARGET: "target",
-    Role.ENTITY: "group",
-    Role.TIME: "time",
-    Role.PARTITION: "partition",
-    Role.SCORE: "score_column",
-}
+from workbench.core.workflow.table_request import Rows
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request(TableRequest, PolicyRequest):
-    target: Texts = ()
-    group: Texts = ()
-    time: Texts = ()
-    partition: Texts = ()
-    score_column: Texts = ()
+class Request(RecipeRequest, PolicyRequest):
     positive: Texts = ()
     merge_classes: Texts = ()  # each is A,B
     drop_classes: Texts = ()
@@ -94,25 +81,15 @@ class Request(TableRequest, PolicyRequest):
     def project(self, rows: Rows) -> Project:
         """Not yet trained."""
         text = read_card_text(self.card_text)
-        project = self._with_roles(Project(self.read(rows)))
-        table, plan = project.table, self.plan
-        policy = self.policy(define_target(table.having(Role.TARGET)[0], plan).classes, bool(self.score_column))
+        project = self.with_suggestions(replace(self.prepared(rows), plan=self.plan))
+        table, plan = project.table, project.plan
+        policy = self.policy(target_of(table, plan).classes, bool(self.score_column))
         if policy.capacity:
             require_dates(policy.capacity, dates_of(table))
         subgroups = tuple(_subgroup(table, entry) for entry in self.subgroup)
         return replace(project, plan=plan, policy=policy, subgroups=subgroups, card_text=text).logged(
             "Opened the table"
         )
-
-    def _with_roles(self, project: Project) -> Project:
-        taken = dict.fromkeys(self.ignore, "ignore") | dict.fromkeys(self.use, "use")
-        for role, setting in ROLE_SETTINGS.items():
-            names = list(dict.fromkeys(getattr(self, setting)))
-            for name in names:
-                first = taken.setdefault(name, setting)
-                require(first == setting, f"“{name}” is given two roles. A column has one role.", first, setting)
-            project = project.with_role(names, role) if names else project
-        return project
 
     def _model_settings(self) -> dict[str, dict[str, Value]]:
         settings: dict[str, dict[str, Value]] = {}

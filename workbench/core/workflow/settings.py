@@ -47,6 +47,8 @@ def _entries(value: Any) -> list[Any]:
 
 
 def _text(value: Any) -> str:
+    if isinstance(value, Mapping):
+        value = [f"{old}:{new}" for old, new in value.items()]
     return write_list(list(map(str, value))) if isinstance(value, list | tuple) else str(value)
 
 

@@ -66,7 +66,7 @@ class TableRequest(FileRequest):
     order: Texts = ()
     keep_apart: Texts = ()
 
-    def read(self, rows: Rows) -> Table:
+    def read(self, rows: Rows, with_roles: bool = True) -> Table:
         for name in self.use:
             require(name not in self.ignore, f"“{name}” cannot be both used and set aside.", "use", "ignore")
         options = self.options
@@ -83,7 +83,7 @@ class TableRequest(FileRequest):
             table = set_kept_apart(table, name, read_list(listed))
         for name, listed in self._by_column(table, "order"):
             table = set_order(table, name, read_list(listed))
-        return set_role(set_role(table, self.use, Role.FEATURE), self.ignore, Role.IGNORED)
+        return set_role(set_role(table, self.use, Role.FEATURE), self.ignore, Role.IGNORED) if with_roles else table
 
     def _by_column(self, table: Table, setting: str) -> Iterator[tuple[str, str]]:
         for entry in getattr(self, setting):

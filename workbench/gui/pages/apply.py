@@ -21,6 +21,7 @@ from workbench.core.monitoring.document import (
 from workbench.core.monitoring.drift import drift_chart
 from workbench.core.presentation.documents.rendering import to_html
 from workbench.core.reading import open_source
+from workbench.core.samples import later_rows
 from workbench.core.scoring.batch import Tally, score_file
 from workbench.core.scoring.scorer import NOT_FINAL
 from workbench.core.scoring.sheets import SHEET_FORMATS
@@ -31,6 +32,7 @@ from workbench.gui.charts.view import ChartView
 from workbench.gui.dialogs import TABLES
 from workbench.gui.listing import show_rows
 from workbench.gui.page import Page
+from workbench.gui.pages.replay_files import ReplayFiles
 from workbench.gui.reading_form import ReadingForm
 from workbench.gui.state import State
 from workbench.gui.widgets import (
@@ -70,7 +72,14 @@ class ApplyPage(Page):
         self.reading.setMaximumWidth(2 * theme.SIDEBAR)
         self.reading.edited.connect(self._set_options)
         self.view.edited.connect(self.invalidate)
-        source = Card(row(self.choose, (self._file, 1)), self._model, Disclosure("Reading options", self.reading))
+        self.example, self.extras = Button("Use next week’s sample", self._use_example), ReplayFiles()
+        self.extras.edited.connect(self.invalidate)
+        source = Card(
+            row(self.choose, self.example, (self._file, 1)),
+            self._model,
+            self.extras,
+            Disclosure("Reading options", self.reading),
+        )
 
         self.reasons = Check("Add each row’s main reasons", "The three values that most favour its decision. Slower.")
         self.contacts = Check("Also save the contact list", "Only the rows that have a slot, by period and rank.")
@@ -94,6 +103,7 @@ class ApplyPage(Page):
 
     def reset(self) -> None:
         self.path, self._deployment, self._options = None, None, AUTOMATIC
+        self.extras.reset()
         self._clear()
 
     def _clear(self) -> None:
@@ -113,7 +123,7 @@ class ApplyPage(Page):
             project.subgroups,
             project.is_stale,
         )
-        if self.differs("project", basis, self.state.handover, self.path, self._options):
+        if self.differs("project", basis, self.state.handover, self.path, self._options, self.extras.given):
             self._deployment = Deployment(self.state.handover or self.project)
             self._clear()
         assert self._deployment
@@ -123,6 +133,8 @@ class ApplyPage(Page):
         step = "models" if scorer.is_stale else "card"
         ways_on = [(f"Go to {step.capitalize()}", partial(self.state.go, step))] if project else []
         self.unfinished.say(" ".join(scorer.cautions + ([] if scorer.is_final else [NOT_FINAL])), "warning", ways_on)
+        self.extras.show_replay(scorer.replay)
+        self.example.setVisible(bool(project and later_rows(project.source.name)) and not self.path)
         self._file.setText(self.path.name if self.path else "No file yet")
         self.reading.show_options(self._options, sheets=self._sheets if self.path else ())
         self.score.setEnabled(bool(self.path))
@@ -130,11 +142,18 @@ class ApplyPage(Page):
         self._views.show_view(self.view.value)
         if self.view.value == "monitor" and self.path and self.differs("monitoring", deployment):
             self.finding.hide()
-            work = partial(deployment.monitoring, self.path, self._options)
+            work = partial(self.extras.added_to(deployment).monitoring, self.path, self._options)
             self.compute("monitoring", work, self._show_monitoring, title=f"Checking {self.path.name}")
 
     def _choose(self) -> None:
         if path := dialogs.ask_open(self, "New rows", f"Tables ({TABLES});;All files (*)"):
+            self._use(path)
+
+    def _use_example(self) -> None:
+        self._use(later_rows(self.project.source.name))
+
+    def _use(self, path: Path | None) -> None:
+        if path:
             self.path, self._options, self._sheets = path, AUTOMATIC, ()
             self.state.jobs.run(
                 "sheets",
@@ -164,9 +183,10 @@ class ApplyPage(Page):
         if self.contacts.isVisible() and self.contacts.isChecked():
             contacts = dialogs.ask_save(self, "Save the contact list", f"{source.stem} contacts{output.suffix}", kinds)
         options, with_reasons = self._options, self.reasons.isChecked()
+        given = self.extras.added_to(self._deployment)
 
         def work(progress: Progress) -> Tally:
-            return score_file(scorer, source, output, options, progress, with_reasons, contacts, overwrite=True)
+            return score_file(given.scorer, source, output, options, progress, with_reasons, contacts, overwrite=True)
 
         def finish(tally: Tally) -> None:
             sentences = [each for each in tally.sentences(scorer) if each not in (NOT_FINAL, *scorer.cautions)]
@@ -188,7 +208,10 @@ class ApplyPage(Page):
             self._spare.show()
 
         paths = filter(None, (output, contacts))
-        checks = [partial(check_destination, path, SCORED, (source, training), scorer.checksum) for path in paths]
+        checks = [
+            partial(check_destination, path, SCORED, (source, training, *given.inputs), scorer.checksum)
+            for path in paths
+        ]
         start = partial(self.state.jobs.run, "score", work, finish, title=f"Scoring {source.name}", failed=fail)
         exports.if_allowed(self.state, checks, start)
 

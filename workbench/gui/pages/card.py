@@ -159,4 +159,4 @@ class CardPage(Page):
 def _basis(project: Project) -> tuple:
     """All that a card's evidence depends on."""
     choices = project.model, project.policy, project.scenarios, project.subgroups
-    return project.table, project.plan, project.study, project.final, *choices
+    return project.preparation, project.plan, project.study, project.final, *choices

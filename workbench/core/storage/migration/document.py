@@ -25,6 +25,7 @@ _UNKNOWN_READING = dict.fromkeys(
     ("encoding", "separator", "header_row", "data_row", "decimal", "date_order", "sheet")
 ) | {"missing_marks": [], "pad_short_rows": False, "keep_last_rows": False}
 _FIT_ADDITIONS: dict[str, Json] = {name: {"words": []} for name in ("logistic", "svm", "naive_bayes")}
+_NO_RECIPE = {"steps": [], "roles": {}, "outcome_delay": 0.0, "appended": []}
 
 
 def _adding(old: Json, **new: Any) -> Json:
@@ -147,8 +148,16 @@ class Upgrade:
         choices = _changing(
             _without(old, "table", "study", "final", "looks"), plan=_plan, policy=_policy, scenarios=_scenario
         )
-        runs = [_adding(run, when="") for run in runs]
-        return _adding(choices, kind="project", source=self._table(old["table"]), runs=runs, looks=looks)
+        runs = [_adding(run, preparation=None, when="") for run in runs]
+        return _adding(
+            choices,
+            kind="project",
+            recipe=_NO_RECIPE,
+            lookups={},
+            source=self._table(old["table"]),
+            runs=runs,
+            looks=looks,
+        )
 
     def _table(self, old: Json) -> Json | None:
         if not old["columns"]:  # it stood for rows of the whole table
@@ -238,6 +247,7 @@ class Upgrade:
             is_stale=False,
             is_changed=False,
             entity=None,
+            replay=None,
         )
         handover = _changing(old, reference=_reference) | {"scorer": scorer}
         return _adding(handover, kind="without-data", changes=[], looks=_looks_on_card(old["card"]))

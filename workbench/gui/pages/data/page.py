@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from workbench.core.presentation import formats
-from workbench.core.reading import ask, merged_notices, set_format, set_kept_apart, set_role
+from workbench.core.reading import ask, merged_notices, set_format, set_kept_apart
 from workbench.core.table import Column, ReadOptions, Role, Table
 from workbench.core.workflow.opening import read_source
 from workbench.gui import theme
@@ -95,12 +95,12 @@ class DataPage(Page):
         self._changed = []
 
     def refresh(self) -> None:
-        table, view = self.project.table, self.view.value
+        table, view = self.project.source, self.view.value
         self._tables.show_view(view)
         self._sides.show_view(view == "columns")
         self.unmerge.setVisible(view == "changes")
         self.train.setEnabled(self.state.has_target and not self.state.problem)
-        if self.differs("table", table):
+        if self.differs("table", table, self.project.recipe):
             self._show_table(table)
         if self.differs("columns", table, giveaways := self._giveaways()):
             self.compute("columns", partial(column_rows, table, giveaways), self._show_columns)
@@ -108,7 +108,8 @@ class DataPage(Page):
             self.preview.show_table(table)
         if view == "changes" and self.differs("changes", table):
             self.compute("changes", partial(change_rows, table), self._show_changes)
-        self._show_classes(table.only(Role.TARGET))
+        development = self.state.development
+        self._show_classes((development.table if development else table).only(Role.TARGET))
         self._show_selection()
         checks = self.state.checks if self.question.isHidden() else ()  # until it is answered, they only repeat it
         notices = (each for each in table.notices if each.code not in ("set_aside", "encoding"))
@@ -120,15 +121,16 @@ class DataPage(Page):
         return {each.column for each in self.state.checks if each.code in leaks and each.column not in used}
 
     def _show_table(self, table: Table) -> None:
-        target, aside = table.only(Role.TARGET), len(table.having(Role.IGNORED))
-        self.target.set_options([(each.name, each.name) for each in table.columns])
-        self.target.set_value(target and target.name)
+        aside = len(table.having(Role.IGNORED))
+        self.target.set_options([(name, name) for name in self.project.preparation.names])
+        self.target.set_value(self.project.holder(Role.TARGET))
         size = f"{formats.counted(len(table), 'row')}, {formats.counted(len(table.columns), 'column')}"
         self._size.setText(size + (f", {aside:,} set aside" if aside else ""))
         if table.reading:
             self.reading.show_options(table.reading.asked, table.reading.found, table.reading.sheets)
-        self.reading.setEnabled(self.state.source is not None)
-        self._fixed.setVisible(self.state.source is None)
+        can_read_again = self.state.source is not None and not self.project.recipe.appended
+        self.reading.setEnabled(can_read_again)
+        self._fixed.setVisible(not can_read_again)
         words = next((each for each in table.notices if each.code == "encoding"), None)
         self.words.say(words.message if words else "", words.severity if words else "info")
         self.encoding.set_value(table.reading and table.reading.found.encoding)
@@ -143,7 +145,7 @@ class DataPage(Page):
         development, chosen = self.state.development, self.project.plan.positive
         levels = target.levels if target else ()
         options: list[Any] = [((level,), level) for level in levels]
-        if development and not chosen and development.target.positive:
+        if development and development.target.positive and not set(chosen).intersection(levels):
             chosen = development.target.members[1]
         elif len(levels) > 2:
             options.insert(0, ((), "None: keep every class"))
@@ -167,7 +169,7 @@ class DataPage(Page):
 
     def _show_selection(self) -> None:
         if self.state.project:
-            columns = self.project.table.columns
+            columns = self.project.source.columns
             selected = [columns[k] for k in self.columns.all_selected if k < len(columns)] or [columns[0]]
             self.editor.show_columns([as_used(each, self._giveaways()) for each in selected])
 
@@ -190,23 +192,23 @@ class DataPage(Page):
 
     def _set_target(self, name: str) -> None:
         self.differs("table")  # if it is refused, the list must show the target as it stays
-        self.state.edit_table("Set the target", lambda table: set_role(table, [name], Role.TARGET))
+        self.state.edit_slowly("Set the target", lambda project: project.with_role([name], Role.TARGET))
 
     def _select_target(self) -> None:
         self.view.choose("columns")
-        if (target := self.project.table.only(Role.TARGET)) and self.columns.rows:
-            self.columns.select(self.project.table.columns.index(target))
+        if (target := self.project.source.only(Role.TARGET)) and self.columns.rows:
+            self.columns.select(self.project.source.columns.index(target))
             self._show_selection()
 
     def _answer(self, name: str, choice: str) -> None:
         self.state.edit_table("Settle a format", lambda table: set_format(table, name, choice))
 
     def _set_encoding(self, encoding: str) -> None:
-        if reading := self.project.table.reading:
+        if reading := self.project.source.reading:
             self._read_again(replace(reading.asked, encoding=encoding))
 
     def _read_again(self, options: ReadOptions) -> None:
-        source, old = self.state.source, self.project.table
+        source, old = self.state.source, self.project.source
         assert source is not None
         self.state.jobs.run(
             "edit",

@@ -5,9 +5,8 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from workbench.core.project.project import Project
-from workbench.core.reading import set_role
 from workbench.core.study.returning import cohort_grid
-from workbench.core.table import Role, Table
+from workbench.core.table import Role
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.pages.data.tables import ROLES
@@ -61,11 +60,10 @@ class SplitView(QWidget):
         for name, control in self.fields.items():
             control.set_value(getattr(project.plan, name))
         self.duplicates.setChecked(project.plan.drop_duplicates)
-        names = [(each.name, each.name) for each in project.table.columns if each.role is not Role.TARGET]
+        names = [(name, name) for name in project.preparation.names if name != project.holder(Role.TARGET)]
         for role, choice in self.roles.items():
-            holder = project.table.only(role)
             choice.set_options([(None, "no column"), *names])
-            choice.set_value(holder and holder.name)
+            choice.set_value(project.holder(role))
         self._show_cohorts(project)
 
     def _show_cohorts(self, project: Project) -> None:
@@ -77,9 +75,9 @@ class SplitView(QWidget):
             self.cohorts.show_table(cohort_grid(cohorts, study.development.split.entity or "", study.classes))
 
     def _set_role(self, role: Role, name: str | None) -> None:
-        def change(table: Table) -> Table:
+        def change(project: Project) -> Project:
             if name is None:
-                return set_role(table, [each.name for each in table.having(role)], Role.IGNORED)
-            return set_role(table, [name], role)
+                return project.with_role(list(filter(None, [project.holder(role)])), Role.IGNORED)
+            return project.with_role([name], role)
 
-        self._state.edit_table("Change the split", change)
+        self._state.edit_slowly("Change the split", change)

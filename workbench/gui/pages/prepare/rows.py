@@ -1,18 +1,20 @@
 """The prepared table, to sort, search and filter. Only the rows in view are ever turned into text."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPoint, Qt, Signal
+from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
 from workbench.core.base.arrays import Ints
+from workbench.core.base.errors import InputError
 from workbench.core.presentation import formats
 from workbench.core.recipe.browsing import View, shown_texts
 from workbench.core.recipe.preparing import Prepared
 from workbench.core.recipe.steps import KeepRows, made_by
 from workbench.core.table import Column, Role
+from workbench.gui.pages.data.tables import ROLES
 from workbench.gui.pages.prepare.fields import ConditionField, text_field
 from workbench.gui.widgets import Banner, Button, Card, Cell, Label, add, row, tooltip
 from workbench.gui.widgets.cells import CellPainter
@@ -62,7 +64,7 @@ class _Cells(QAbstractTableModel):
         if role == _Role.TextAlignmentRole:
             return Qt.AlignmentFlag.AlignRight if column.type.is_numeric else Qt.AlignmentFlag.AlignLeft
         if role == _Role.ToolTipRole:
-            return tooltip(f"{column.name}: {column.type}, {column.role}")
+            return tooltip(f"{column.name}: {column.type}, {column.role}. Right-click to change its role.")
         return column.name if role == _Role.DisplayRole else None
 
 
@@ -71,6 +73,7 @@ class RowBrowser(Card):
 
     edited = Signal()
     kept = Signal(object)  # the filter, as a step
+    role_chosen = Signal(str, object)
 
     def __init__(self) -> None:
         super().__init__(title="The prepared table")
@@ -91,6 +94,8 @@ class RowBrowser(Card):
         self.table.verticalHeader().setDefaultSectionSize(26)
         self.table.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.table.horizontalHeader().sectionClicked.connect(self.sort_by)
+        self.table.horizontalHeader().setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.table.horizontalHeader().customContextMenuRequested.connect(self._offer_roles)
         add(self.header, self.search)
         filtering = row(Label("Show rows where", wrap=False), (self.filter, 1), self.keep)
         add(self.body, filtering, self.problem, (self.table, 1), self.count)
@@ -101,6 +106,26 @@ class RowBrowser(Card):
     def view(self) -> View:
         return View(self.search.text(), self.filter.formula, *self._sort)
 
+    def reset(self) -> None:
+        self._sort = None, False
+        self._cells.show([], set(), np.empty(0, int))
+        self.search.clear()
+        self.filter.clear()
+
+    def role_menu(self, place: int) -> QMenu:
+        column, menu = self._cells.columns[place], QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for role, (name, _) in ROLES.items():
+            action = menu.addAction(name.capitalize(), partial(self.role_chosen.emit, column.name, role))
+            action.setCheckable(True)
+            action.setChecked(role is column.role)
+        return menu
+
+    def _offer_roles(self, at: QPoint) -> None:
+        header = self.table.horizontalHeader()
+        if (place := header.logicalIndexAt(at)) >= 0:
+            self.role_menu(place).popup(header.mapToGlobal(at))
+
     def sort_by(self, place: int) -> None:
         """Again for the reverse order, and a third time for the file's."""
         name = self._cells.columns[place].name
@@ -108,8 +133,12 @@ class RowBrowser(Card):
         self._sort = turns.get(self._sort, (name, False))
         self.edited.emit()
 
-    def show_rows(self, prepared: Prepared, rows: Ints) -> None:
+    def show_rows(self, prepared: Prepared, rows: Ints | InputError) -> None:
         """The steps' own columns come first, where they can be seen."""
+        if isinstance(rows, InputError):
+            self.keep.setEnabled(False)
+            self.problem.say(str(rows), "warning")
+            return
         made = {name for report in prepared.reports for name in made_by(report.step)}
         columns = sorted(prepared.table.columns, key=lambda column: column.name not in made)
         names, header = [column.name for column in columns], self.table.horizontalHeader()
