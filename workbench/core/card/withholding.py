@@ -198,7 +198,7 @@ def _without_rare_classes(project: Project) -> Project:
         replace(
             each,
             settings=_unnamed(each.settings),
-            predictor=each.predictor and replace(each.predictor, classes=tuple(classes)),
+            predictor=each.predictor and each.predictor.with_classes(tuple(classes)),
         )
         for each in study.results
     )

@@ -6,8 +6,10 @@ from typing import Any
 
 from workbench.core.base.notices import Notice
 from workbench.core.decision.json_figures import decision_json
+from workbench.core.models.abilities import GivesMembers
 from workbench.core.project.project import Project
 from workbench.core.study.development import Development
+from workbench.core.study.readability import price_of_readability
 from workbench.core.study.study import BASELINE, Result, Study
 from workbench.core.subgroups.audit import Audit, GroupReport
 from workbench.core.subgroups.grouping import group_rows
@@ -22,7 +24,7 @@ def run_json(project: Project, least: int = 1) -> dict[str, Any]:
     development = study.development
     split, recipe = development.split, project.runs[-1].preparation
     models = {result.name: _result(result, study) for result in study.candidates}
-    test = None
+    price, test = price_of_readability(study, project.policy), None
     if final:
         test = {"rows": len(final.rows)} | final.summary.as_json()
         test |= decision_json(final.scored, final.decision, study.classes)
@@ -41,6 +43,7 @@ def run_json(project: Project, least: int = 1) -> dict[str, Any]:
         "baseline": _result(study[BASELINE], study),
         "selected": project.model,
         "selection": study.selection,
+        "price_of_readability": price.as_json() if price else None,
         "nested": study.nested.as_json() if study.nested else None,
         "policy": decision_json(project.scored, project.decision, study.classes),
         "subgroups": list(map(subgroup_json, audits(project, False, least))),
@@ -86,4 +89,6 @@ def _result(result: Result, study: Study) -> dict[str, object]:
             "fit_seconds": result.fit_seconds,
             "predict_seconds": result.predict_seconds,
         }
+    if result.predictor and (blend := result.predictor.able(GivesMembers)):
+        figures["weights"] = blend.member_weights
     return figures | {"notes": list(result.notes)}

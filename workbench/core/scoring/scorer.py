@@ -68,7 +68,7 @@ class Scorer:
         rule = project.final.rule if project.final else project.decision.rule
         dates, capacity = development.table.only(Role.TIME), rule.policy.capacity
         time = dates.name if dates and capacity and capacity.per != "cases" else None
-        used = result.predictor.encoder.columns if result.predictor else [result.existing and result.existing.column]
+        used = result.predictor.columns if result.predictor else [result.existing and result.existing.column]
         specs = tuple(column.spec for column in development.table.columns if column.name in {*used, time})
         table, target = development.table, development.target
         tables, reading = [table, project.final.table] if project.final else [table], table.reading
@@ -114,7 +114,7 @@ class Scorer:
 
     @property
     def holds_rows(self) -> bool:
-        return self.predictor is not None and self.predictor.model.holds_rows
+        return self.predictor is not None and self.predictor.holds_rows
 
     def require_columns(self, table: Table) -> None:
         if absent := [f"“{spec.name}”" for spec in self.specs if spec.name not in table]:

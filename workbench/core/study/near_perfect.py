@@ -39,7 +39,7 @@ def near_perfect_notices(development: Development, result: Result) -> tuple[Noti
 
 def _rests_on(development: Development, predictor: Predictor) -> list[str]:
     """The columns whose shuffling moves the probabilities most, among rows with the classes level."""
-    names = list(predictor.encoder.columns)[:_MOST_TRIED]
+    names = list(predictor.columns)[:_MOST_TRIED]
     random, size = np.random.default_rng(0), min(300, _PREDICTIONS // len(names))
     weights = 1 / np.bincount(development.truth)[development.truth]
     rows, others = random.choice(len(development), (2, size), p=weights / weights.sum())
@@ -48,8 +48,7 @@ def _rests_on(development: Development, predictor: Predictor) -> list[str]:
     rows, others = np.tile(rows, len(names) + 1), np.tile(others, len(names) + 1)
     places = {name: place for place, name in enumerate(names)}
     columns = (
-        development.table[name].take(np.where(blocks == places.get(name), others, rows))
-        for name in predictor.encoder.columns
+        development.table[name].take(np.where(blocks == places.get(name), others, rows)) for name in predictor.columns
     )
     probabilities = predictor.probabilities(Table(tuple(columns))).reshape(len(names) + 1, size, -1)
     moves = abs(probabilities[1:] - probabilities[0]).mean(axis=(1, 2))
