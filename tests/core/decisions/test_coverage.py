@@ -9,6 +9,7 @@ import pytest
 from workbench.core.decision.decide import decide, judge
 from workbench.core.decision.policy import Capacity, Costs, Goal, Policy, Rule
 from workbench.core.decision.uncertainty import uncertainty
+from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.summary import compare, summarise
 from workbench.core.subgroups.audit import Audit
 from workbench.core.subgroups.grouping import Grouping
@@ -38,7 +39,7 @@ def _figures(scored):
         figures |= {(name, key): pair for key, pair in _decision_figures(scored, policy).items()}
     coarse = replace(scored, probabilities=scored.probabilities.round(1).clip(0.02, 0.98))
     for key in ("roc_auc", "log_loss"):
-        comparison = compare(coarse, scored, key)
+        comparison = compare(coarse, scored, METRICS[key])
         figures["paired", key] = comparison.difference, comparison.interval
     halves = Grouping(("half",), ("first", "second"), (np.arange(len(scored)) >= 0.6 * len(scored)).astype(int))
     report = Audit(scored, halves).report(decide(scored, PRICED))

@@ -47,12 +47,12 @@ def test_auc_and_its_variance_are_those_of_proc(asah, name, area, variance):
 
 
 def test_the_paired_comparison_is_that_of_proc(asah):
-    comparison = compare(asah["s100b"], asah["wfns"], "roc_auc")
+    comparison = compare(asah["s100b"], asah["wfns"], METRICS["roc_auc"])
     z = -comparison.difference / (np.ptp(comparison.interval) / 2 / Z)
     assert z == pytest.approx(2.20898359144091, abs=1e-10)
     assert math.erfc(z / math.sqrt(2)) == pytest.approx(0.0271757822291882, abs=1e-10)
     assert comparison.clearly_worse
-    assert not compare(asah["wfns"], asah["s100b"], "roc_auc").clearly_worse
+    assert not compare(asah["wfns"], asah["s100b"], METRICS["roc_auc"]).clearly_worse
 
 
 @pytest.mark.parametrize("events", [1, 4])
@@ -61,7 +61,7 @@ def test_under_five_events_no_interval_rests_on_them(scored_from, events):
     sure = uncertainty(scored, decide(scored, Policy(threshold=0.2, costs=Costs())))
     given = {key for key, bounds in (summarise(scored).intervals | sure.intervals).items() if bounds}
     assert given == {"accuracy", "selection_rate", "prevalence", "specificity", "false_positive_rate"}
-    assert compare(scored, scored, "roc_auc").interval is None
+    assert compare(scored, scored, METRICS["roc_auc"]).interval is None
     repeated = replace(scored, entities=np.arange(200)).take(np.tile(np.arange(200), 6))
     assert summarise(repeated).intervals["roc_auc"] is None
 

@@ -13,6 +13,7 @@ from tests.support import synthetic, table_of
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Cancelled, Progress
 from workbench.core.decision.policy import Policy
+from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.scored import Scored
 from workbench.core.evaluation.summary import summarise
 from workbench.core.models.families.discriminant import Qda
@@ -48,7 +49,7 @@ def test_the_margin_is_one_and_a_half_paired_standard_errors(seed):
     simple, other = (Scored(truth, np.column_stack([1 - risk, risk])) for risk in risks)
     gains = np.diff(np.log(np.where(truth, risks, 1 - risks)), axis=0)[0]
     expected = "svm" if gains.mean() > 1.5 * gains.std() / np.sqrt(200) else "logistic"
-    assert select({"svm": other, "logistic": simple}, "log_loss") == expected
+    assert select({"svm": other, "logistic": simple}, METRICS["log_loss"]) == expected
 
 
 def test_small_tables_and_runs_with_no_test_set_get_a_nested_estimate(project):

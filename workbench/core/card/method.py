@@ -12,6 +12,7 @@ from workbench.core.presentation import formats
 from workbench.core.presentation.documents.content import Block, Bullets, Facts, Subheading, note, tabulation
 from workbench.core.presentation.tables import TextTable
 from workbench.core.project.project import Project
+from workbench.core.study.decision_board import board_sentences, board_table, decision_board
 from workbench.core.study.readability import price_of_readability
 
 _CALIBRATIONS = {
@@ -56,10 +57,18 @@ def candidate_blocks(project: Project) -> list[Block]:
         Subheading("The candidates, on the development rows"),
         tabulation(TextTable(("Model", *(each.label for each in METRICS.values()), "Standing"), figures)),
         note("" if study.pending else "Standing is by a paired comparison with the winner.", study.optimism),
+        *_by_decision(project),
         tabulation(TextTable(("Model", "Settings", "Calibration"), tuple(settings))),
         Subheading("Shortcuts and notes"),
         Bullets(tuple(study.shortcuts) or ("None: every model was tuned and fitted in full.",)),
     ]
+
+
+def _by_decision(project: Project) -> list[Block]:
+    study, policy = project.trained_study, project.policy
+    if not (board := decision_board(study, policy)):
+        return []
+    return [tabulation(board_table(study, board)), note(*board_sentences(study, policy, board))]
 
 
 def _figure(summary: Summary, key: str) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from workbench.core.evaluation.calibration import CALIBRATION_FIGURES, calibration_figures
 from workbench.core.evaluation.intervals import Estimate, normal
-from workbench.core.evaluation.metrics import METRICS
+from workbench.core.evaluation.metrics import METRICS, Metric
 from workbench.core.evaluation.scored import Scored
 
 # The label and the help text of each key of a Summary.
@@ -32,9 +32,8 @@ def summarise(scored: Scored) -> Summary:
     return Summary({key: pair[0] for key, pair in figures.items()}, {key: pair[1] for key, pair in figures.items()})
 
 
-def compare(scored: Scored, leader: Scored, metric_key: str) -> Comparison:
+def compare(scored: Scored, leader: Scored, metric: Metric) -> Comparison:
     """Both must hold the same rows. For ROC AUC this is DeLong's paired test."""
-    metric = METRICS[metric_key]
     own, leading = metric.estimate(scored), metric.estimate(leader)
     if own is None or leading is None:
         return Comparison(None, None, False)

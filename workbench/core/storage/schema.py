@@ -197,6 +197,8 @@ class Plan(Record, frozen=True):
     calibration: Literal["auto", "none", "sigmoid", "isotonic"]
     exact: bool
     split: Literal["auto", "random"]
+    spare: Strings
+    terms: Policy | None
 
 
 class Costs(Record, frozen=True):

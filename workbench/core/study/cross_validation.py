@@ -124,7 +124,7 @@ class CrossValidation:
             tried = [{**each, **in_trials} for each in candidates]
             trials, seconds = yield [partial(tasks.try_settings, family, self._shared[k], tried) for k in folds]
             (best,), _ = yield [
-                partial(tasks.best_trial, family, trials, self._trial_truth(folds), plan.metric, progress)
+                partial(tasks.best_trial, family, trials, self._trial_truth(folds), plan.tuning_metric, progress)
             ]
             scores = {k: each[best] for k, each in zip(folds, trials, strict=True) if self._tried_in_full(family, k)}
             del trials

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from workbench.core.decision.decide import Decision, decide
 from workbench.core.decision.policy import Policy
 from workbench.core.evaluation.intervals import Interval
+from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.summary import compare
 from workbench.core.models.catalogue import family, label_of
 from workbench.core.presentation import formats
@@ -77,7 +78,7 @@ def price_of_readability(study: Study, policy: Policy) -> Price | None:
         own.name,
         best.name,
         gap,
-        compare(own.scored, best.scored, "log_loss").interval,
+        compare(own.scored, best.scored, METRICS["log_loss"]).interval,
         gap / _log_loss(best),
         volume,
         None if mine.cost is None or theirs.cost is None else mine.cost - theirs.cost,

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 
 from workbench.core.evaluation.intervals import Estimate
-from workbench.core.evaluation.metrics import METRICS
+from workbench.core.evaluation.metrics import Metric
 from workbench.core.evaluation.scored import Scored
 from workbench.core.models.catalogue import family
 
@@ -12,17 +12,16 @@ from workbench.core.models.catalogue import family
 STANDARD_ERRORS = 1.5
 
 
-def select(models: Mapping[str, Scored], metric_key: str) -> str | None:
+def select(models: Mapping[str, Scored], metric: Metric) -> str | None:
     """Each model in turn, from the simplest, takes the place of the one that it clearly beats on the same rows."""
     selected = None
     for name in sorted(models, key=lambda name: family(name).complexity):
-        if selected is None or _clearly_beats(models[name], models[selected], metric_key):
+        if selected is None or _clearly_beats(models[name], models[selected], metric):
             selected = name
     return selected
 
 
-def _clearly_beats(challenger: Scored, holder: Scored, metric_key: str) -> bool:
-    metric = METRICS[metric_key]
+def _clearly_beats(challenger: Scored, holder: Scored, metric: Metric) -> bool:
     new, old = metric.estimate(challenger), metric.estimate(holder)
     if new is None or old is None:
         return False

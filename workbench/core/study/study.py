@@ -101,6 +101,7 @@ class Study:
 
     def warm(self) -> None:
         """Do the sorting that a drag would otherwise wait for."""
+        _ = self.ranked
         for result in self.candidates:
             result.scored.warm("cases" if result.scored.time is None else "week")
 
@@ -118,7 +119,7 @@ class Study:
             return ""
         if comparison.clearly_worse:
             return "clearly worse"
-        sign = 1 if METRICS[self.plan.metric].higher_is_better else -1
+        sign = 1 if self.plan.criterion.higher_is_better else -1
         gains = [sign * bound for bound in comparison.interval]
         if min(gains) > 0:
             return "clearly better"
@@ -129,7 +130,7 @@ class Study:
     @property
     def selection(self) -> str:
         """How the leader was arrived at."""
-        metric, leader = METRICS[self.plan.metric].phrase, label_of(self.leader or "")
+        metric, leader = self.plan.criterion.phrase, label_of(self.leader or "")
         if self.pending:
             missing = ", ".join(map(label_of, self.pending))
             return f"The comparison was not finished, so there is no winner. It lacks: {missing}."
@@ -191,10 +192,11 @@ class Study:
     @cached_property
     def ranked(self) -> tuple[Result, ...]:
         """Best first by the declared metric."""
-        sign = -1 if METRICS[self.plan.metric].higher_is_better else 1
+        metric = self.plan.criterion
+        sign = -1 if metric.higher_is_better else 1
 
         def rank(result: Result) -> tuple[bool, float]:
-            value = result.summary.values[self.plan.metric]
+            value = result.summary.values[metric.key] if metric.key in METRICS else metric.compute(result.scored)
             return value is None, sign * (value or 0)
 
         return tuple(sorted(self.results, key=rank))
@@ -215,7 +217,7 @@ class Study:
         if BASELINE not in self.comparisons or self.comparisons[BASELINE].clearly_worse:
             return ()
         message = (
-            f"No model has a clearly better {METRICS[self.plan.metric].phrase} than the no-skill baseline, which "
+            f"No model has a clearly better {self.plan.criterion.phrase} than the no-skill baseline, which "
             "ignores the features. They may say too little about the target."
         )
         linear = family_with(GivesOdds)

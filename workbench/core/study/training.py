@@ -130,7 +130,9 @@ def _carried_over(previous: Study | None, table: Table, plan: Plan) -> Study | N
         return None
     if any(each.predictor and each.predictor.fault for each in previous.models):
         return None
-    if replace(previous.plan, models=plan.models, settings=plan.settings) != plan:
+    if previous.plan.tuning_metric != plan.tuning_metric:
+        return None
+    if replace(previous.plan, models=plan.models, settings=plan.settings, metric=plan.metric, terms=plan.terms) != plan:
         return None
     same = [name for name in plan.models if previous.plan.settings.get(name) == plan.settings.get(name)]
     if set(previous.plan.models) != set(plan.models) or previous.plan.settings != plan.settings:
@@ -173,7 +175,7 @@ def _with_outcome(study: Study, name: str, outcome: Result | Exception) -> Study
 
 
 def _with_selection(study: Study) -> Study:
-    return replace(study, selected=select({each.name: each.scored for each in study.models}, study.plan.metric))
+    return replace(study, selected=select({each.name: each.scored for each in study.models}, study.plan.criterion))
 
 
 def _compared(study: Study) -> Study:
@@ -181,4 +183,5 @@ def _compared(study: Study) -> Study:
         name, why = next(iter(study.failures.items()))
         raise InputError(f"No model could be trained. {label_of(name)}: {why}")
     leader, others = study.scored(study.leader), [each for each in study.results if each.name != study.leader]
-    return replace(study, comparisons={each.name: compare(each.scored, leader, study.plan.metric) for each in others})
+    metric = study.plan.criterion
+    return replace(study, comparisons={each.name: compare(each.scored, leader, metric) for each in others})

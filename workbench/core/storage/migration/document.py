@@ -64,7 +64,7 @@ def _reading(old: Json) -> Json:
 
 
 def _plan(old: Json) -> Json:
-    return _adding(old, split="auto")
+    return _adding(old, split="auto", spare=[], terms=None)
 
 
 def _policy(old: Json) -> Json:

@@ -40,7 +40,7 @@ def _finished(study: Study, result: Result, is_chosen: bool) -> list[Cell]:
         difference = formats.with_interval(
             comparison.difference, comparison.interval, partial(formats.figure, digits=4)
         )
-        gap = f"{METRICS[study.plan.metric].label} against the winner: {difference}"
+        gap = f"{study.plan.criterion.label} against the winner: {difference}"
     is_leader, about = result.name == study.leader, family(result.name).help if result.kind == "model" else ""
     standing = ", ".join(filter(None, (standing, ("chosen" if is_chosen and not is_leader else ""))))
     tone = (
@@ -61,7 +61,7 @@ def _finished(study: Study, result: Result, is_chosen: bool) -> list[Cell]:
                 formats.figure(value),
                 value,
                 formats.interval(summary.intervals[key]),
-                bold=is_leader and key == study.plan.metric,
+                bold=is_leader and key == study.plan.criterion.key,
             )
             for key in METRICS
             for value in [summary.values[key]]

@@ -1,7 +1,6 @@
 """Training, the leaderboard and the curves."""
 
 from workbench.core.evaluation.calibration import CALIBRATION_FIGURES
-from workbench.core.evaluation.metrics import METRICS
 from workbench.core.evaluation.plots import (
     before_and_after_chart,
     calibration_chart,
@@ -20,7 +19,9 @@ from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.controls import ModelChoice
 from workbench.gui.page import Page
+from workbench.gui.pages.models.decision_columns import DecisionColumns
 from workbench.gui.pages.models.leaderboard import HEADINGS, leaderboard_rows
+from workbench.gui.pages.models.needs import NEEDS, NeedsView
 from workbench.gui.pages.models.settings import SettingsView
 from workbench.gui.pages.models.split import SplitView
 from workbench.gui.state import State
@@ -44,6 +45,7 @@ from workbench.gui.widgets.controls import Option
 
 _VIEWS: list[Option] = [
     ("results", "Results"),
+    NEEDS,
     ("split", "Split", "How the rows are divided."),
     ("settings", "Settings", "Which models are trained, and settings for experts."),
 ]
@@ -66,7 +68,8 @@ class ModelsPage(Page):
         self.charts = [ChartView(name, height=330) for name in ("ROC curve", "Precision and recall", "Calibration")]
         self.tiles = {key: Tile(*words) for key, words in CALIBRATION_FIGURES.items()}
         self.price = Label()
-        self._board = Card(self.leaderboard, self.price, self._notes, title="Leaderboard")
+        self.by_decision, self.needs_view = DecisionColumns(self), NeedsView(self)
+        self._board = Card(self.by_decision, self.leaderboard, self.price, self._notes, title="Leaderboard")
         self._chooser = panel(row(Label("Decide with", "muted", wrap=False), self.chosen))
         add(self._board.header, self._chooser)
         self._curves = panel(column(row(self.curves, None), (Flow(320, self.charts), 1), row(*self.tiles.values())))
@@ -74,7 +77,13 @@ class ModelsPage(Page):
         self.split, self.settings = SplitView(state), SettingsView(state)
         results = panel(column(self._board, (self._curves, 1), gap=theme.WIDE))
         self._views = Switch(
-            {"untrained": self._untrained, "results": results, "split": self.split, "settings": self.settings}
+            {
+                "untrained": self._untrained,
+                "results": results,
+                "needs": self.needs_view,
+                "split": self.split,
+                "settings": self.settings,
+            }
         )
         for control in (self.view, self.curves):
             control.edited.connect(self.invalidate)
@@ -94,7 +103,7 @@ class ModelsPage(Page):
         self.cancel.setVisible(state.is_training)
 
         self.notices.set_notices([each for each in state.checks if each.severity == "warning" or view == "split"])
-        self._views.show_view("untrained" if view == "results" and not state.is_trained else view)
+        self._views.show_view("untrained" if view in ("results", "needs") and not state.is_trained else view)
         if view == "split":
             self.split.show_project(project)
             if self.differs("split", state.development):
@@ -104,6 +113,8 @@ class ModelsPage(Page):
         elif view == "settings":
             self.settings.show_plan(project.plan)
             self._estimate()
+        elif view == "needs" and state.is_trained:
+            self.needs_view.refresh()
         elif state.is_trained:
             self._show_results(project)
         elif state.is_training:
@@ -123,10 +134,12 @@ class ModelsPage(Page):
 
     def _show_results(self, project: Project) -> None:
         study = project.trained_study
-        if self.differs("board", study, project.model, self.state.is_training):
+        self.by_decision.refresh()
+        if self.differs("board", study, project.model, self.state.is_training, self.by_decision.board):
             self.chosen.refresh()
-            self.leaderboard.set_rows(HEADINGS, leaderboard_rows(study, project.model, self.state.is_training))
-            rows, metric = len(study.development.held_out), METRICS[study.plan.metric].phrase
+            listed = leaderboard_rows(study, project.model, self.state.is_training)
+            self.leaderboard.set_rows(*self.by_decision.added_to(study, HEADINGS, listed))
+            rows, metric = len(study.development.held_out), study.plan.criterion.phrase
             self._board.title.setText(f"Leaderboard, by {metric} on {rows:,} held-out rows")
             selection = [] if self.state.is_training else [study.selection]
             self._notes.setText(

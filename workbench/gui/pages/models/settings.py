@@ -7,6 +7,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QMenu, QStyle, QWidget
 
 from workbench.core.base.lists import read_list, write_list
+from workbench.core.decision.ranking import decision_metrics
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.models.constraints import FeatureList
@@ -116,11 +117,11 @@ class SettingsView(QWidget):
     def __init__(self, state: State) -> None:
         super().__init__()
         self._state = state
-        self.judge = Choice("Judge by", [(key, each.label, each.help) for key, each in METRICS.items()])
+        self.judge = Choice("Judge by")
         self.calibration = Choice("Calibration", _CALIBRATIONS)
         self.exact = Check("Take no shortcuts", "No samples, approximate kernels or approximate searches.")
         self.scheduler, self.estimate, form = QLineEdit(placeholderText="this computer"), Label(style="small"), Form()
-        form.add("Judge by", self.judge, "Tunes each model and picks the winner.")
+        form.add("Judge by", self.judge, "Picks the winner. Costs or a capacity on the Decide page add choices.")
         form.add("Calibration", self.calibration, "Makes the probabilities mean what they say.")
         form.add("Dask cluster", self.scheduler, "A scheduler’s address. The development rows are sent to it.")
         self.judge.edited.connect(lambda key: state.set_plan("Set the metric", metric=key))
@@ -133,7 +134,10 @@ class SettingsView(QWidget):
         self.setLayout(column(Flow(300, [general, *self.families.values()]), None))
 
     def show_plan(self, plan: Plan) -> None:
-        self.judge.set_value(plan.metric)
+        assert self._state.project
+        metrics = METRICS | decision_metrics(self._state.project.policy)
+        self.judge.set_options([(key, each.label, each.help) for key, each in metrics.items()])
+        self.judge.set_value(plan.metric if plan.metric in metrics else plan.tuning_metric)
         self.calibration.set_value(plan.calibration)
         self.exact.setChecked(plan.exact)
         for form in self.families.values():
