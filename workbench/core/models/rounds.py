@@ -18,7 +18,12 @@ class GrowsInRounds(ABC):
 
     @classmethod
     @abstractmethod
+    def most_rounds(cls, training: Training) -> int:
+        """For a series whose rounds are not given."""
+
+    @classmethod
+    @abstractmethod
     def stages(
         cls, training: Training, held_out: Design, settings: Settings, series: str
     ) -> Generator[tuple[int, Floats]]:
-        """Rounds so far and one series' held-out scores, every so often, up to its setting or as far as is sensible."""
+        """Rounds so far and one series' held-out scores, every so often, up to its setting or `most_rounds`."""

@@ -19,7 +19,7 @@ from workbench.core.models.numerics.lightgbm import Booster, booster
 from workbench.core.models.rounds import GrowsInRounds
 from workbench.core.models.settings import Setting, Settings
 
-_MOST_ROUNDS, _MOST_TREES = 1500, 3000
+_MOST_TREES = 1500  # in one series
 _MOST_WORK = 500_000  # rows x trees in a round, so that one is over soon
 _INPUTS_TRIED = 60  # by one tree, on a wide table
 
@@ -55,14 +55,22 @@ class Boosting(Model, GivesContributions, GrowsInRounds):
     def grid(cls, training: Training, fixed: Settings) -> ParameterGrid:
         """Larger tables take longer steps, which costs them little and saves most of the time."""
         check_directions(training.design.encoder, len(training.classes), fixed)
-        work = min(len(training), cls.row_limit(training)) * _outputs(training)
-        rate = 0.06 if training.exact else np.clip(0.07 * (work / 5000) ** 0.3, 0.07, 0.25)
+        work = min(len(training), cls.row_limit(training)) * _outputs(training) ** 1.5
+        rate = (
+            0.06
+            if training.exact
+            else np.clip(0.07 * (work / 5000) ** 0.3, 0.07, 0.25 if _outputs(training) == 1 else 0.4)
+        )
         return {"rate": (round(float(rate), 2),)}
 
     @classmethod
     def row_limit(cls, training: Training) -> int:
         inputs = len(training.design.numbers) + len(training.design.codes)
         return min(cls.fitting_rows, max(10_000, min(_MOST_WORK // _outputs(training), 10_000_000 // inputs)))
+
+    @classmethod
+    def most_rounds(cls, training: Training) -> int:
+        return _MOST_TREES if training.exact else max(25, _MOST_TREES // _outputs(training))
 
     @classmethod
     def stages(
@@ -73,10 +81,9 @@ class Boosting(Model, GivesContributions, GrowsInRounds):
         for place, median in enumerate(binning.medians(held_out.encoder)):
             if not np.isnan(training.design.numbers[place]).any():  # as the fitted trees take an unforeseen gap
                 np.nan_to_num(matrix[:, place], copy=False, nan=median)
-        most = _MOST_ROUNDS if training.exact else min(_MOST_ROUNDS, _MOST_TREES // _outputs(training))
         with _booster(training, binning, settings, series == cls.series[1]) as growing:
             done = 0
-            for rounds in _checkpoints(settings.get(series, most)):
+            for rounds in _checkpoints(settings.get(series, cls.most_rounds(training))):
                 start = growing.rounds
                 _grow(growing, rounds - done, training)
                 for rows in row_blocks(len(matrix), (rounds - done) * _outputs(training)):
@@ -142,7 +149,7 @@ def _booster(
     training: Training, binning: Binning, settings: Settings, is_random: bool
 ) -> AbstractContextManager[Booster]:
     encoder = training.design.encoder
-    held = directions(encoder, settings)
+    held, rate = directions(encoder, settings), settings["rate"]
     by_level = [place for place, each in enumerate(encoder.categories, len(encoder.numbers)) if len(each.labels) > 2]
     matrix, tried = binning.matrix(training.design), _INPUTS_TRIED / len(held)
     matrix[:, [place for place in by_level if held[place]]] = 0  # its rank stands in, which has an order
@@ -159,7 +166,8 @@ def _booster(
     if is_random:
         parameters |= {
             "extra_trees": True,
-            "learning_rate": settings["rate"] * max(1, min(settings["rate"] / 0.07, 1.5)),
+            # A random cut gains less, so on a large table these trees take longer steps.
+            "learning_rate": max(rate, min(rate**2 / 0.07, 1.5 * rate, 0.4)),
             "num_leaves": int(np.clip(len(training) // 40, 8, MOST_LEAVES * 3 // 4)),
             "feature_fraction": min(1, tried),
             "min_data_in_leaf": 2,
@@ -168,7 +176,7 @@ def _booster(
         }
     else:
         parameters |= {
-            "learning_rate": settings["rate"],
+            "learning_rate": rate,
             "num_leaves": min(settings["leaves"], max(4, len(training) // 100)),
             "feature_fraction": min(0.5, tried) if len(held) > 3 else 1,
             "min_data_in_leaf": 5,
