@@ -210,7 +210,7 @@ def test_a_blend_shows_its_weights_holds_no_rows_and_follows_its_members():
 def test_by_default_the_classic_models_finish_first_and_the_simple_one_stays(every_default):
     *partial, study = training(table_of(synthetic(600)), Plan(), Progress())
     assert [each.name for each in study.models][-3:] == ["additive", "boosting", "blend"]
-    assert not {"boosting", "blend"} & {each.name for each in partial[4].models}
+    assert partial[6].pending == ("additive", "boosting", "blend")
     assert study.leader == "logistic"
 
 

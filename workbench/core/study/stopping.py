@@ -1,5 +1,6 @@
 """Early stopping that flatters no figure: the rounds that score a row are chosen on other rows."""
 
+from collections import deque
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
@@ -55,23 +56,20 @@ def follow(
     with closing(family.stages(training, fold.held_out, settings, series)) as stages:
         for done, found in stages:
             rounds.append(done)
-            scores.append(found)
+            scores.append([found[rows].astype(np.float32) for rows in parts])
             losses.append([_summed_loss(found[rows], truth[rows]) for rows in parts])
             means = np.divide(losses[-1], [len(rows) for rows in parts])
             if (means < best - _LEAST_GAIN).any():
                 best, gained_at = np.minimum(best, means), done
             if series not in settings and done - gained_at >= max(_LEAST_PATIENCE, _PATIENCE * gained_at):
                 break
-    return [
-        Path(rounds, [each[rows] for each in scores], own) for rows, own in zip(parts, np.array(losses).T, strict=True)
-    ]
+    return [Path(rounds, [each[part] for each in scores], own) for part, own in enumerate(np.array(losses).T)]
 
 
 def last_stage(family: Any, fold: EncodedFold, settings: Settings, series: str) -> Floats:
     """The held-out scores of one series, after as many rounds as the settings say."""
     training = fold.training.sample(family.row_limit(fold.training))
-    *_, (_, scores) = family.stages(training, fold.held_out, settings, series)
-    return scores
+    return deque(family.stages(training, fold.held_out, settings, series), maxlen=1)[0][1]
 
 
 def best_settings(family: Any, watched: Sequence[Watched], given: Settings) -> Settings:

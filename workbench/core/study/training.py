@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import filterfalse, groupby
 
 import numpy as np
 
@@ -26,6 +27,8 @@ from workbench.core.study.selection import select
 from workbench.core.study.study import BASELINE, Result, Study
 from workbench.core.study.workers import Pipeline, Scheduler, Workers, workers_at
 from workbench.core.table import Column, Role, Table
+
+_SECOND_WAVE = 20  # from this turn on, a family's long fits wait until the classic models have finished
 
 
 def train(
@@ -86,9 +89,10 @@ def _fitting(study: Study, workers: Workers, progress: Progress, is_inner: bool 
         for place, outcome in Scheduler(list(pipelines.values()), workers, progress, lambda at: report(order[at])):
             yield order[place], outcome
 
-    for name, outcome in outcomes({name: validation.pipeline(family(name)) for name in names if not _is_blend(name)}):
-        study = _with_outcome(study, name, outcome)
-        yield study
+    for _, wave in groupby(filterfalse(_is_blend, names), lambda name: family(name).turn >= _SECOND_WAVE):
+        for name, outcome in outcomes({name: validation.pipeline(family(name)) for name in wave}):
+            study = _with_outcome(study, name, outcome)
+            yield study
     for name in filter(_is_blend, names):
         members = list(filter(_can_be_blended, study.models))
         if len(members) < 2:
