@@ -22,6 +22,7 @@ from workbench.core.table import ColumnType, Role
 WHOLE, FORMAT_1 = FOLDER / "whole.cwb", FOLDER.parent / "format-1"
 # Their keys are names of columns, models or figures, and not fields.
 OPEN_ENDED = {"settings", "left_out", "values", "intervals", "figures", "card_text", "comparisons", "failures", "codes"}
+OPEN_ENDED |= {"lookups", "roles", "lookup_specs"}
 
 
 def members_of(path):

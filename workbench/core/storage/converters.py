@@ -69,10 +69,8 @@ def restore_project(record: schema.Project, arrays: Arrays) -> Project:
 
 
 def store_handover(handover: Handover, arrays: Arrays) -> schema.Handover:
-    scorer, predictor = (
-        copied(replace(handover.scorer, predictor=None, replay=None), schema.Scorer),
-        handover.scorer.predictor,
-    )
+    predictor = handover.scorer.predictor
+    scorer = copied(replace(handover.scorer, predictor=None, replay=None), schema.Scorer)
     if handover.scorer.replay:
         scorer = msgspec.structs.replace(scorer, replay=store_replay(handover.scorer.replay))
     return schema.Handover(

@@ -36,6 +36,8 @@ def outline(hint, path, lines, within=()):
     if isinstance(hint, type) and (is_dataclass(hint) or issubclass(hint, msgspec.Struct)):
         if hint.__module__ == schema.__name__:
             path = hint.__name__
+        if tag := not is_dataclass(hint) and hint.__struct_config__.tag:
+            lines.add(f"{path}.{hint.__struct_config__.tag_field}: {tag!r}")
         if hint not in within:
             for name, each in (declared_fields(hint) if is_dataclass(hint) else get_type_hints(hint)).items():
                 if not name.startswith("__"):
