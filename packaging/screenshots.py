@@ -47,6 +47,15 @@ def hospital(pilot: Pilot) -> None:
     (PICTURES / "sample-card.png").write_bytes(to_pictures(analysis.card().document, 96)[0])
 
 
+def appointments(pilot: Pilot) -> None:
+    pilot.open(SAMPLES[4])
+    page = pilot.visit("prepare")
+    page.suggestions.buttons[0].click()
+    pilot.settle()
+    page.steps.rows[0].edit.click()
+    shoot(pilot, "prepare")
+
+
 def wine(pilot: Pilot) -> None:
     theme.set_appearance("dark")
     pilot.open(SAMPLES[2])
@@ -60,4 +69,5 @@ if __name__ == "__main__":
     with TemporaryDirectory() as folder, piloted(Path(folder)) as pilot:
         pilot.window.resize(1440, 900)
         hospital(pilot)
+        appointments(pilot)
         wine(pilot)

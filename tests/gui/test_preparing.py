@@ -8,7 +8,7 @@ from workbench.core.samples import SAMPLES
 from workbench.core.table import Role
 from workbench.gui.pages.replay_files import HISTORY
 
-APPOINTMENTS = SAMPLES[-1]
+APPOINTMENTS = SAMPLES[4]
 
 
 def test_from_the_raw_export_to_next_weeks_call_list(pilot, choose, tmp_path):

@@ -56,6 +56,14 @@ def test_labels_can_swap_and_must_exist():
         prepare(source, Recipe((LabelLevels("patient", (("P1", "P2"),)),)))
 
 
+def test_a_formula_cannot_quietly_miss_a_renamed_level_or_a_class():
+    source, label = visit_table(visits()), LabelLevels("ward", (("east", "E"),))
+    with pytest.raises(InputError, match="renamed “east” to “E”"):
+        prepare(source, Recipe((label, KeepRows('[ward] <> "east"'))))
+    with pytest.raises(InputError, match="Did you mean “yes”"):
+        prepare(source, Recipe((AddColumn("x", 'EARLIER_COUNT([missed] = "yess")'),)))
+
+
 def looked_up(source, other, keys=()):
     return prepare(source, Recipe((propose_look_up(source, other, [(key, key) for key in keys]),)), {other.name: other})
 

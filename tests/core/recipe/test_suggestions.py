@@ -63,6 +63,11 @@ def test_noise_gives_nothing(rows):
     assert [said(suggested(loans(lambda f: -1.0, rows, seed))) for seed in range(4)] == [[]] * 4
 
 
+def test_the_months_of_one_year_are_no_codes():
+    frame = loans(lambda f: 2.0 * (f.day.dt.month % 2) - 2)
+    assert said(suggested(frame.assign(branch=frame.day.dt.month, day=frame.day.rank(), applied=0))) == []
+
+
 def test_test_rows_have_no_say():
     frame = loans(lambda f: 0.8 * f.debt / f.income - 2)
     changed = frame.assign(y=frame.y.mask(frame.day > "2024-09-15", frame.y[::-1].to_numpy()))

@@ -80,7 +80,7 @@ def _recipe_blocks(project: Project) -> list[Block]:
 def _effect(step: Step, report: StepReport) -> str:
     if report.unmatched is not None:
         return f"No match for {formats.counted(report.unmatched.sum(), 'row')}"
-    return "; ".join(filter(None, (getattr(step, "formula", ""), report.counts)))
+    return ". ".join(filter(None, (getattr(step, "formula", ""), report.counts)))
 
 
 def _described(column: Column, development: Development) -> tuple[str, ...]:

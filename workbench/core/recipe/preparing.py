@@ -20,7 +20,7 @@ from workbench.core.recipe.labels import labelled
 from workbench.core.recipe.lineage import Lineage
 from workbench.core.recipe.lookups import column_named, look_up
 from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, LookUp, Recipe, Step, made_by
-from workbench.core.table import Column, Role, Table, why_no_target, with_default_role, with_role
+from workbench.core.table import Column, Role, Table, level_key, why_no_target, with_default_role, with_role
 
 SPLITTING_ROLES = (Role.ENTITY, Role.TIME, Role.PARTITION)
 
@@ -160,7 +160,14 @@ class Prepared:
             taken.append(name)
 
     def _checked(self, step: AddColumn | KeepRows) -> tuple[Prepared, Expression, tuple[Notice, ...]]:
-        checked = check(step.formula, self.table, isinstance(step, KeepRows), self.is_replay)
+        done = [report.step for report in self.reports if report.step.enabled and not report.problem]
+        renamed = {
+            (column_named(self.table, each.column).name, level_key(old)): new
+            for each in done
+            if isinstance(each, LabelLevels)
+            for old, new in each.labels
+        }
+        checked = check(step.formula, self.table, isinstance(step, KeepRows), self.is_replay, renamed)
         outcomes, recalls_outcomes = self.lineage.outcomes, self.recalls_outcomes
         if not outcomes.intersection(made_by(step)):
             for name in names_in(checked.tree, into_history=False):

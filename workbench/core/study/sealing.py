@@ -16,7 +16,7 @@ from workbench.core.study.prepared_table import PreparedTable
 from workbench.core.study.splits import VALIDATION_SHARE, Fold, Splitter
 from workbench.core.table import Column, ColumnType, Role, Table, moments
 
-FILTERED = "values that a filter leaves out"
+FILTERED = "a value that the recipe filters out"
 _LEAST_TEST_CASES = 5
 
 

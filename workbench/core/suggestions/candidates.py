@@ -1,5 +1,6 @@
 """The steps that are worth a trial: gaps between dates, an entity's history, ratios of amounts, and codes."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations, islice, permutations
@@ -16,6 +17,10 @@ from workbench.core.table import Column, ColumnType, Role, Table
 _MOST_DATES, _MOST_AMOUNTS, _MOST_RECALLED, _MOST_CLASSES = 6, 10, 6, 4
 _FEW_CODES, _MOST_CODES, _LEAST_AMOUNTS = 12, 100, 20
 _MOST_CODED_COLUMNS = 60
+# A moment, a place or a label has no true zero, so its ratio to anything means nothing.
+_NO_AMOUNT = re.compile(
+    r"(?i)(^|[\W_])(time|hour|minute|day|week|month|year|lat(itude)?|lon(gitude)?|code|id)( \(.*\))?$"
+)
 
 
 @dataclass(frozen=True)
@@ -75,7 +80,11 @@ def _history(table: Table, numbers: Sequence[Column], target: Target) -> Iterato
 def _ratios(numbers: Sequence[Column]) -> Iterator[Candidate]:
     def is_amount(column: Column) -> bool:
         known = column.values[~column.missing]
-        return len(np.unique(known)) >= _LEAST_AMOUNTS and (known >= 0).mean() >= 0.95
+        return (
+            not _NO_AMOUNT.search(column.name)
+            and len(np.unique(known)) >= _LEAST_AMOUNTS
+            and (known >= 0).mean() >= 0.95
+        )
 
     for top, bottom in permutations(list(filter(is_amount, numbers))[:_MOST_AMOUNTS], 2):
         if (bottom.values[~bottom.missing] > 0).mean() >= 0.95:

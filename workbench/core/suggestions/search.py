@@ -27,6 +27,7 @@ MOST_ROWS = 30_000
 _LEAST_ROWS, _SHORTLIST, _MOST_TRIALS = 100, 30, 15
 _FALSE_ALARMS = 0.01  # the chance, over all candidates, that one with no effect passes the screen
 _LEAST_ERRORS, _LEAST_GAIN = 2.0, 0.003  # a gain in standard errors, and as a share of the log loss
+_MOST_NEW = 0.02  # the share of held-out rows whose code may be one that was never learned
 _BEYOND_A_CURVE = 1 / 3  # the share of a gain that no curve in a single column may explain
 
 
@@ -53,7 +54,8 @@ def suggest(prepared: Prepared, development: Development, progress: Progress | N
         return ()
     seen, splitter = development.table.take(rows), development.splitter.take(rows)
     progress.report(0, "Looking for steps that help")
-    if not (candidates := find_candidates(seen, development.features, development.target, splitter.truth)):
+    candidates = find_candidates(seen, development.features, development.target, splitter.truth)
+    if not (candidates := [each for each in candidates if not _outgrows_its_codes(each, seen, folds)]):
         return ()
     trials = Trials.of([seen[name] for name in development.features], splitter, folds, progress)
 
@@ -92,6 +94,16 @@ def _folds_among(development: Development, rows: Ints) -> list[Fold]:
     sides = [(places[fold.training], places[fold.held_out]) for fold in development.folds]
     folds = [Fold(training[training >= 0], held_out[held_out >= 0]) for training, held_out in sides]
     return [fold for fold in folds if len(fold.training) and len(fold.held_out)]
+
+
+def _outgrows_its_codes(candidate: Candidate, seen: Table, folds: list[Fold]) -> bool:
+    """Whether later rows bring values of their own, as the months of a single year do."""
+    if not isinstance(candidate.step, LabelLevels):
+        return False
+    column = seen[candidate.step.column]
+    values = np.nan_to_num(column.values)
+    is_new = np.concatenate([~np.isin(values[fold.held_out], values[fold.training]) for fold in folds])
+    return bool(is_new.mean() > _MOST_NEW)
 
 
 def _columns(

@@ -1,7 +1,7 @@
 """Settles a formula's names and kinds, and spells out each conversion, so that nothing later has to guess."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import islice, pairwise
@@ -11,8 +11,9 @@ from workbench.core.recipe.formula.names import did_you_mean, find_name, nearest
 from workbench.core.recipe.formula.parsing import parse
 from workbench.core.recipe.formula.tree import Call, Constant, Expression, FormulaError, Kind, Name, bracketed, quoted
 from workbench.core.recipe.formula.values import kind_of, read_number
-from workbench.core.table import ColumnType, Table, level_key
+from workbench.core.table import ColumnType, Role, Table, level_key
 
+type Renamed = Mapping[tuple[str, str], str]  # new names, by column and the old name's key
 _SAMPLED_LEVELS = 1000
 _EMPTY = Constant("", Kind.TEXT)
 
@@ -23,9 +24,11 @@ class Checked:
     doubts: tuple[FormulaError, ...]  # what is allowed but probably not meant
 
 
-def check(formula: str, table: Table, as_condition: bool = False, is_replay: bool = False) -> Checked:
+def check(
+    formula: str, table: Table, as_condition: bool = False, is_replay: bool = False, renamed: Renamed | None = None
+) -> Checked:
     """The tree depends only on the columns' specs. In a replay, what new rows happen to hold is no fault."""
-    checker = _Checker(table, is_replay)
+    checker = _Checker(table, is_replay, renamed or {})
     tree = checker.settle(parse(formula))
     if as_condition:
         if tree.kind is Kind.NUMBER and not is_replay:
@@ -38,6 +41,7 @@ def check(formula: str, table: Table, as_condition: bool = False, is_replay: boo
 class _Checker:
     table: Table
     is_replay: bool
+    renamed: Renamed
     doubts: list[FormulaError] = field(default_factory=list)
 
     def settle(self, node: Expression) -> Expression:
@@ -156,8 +160,14 @@ class _Checker:
         if self.is_replay or not (isinstance(name, Name) and isinstance(text, Constant)):
             return
         column, typed = self.table[name.column], str(text.value)
-        if column.type.is_categorical and level_key(typed) not in map(level_key, column.levels):
-            self.doubts.append(_no_level(f"No row has “{typed}” in “{column.name}”.", text, column.levels))
+        if not column.type.is_categorical or level_key(typed) in map(level_key, column.levels):
+            return
+        if new := self.renamed.get((column.name, level_key(typed))):
+            raise FormulaError(f"An earlier step has renamed “{typed}” to “{new}”.", text.span, quoted(new))
+        doubt = _no_level(f"No row has “{typed}” in “{column.name}”.", text, column.levels)
+        if column.role is Role.TARGET:  # any other column may yet get such a level
+            raise doubt
+        self.doubts.append(doubt)
 
 
 def _no_level(message: str, text: Constant, levels: Sequence[str]) -> FormulaError:

@@ -26,6 +26,7 @@ from workbench.gui.state import State
 from workbench.gui.widgets import Button, Card, Form, NumberField, Scroll, Switch, add, column
 
 _SIDEBAR, _TYPING = 320, 60  # pixels; milliseconds
+_ROOM_FOR_BOTH = 1000  # pixels; in a narrower page, the editor takes the recipe's place
 _SAVED_AS = "CSV (*.csv);;Excel workbook (*.xlsx);;Parquet (*.parquet)"
 _TABLES = f"Tables ({dialogs.TABLES});;All files (*)"
 _DELAY_HELP = "An earlier row’s outcome counts as history only once this many days have passed."
@@ -54,7 +55,8 @@ class PreparePage(Page):
         self.delay, self._timing = NumberField("Days until an outcome is known", 0, 100_000, help=_DELAY_HELP), Form()
         self._timing.add("Days until an outcome is known", self.delay)
         cards = Card(self.steps, self._timing, title="Recipe"), Card(self.suggestions, title="Suggestions")
-        self.beside.insertWidget(0, Scroll(column(*cards, None, gap=theme.WIDE), _SIDEBAR))
+        self._sidebar = Scroll(column(*cards, None, gap=theme.WIDE), _SIDEBAR)
+        self.beside.insertWidget(0, self._sidebar)
         self._views = Switch({"rows": self.rows, "editor": self.editor})
         add(self.body, (self._views, 1))
 
@@ -124,7 +126,7 @@ class PreparePage(Page):
     def _write(self, kind: type[Step], step: Step | None = None, place: int | None = None) -> None:
         def start(made: Previewer) -> None:
             self._previewer, self._place, self._second = made, place, None
-            self._views.show_view("editor")
+            self._show("editor")
             self.editor.start(made, kind, step, is_new=place is None)
 
         self.compute("previewer", partial(previewer, self.project, place, None), start)
@@ -146,7 +148,7 @@ class PreparePage(Page):
         def start(found: tuple[Previewer, Table, LookUp]) -> None:
             self._previewer, self._second, step = found
             self._place = None
-            self._views.show_view("editor")
+            self._show("editor")
             self.editor.start(self._previewer, LookUp, step)
 
         self.compute("previewer", work, start, title="Reading the other table")
@@ -162,7 +164,8 @@ class PreparePage(Page):
     def _accept(self, step: Step) -> None:
         place, second = self._place, self._second
         assert self._previewer
-        if isinstance(problem := try_step(self._previewer, step), InputError):  # typed since the last preview
+        is_unchecked = self.state.jobs.get((self, "preview"))
+        if is_unchecked and isinstance(problem := try_step(self._previewer, step), InputError):
             return self.editor.show_result(problem)
         self._close_editor()
         if place is None:
@@ -173,7 +176,11 @@ class PreparePage(Page):
         self._previewer = self._second = self._place = None
         self.abandon("preview")
         self.abandon("previewer")
-        self._views.show_view("rows")
+        self._show("rows")
+
+    def _show(self, view: str) -> None:
+        self._views.show_view(view)
+        self._sidebar.setVisible(view == "rows" or self.width() >= _ROOM_FOR_BOTH)
 
     def _append(self) -> None:
         if path := dialogs.ask_open(self, "Append a file of the same shape", _TABLES):
