@@ -1,4 +1,5 @@
 import os
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,10 @@ PUBLIC_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 SLOWER_DEFAULTS = [CATALOGUE[name] for name in ("additive", "boosting", "blend")]
 for family in SLOWER_DEFAULTS:
     family.by_default = False
+# A forest of a few trees takes every path that one of a hundred does.
+CATALOGUE["forest"].settings = tuple(
+    replace(each, default=12) if each.name == "trees" else each for each in CATALOGUE["forest"].settings
+)
 
 
 @pytest.fixture

@@ -39,7 +39,7 @@ def crossed(rows, seed=0):
 @cache
 def compared(classes):
     models = ("logistic", "knn", "additive", "boosting", "forest", "blend")
-    return train(table_of(synthetic(500, classes)), Plan(models=models, settings={"forest": {"trees": 10}}))
+    return train(table_of(synthetic(500, classes)), Plan(models=models))
 
 
 def design_of(result, frame):
@@ -230,8 +230,7 @@ def test_the_price_of_being_readable_is_in_log_loss_and_in_the_users_costs():
 @pytest.mark.parametrize("name", ["additive", "boosting", "forest", "blend"])
 def test_a_data_free_project_holds_no_rare_value_and_scores_the_same(tmp_path, name):
     frame, values = planted()
-    few = ["forest.trees=10"] if name == "forest" else []
-    analysis = workbench.run(frame, "outcome", models=name, comparison="validation", set=few)
+    analysis = workbench.run(frame, "outcome", models=name, comparison="validation")
     assert_absent(analysis, tmp_path, ["Leprosarium", "Anthrax"], values)
     handed = analysis.without_data()
     assert handed.predict(frame).probability.to_numpy() == approx(analysis.predict(frame).probability, abs=1e-9)

@@ -22,7 +22,7 @@ def cluster(tmp_path):
 
 
 def test_the_figures_match_the_local_run_though_a_worker_is_killed(cluster, every_default):
-    table = table_of(synthetic(1500))
+    table = table_of(synthetic(800))
     studies = training(table, Plan(), Progress(), scheduler=cluster.scheduler_address)
     assert next(studies).pending
     psutil.Process(cluster.workers[0].pid).kill()

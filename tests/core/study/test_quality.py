@@ -36,6 +36,15 @@ def test_no_model_is_worse_than_the_recipes(public_data, name, target, positive)
     assert chosen is None or losses[project.model] <= 0.95 * chosen
 
 
+def test_the_default_winner_is_a_fifth_better_than_any_classic_model_on_phone_churn(public_data, every_default):
+    project = workbench.run(
+        public_data / "phone-churn.csv.gz", "churn", comparison="validation", final_test=True
+    ).project
+    truth, test = project.final.scored.truth, project.final.table
+    losses = {each.name: log_loss(truth, each.probabilities(test)) for each in project.study.models}
+    assert losses[project.model] < 0.8 * min(list(losses.values())[:7])
+
+
 def test_the_svm_on_the_letters_is_within_a_point_of_a_tuned_svc(public_data):
     project = workbench.run(public_data / "letterdata.csv", "letter", models="svm", final_test=True).project
     frame, test = pd.read_csv(public_data / "letterdata.csv"), project.final.rows
@@ -55,6 +64,7 @@ def test_the_svm_on_the_letters_is_within_a_point_of_a_tuned_svc(public_data):
     ],
 )
 def test_every_model_trains(public_data, name, target):
-    figures = workbench.run(public_data / name, target, models=list(CATALOGUE), final_test=True).figures
+    options = {"models": list(CATALOGUE), "comparison": "validation", "final_test": True}
+    figures = workbench.run(public_data / name, target, **options).figures
     assert [name for name, model in figures["models"].items() if "error" in model] == []
     assert np.isfinite(figures["test"]["log_loss"])

@@ -17,7 +17,9 @@ from workbench.core.table import Cells, Column, ColumnSpec, ColumnType, Role, Ta
 type Keys = NDArray[np.uint64]
 
 # A scored file that is scored again must draw the same lots.
-_ADDED_BY_SCORING = re.compile(r"(probability|score|decision|period|rank|warning|reason_\d+)( \(input\))*")
+_ADDED_BY_SCORING = re.compile(
+    r"(probability|score|decision|period|rank|warning|model_version|reason_\d+)( \(input\))*"
+)
 _EMPTY = frozenset(("", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"))  # pandas reads these as missing
 
 

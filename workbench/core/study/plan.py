@@ -65,4 +65,4 @@ class Plan:
     @property
     def for_splitting(self) -> Plan:
         """Only what decides the classes and the split."""
-        return replace(self, models=(), settings={}, metric=Plan.metric, calibration=Plan.calibration)
+        return replace(self, models=(), settings={}, terms=None, metric=Plan.metric, calibration=Plan.calibration)

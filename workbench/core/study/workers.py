@@ -13,6 +13,7 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from workbench.core.base.errors import InputError
+from workbench.core.base.libraries import library
 from workbench.core.base.progress import Cancelled, Progress
 
 # Yields batches of units, is sent each batch's values with the seconds they took, and returns its result.
@@ -38,6 +39,7 @@ def workers_at(scheduler: str) -> Iterator[Workers]:
 @contextmanager
 def _threads() -> Iterator[Workers]:
     count = min(os.process_cpu_count() or 1, _MAX_THREADS)
+    library("scipy.linalg")  # its BLAS must be loaded to be limited
     with threadpool_limits(1), ThreadPoolExecutor(count, "training") as executor:
         yield Workers(executor, count)
 

@@ -55,11 +55,11 @@ class Boosting(Model, GivesContributions, GrowsInRounds):
     def grid(cls, training: Training, fixed: Settings) -> ParameterGrid:
         """Larger tables take longer steps, which costs them little and saves most of the time."""
         check_directions(training.design.encoder, len(training.classes), fixed)
-        work = min(len(training), cls.row_limit(training)) * _outputs(training) ** 1.5
+        work = min(len(training), cls.row_limit(training)) * _outputs(training) ** 1.2
         rate = (
             0.06
             if training.exact
-            else np.clip(0.07 * (work / 5000) ** 0.3, 0.07, 0.25 if _outputs(training) == 1 else 0.4)
+            else np.clip(0.07 * (work / 5000) ** 0.4, 0.07, 0.25 if _outputs(training) == 1 else 0.4)
         )
         return {"rate": (round(float(rate), 2),)}
 
