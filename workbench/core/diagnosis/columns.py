@@ -24,8 +24,8 @@ from workbench.core.table import ColumnType, Table
 
 _JUDGING_SHARE = 0.3
 _MOST_ROWS, _MOST_CELLS = 20_000, 1_000_000
-_MOST_SHUFFLED, _SHUFFLED_ROWS = 60, 3_000  # columns, and rows
-_STEP = 0.25  # the most that one step drops, as a share of the columns
+_MOST_SHUFFLED, _SHUFFLED_ROWS = 40, 3_000  # columns, and rows
+_STEP, _SHORTEST_STEP = 0.25, 0.05  # as shares of the columns that are left
 _PATIENCE = 2  # sets in a row that are worse
 
 
@@ -33,7 +33,7 @@ _PATIENCE = 2  # sets in a row that are worse
 class ColumnSet:
     columns: tuple[str, ...]  # the most needed first
     value: float  # on the choosing rows
-    is_acceptable: bool  # there, it trails all the columns by no more than the margin that selects a model
+    is_acceptable: bool  # there, it is not clearly worse than all the columns, or than any larger set
 
 
 @dataclass(frozen=True)
@@ -94,35 +94,40 @@ def fewer_columns(study: Study, name: str, progress: Progress | None = None) -> 
 
 def _eliminating(trial: Trial, metric: Metric, progress: Progress) -> Iterator[ColumnSet]:
     """Ever fewer columns, in steps that are halved when one goes too far."""
-    kept, whole = _ranked(trial, trial.development.features, progress)
+    fits, whole = _fitted(trial, trial.development.features, progress)
+    kept, best = _ranked(trial, fits, trial.development.features, progress), whole
     yield ColumnSet(kept, metric.compute(whole) or 0.0, True)
     total, misses, longest = len(kept), 0, len(kept)
     while len(kept) > 1 and misses < _PATIENCE:
-        step = max(min(int(_STEP * len(kept)), longest), 1)
-        size = _MOST_SHUFFLED if longest == len(kept) > _MOST_SHUFFLED else len(kept) - step
-        progress.report(0.9 * (1 - np.log(size) / np.log(total)), f"Trying {size:,} of the columns")
+        shortest = max(int(_SHORTEST_STEP * len(kept)), 1)
+        step = min(max(int(_STEP * len(kept)), len(kept) - _MOST_SHUFFLED), longest)
+        columns = kept[: -max(step, shortest)]
+        progress.report(0.9 * (1 - np.log(len(columns)) / np.log(total)), f"Trying {len(columns):,} of the columns")
         try:
-            columns, scored = _ranked(trial, kept[:size], progress)
+            fits, scored = _fitted(trial, columns, progress)
         except InputError:  # what is left may not vary
             return
-        trail = gain(scored, whole, metric)
-        is_acceptable = trail.value >= -STANDARD_ERRORS * trail.error
-        if not is_acceptable and len(kept) - size > 1:
-            longest = (len(kept) - size) // 2
+        # Useless columns can make all of them a low bar, so a set must also keep up with the best so far.
+        on_whole, on_best = gain(scored, whole, metric), gain(scored, best, metric)
+        is_acceptable = on_whole.value >= -STANDARD_ERRORS * on_whole.error and on_best.interval[1] >= 0
+        if not is_acceptable and len(kept) - len(columns) > shortest:
+            longest = (len(kept) - len(columns)) // 2
             continue
-        yield ColumnSet(columns, metric.compute(scored) or 0.0, is_acceptable)
-        kept, misses = columns, 0 if is_acceptable else misses + 1
+        kept, misses = _ranked(trial, fits, columns, progress), 0 if is_acceptable else misses + 1
+        best = scored if on_best.value > 0 else best
+        yield ColumnSet(kept, metric.compute(scored) or 0.0, is_acceptable)
 
 
-def _ranked(trial: Trial, columns: Sequence[str], progress: Progress) -> tuple[tuple[str, ...], Scored]:
-    """The columns, the most needed first, and their fit. Ranking each set afresh keeps one of two twins."""
+def _fitted(trial: Trial, columns: Sequence[str], progress: Progress) -> tuple[list[Predictor], Scored]:
     fits = [trial.refit(fold, progress, _ordered(trial, columns)) for fold in trial.development.folds]
-    scored = trial.judged([scores for _, scores in fits], progress)
-    if len(columns) > _MOST_SHUFFLED:
-        merits = _associations(trial, columns, progress)
-    else:
-        merits = _rises(trial, [fit for fit, _ in fits], columns, progress)
-    return tuple(columns[place] for place in np.argsort(-merits, kind="stable")), scored
+    return [fit for fit, _ in fits], trial.judged([scores for _, scores in fits], progress)
+
+
+def _ranked(trial: Trial, fits: Sequence[Predictor], columns: Sequence[str], progress: Progress) -> tuple[str, ...]:
+    """The most needed first. Ranking each set afresh keeps one of two twins."""
+    is_wide = len(columns) > _MOST_SHUFFLED
+    merits = _associations(trial, columns, progress) if is_wide else _rises(trial, fits, columns, progress)
+    return tuple(columns[place] for place in np.argsort(-merits, kind="stable"))
 
 
 def _ordered(trial: Trial, columns: Sequence[str]) -> list[str]:
@@ -133,11 +138,11 @@ def _ordered(trial: Trial, columns: Sequence[str]) -> list[str]:
 def _rises(trial: Trial, fits: Sequence[Predictor], columns: Sequence[str], progress: Progress) -> Floats:
     """In the summed log loss of held-out rows, when each column is shuffled."""
     development, random = trial.development, np.random.default_rng(trial.plan.seed)
-    rises, share = np.zeros(len(columns)), _SHUFFLED_ROWS / len(development.held_out)
-    commonest = np.bincount(development.truth).argmax()
+    # Equally many are drawn of each class, so that a rare one is heard, and weighted back.
+    sizes = np.bincount(development.truth[development.held_out], minlength=len(development.classes))
+    rises, shares = np.zeros(len(columns)), np.minimum(_SHUFFLED_ROWS / len(sizes) / np.maximum(sizes, 1), 1)
     for fit, fold in zip(fits, development.folds, strict=True):
-        # Rare cases are kept in greater share, and weigh that much less.
-        chances = np.minimum(np.where(development.truth[fold.held_out] == commonest, share, max(share, 0.5)), 1)
+        chances = shares[development.truth[fold.held_out]]
         is_drawn = random.random(len(chances)) < chances
         rows, weights = fold.held_out[is_drawn], 1 / chances[is_drawn]
         table, truth = development.feature_table.take(rows), development.truth[rows]
@@ -150,7 +155,7 @@ def _rises(trial: Trial, fits: Sequence[Predictor], columns: Sequence[str], prog
 
 
 def _losses(fit: Predictor, table: Table, truth: Ints, progress: Progress) -> Floats:
-    probabilities = fit.from_scores(fit.design_scores(fit.encoder.encode(table), progress, quick=True))
+    probabilities = fit.from_scores(fit.design_scores(fit.encoder.encode(table, progress), progress, quick=True))
     return -np.log(probabilities[np.arange(len(truth)), truth])
 
 
