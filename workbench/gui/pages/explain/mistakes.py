@@ -60,8 +60,12 @@ class MistakesView(QWidget):
         self._diagnosis = self._found = None
 
     def refresh(self, study: Study, result: Result) -> None:
-        if not self._page.differs("segments", result, self._page.project.policy):
-            return
+        if self._page.differs("segments", result, self._page.project.policy):
+            self._seek_segments(study, result)
+        if self._page.differs("cases", result, self._page.project.policy):
+            self._list_all()
+
+    def _seek_segments(self, study: Study, result: Result) -> None:
         diagnosis = self._diagnosis = Diagnosis.of(self._page.project, result.name)
         known = self._found[1] if self._found and self._found[0] is result else None
 
@@ -77,7 +81,6 @@ class MistakesView(QWidget):
         self._page.compute(
             "segments", work, lambda found: self._show_segments(result, *found), title="Finding segments"
         )
-        self._list_all()
 
     def _show_segments(self, result: Result, segments: Segments, table: TextTable) -> None:
         self._found = result, segments

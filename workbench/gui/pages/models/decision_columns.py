@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from workbench.core.decision.policy import Policy
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.presentation import formats
 from workbench.core.study.decision_board import (
@@ -32,18 +33,19 @@ class DecisionColumns(Banner):
         if page.differs("decision columns", study, policy):
             self.board = ()
             self.hide()
-            page.compute("decision columns", lambda _: decision_board(study, policy), self._show)
+            page.compute(
+                "decision columns", lambda _: decision_board(study, policy), partial(self._show, study, policy)
+            )
 
-    def _show(self, board: tuple[BoardColumn, ...]) -> None:
-        project, self.board = self._page.project, board
-        study = project.trained_study
-        is_outdated = is_selected_by_earlier_rule(study, project.policy)
+    def _show(self, study: Study, policy: Policy, board: tuple[BoardColumn, ...]) -> None:
+        self.board = board
+        is_outdated = is_selected_by_earlier_rule(study, policy)
         actions = [
             (f"Judge by {each.phrase}", partial(self._judge_by, each.key))
             for each in board
             if each.winner != study.leader or (is_outdated and each.key == study.plan.metric)
         ]
-        self.say(" ".join(board_sentences(study, project.policy, board)), "info", actions)
+        self.say(" ".join(board_sentences(study, policy, board)), "info", actions)
         self._page.invalidate()
 
     def _judge_by(self, key: str) -> None:
