@@ -19,7 +19,9 @@ from workbench.core.card.card import ModelCard
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.monitoring.check import Monitoring
 from workbench.core.monitoring.document import monitoring_json
+from workbench.core.project.keeping import up_to_date
 from workbench.core.project.project import Project
+from workbench.core.project.run_comparison import comparison_json
 from workbench.core.reading import Frame
 from workbench.core.scoring.batch import score_frame
 from workbench.core.scoring.paths import score_path
@@ -27,7 +29,11 @@ from workbench.core.scoring.scorer import CHANGED, Scorer
 from workbench.core.scoring.target_type import typed_classes
 from workbench.core.storage.handover import Handover
 from workbench.core.workflow.deployment import Deployment
+from workbench.core.workflow.recalibrating import recalibrate
 from workbench.core.workflow.recipe_request import RecipeRequest
+from workbench.core.workflow.renewal import Renewal
+from workbench.core.workflow.retraining import retrain
+from workbench.core.workflow.runs_request import RunsRequest, ledger_json
 from workbench.core.workflow.saving import save_project
 from workbench.core.workflow.table_request import FileRequest, Rows
 lazy from workbench.api.classifier import Classifier
@@ -44,6 +50,7 @@ class Analysis:
 
     def __init__(self, content: Project | Handover) -> None:
         self._deployment = Deployment(content)
+        self._renewal: Renewal | None = None
 
     def __repr__(self) -> str:
         return f"<Analysis: {self._description}>"
@@ -116,14 +123,22 @@ class Analysis:
         """Only what scoring, monitoring and the card need. A model that keeps training rows must be allowed to."""
         return Analysis(self._deployment.without_data(run_command, allow_training_rows))
 
-    def given(self, history: Rows | list[Rows] | None = None, join: Mapping[Any, Any] | None = None) -> Analysis:
+    def given(
+        self,
+        history: Rows | list[Rows] | None = None,
+        join: Mapping[Any, Any] | None = None,
+        capacity: int | None = None,
+    ) -> Analysis:
         """For scoring and monitoring with earlier rows that the project lacks, or with newer look-up tables.
 
-        `join` gives each table's file and keys, such as `{"clinics.csv": "clinic"}`.
+        `join` gives each table's file and keys, such as `{"clinics.csv": "clinic"}`. `capacity` is the slots for each
+        period, in place of the rule's.
         """
         earlier = history if isinstance(history, list) else [] if history is None else [history]
         other = Analysis(self._deployment.content)
-        other._deployment = replace(self._deployment, history=earlier, join=RecipeRequest.of({"join": join}).join)
+        other._deployment = replace(
+            self._deployment, history=earlier, join=RecipeRequest.of({"join": join}).join, capacity=capacity
+        )
         return other
 
     @naming_keywords()
@@ -132,8 +147,8 @@ class Analysis:
 
         They are a table of the same library as `rows`, with a pandas table's own index. A path gives a pandas table.
         """
-        if "history" in reading or "join" in reading:
-            return self.given(reading.pop("history", None), reading.pop("join", None)).predict(rows, reasons, **reading)
+        if given := {name: reading.pop(name) for name in ("history", "join", "capacity") if name in reading}:
+            return self.given(**given).predict(rows, reasons, **reading)
         warn_of(self.cautions)
         options = FileRequest.of(reading).options
         if isinstance(rows, str | Path):
@@ -142,15 +157,48 @@ class Analysis:
 
     @naming_keywords()
     def monitor(self, rows: Rows, **reading: Any) -> dict[str, Any]:
-        """What `workbench monitor --json` prints."""
+        """What `workbench monitor --json` prints. The check joins those in `history`, which `save` keeps."""
         warn_of(self.cautions)
-        return monitoring_json(self.monitoring(rows, **reading))
+        monitoring = self.monitoring(rows, **reading)
+        self._deployment = self._deployment.keeping(monitoring)
+        return monitoring_json(monitoring)
 
     def monitoring(self, rows: Rows, **reading: Any) -> Monitoring:
         """The core's own value behind `monitor`, which may change between releases."""
         if "history" in reading or "join" in reading:
             return self.given(reading.pop("history", None), reading.pop("join", None)).monitoring(rows, **reading)
         return self._deployment.monitoring(rows, FileRequest.of(reading).options)
+
+    @property
+    def history(self) -> dict[str, Any]:
+        """What `workbench runs --json` prints: the runs, versions, checks and log."""
+        return ledger_json(self._deployment)
+
+    def compare(self, run: int | str, other: int | str) -> dict[str, Any]:
+        """One run against another, each by its number or name, on the rows that both held out."""
+        ledger = up_to_date(self._deployment.whole("Comparing runs"))
+        return comparison_json(ledger.run(run), ledger.run(other))
+
+    @naming_keywords()
+    def with_runs(self, **changes: Any) -> Analysis:
+        """The keywords are the options of `workbench runs`: name, star, unstar, delete, restore, restore_version."""
+        return Analysis(RunsRequest.of(changes).applied(self._deployment.whole("Changing runs")))
+
+    @naming_keywords()
+    def retrain(self, rows: Rows, final_test: bool = False, **reading: Any) -> Analysis:
+        """The same set-up on other rows, as the next version. Its `renewal` compares it with this one."""
+        project = self._deployment.whole("Retraining")
+        return _renewed(retrain(project, rows, FileRequest.of(reading).options, final_test))
+
+    @naming_keywords()
+    def recalibrate(self, rows: Rows, **reading: Any) -> Analysis:
+        """The same model with its probabilities fitted to later outcomes, as the next version."""
+        return _renewed(recalibrate(self._deployment, rows, FileRequest.of(reading).options))
+
+    @property
+    def renewal(self) -> dict[str, Any] | None:
+        """Straight after `retrain` or `recalibrate`: how this model compares with the one before."""
+        return self._renewal.as_json() if self._renewal else None
 
     @property
     def classes_(self) -> np.ndarray:
@@ -176,6 +224,12 @@ class Analysis:
     @property
     def _classes(self) -> dict[str, Any]:
         return typed_classes(self.scorer.target.classes, self.scorer.target_kind)
+
+
+def _renewed(renewal: Renewal) -> Analysis:
+    analysis = Analysis(renewal.promoted())
+    analysis._renewal = renewal
+    return analysis
 
 
 def warn_of(cautions: list[str]) -> None:

@@ -24,6 +24,9 @@ COMMANDS = {
     "card": "write a saved project's model card",
     "score": "score a new file with a saved project",
     "monitor": "check a later file for drift and lost performance",
+    "runs": "list, compare and restore a project’s runs and versions",
+    "retrain": "train a project’s set-up on other data, as a new version",
+    "recalibrate": "fit a project’s probabilities to later outcomes, as a new version",
     "self-test": "try the whole job once, to check an installation",
 }
 BAD_INPUT, INTERRUPTED = 2, 130
@@ -68,7 +71,7 @@ def _window(words: Sequence[str]) -> int:
         "workbench",
         "workbench [FILE]\n       workbench COMMAND ... [--help]",
         "A workbench for classification. With no command, it opens the window.",
-        "commands:\n" + "\n".join(f"  {name:11}{purpose}" for name, purpose in COMMANDS.items()),
+        "commands:\n" + "\n".join(f"  {name:13}{purpose}" for name, purpose in COMMANDS.items()),
         formatter_class=RawDescriptionHelpFormatter,
     )
     parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table or a project to open")

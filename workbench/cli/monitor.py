@@ -19,8 +19,10 @@ from workbench.core.monitoring.document import (
     monitoring_json,
     performance_grids,
 )
+from workbench.core.monitoring.trend import checks_grid
 from workbench.core.presentation.documents.rendering import to_html
 from workbench.core.workflow.deployment import Deployment
+from workbench.core.workflow.saving import save_project
 from workbench.core.workflow.table_request import FileRequest
 
 ALARM = 3
@@ -35,6 +37,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("file", type=Path, metavar="FILE", help="later rows, with or without their outcomes")
     parser.add_argument("--json", action="store_true", help="print JSON")
     parser.add_argument("--report", type=Path, metavar="FILE", help="also write an HTML report")
+    parser.add_argument("--record", action="store_true", help="keep this check in the project, with the earlier ones")
     add_overwrite_argument(parser)
     add_replay_arguments(parser)
     add_dialect_arguments(parser)
@@ -48,13 +51,16 @@ def main(arguments: Namespace) -> int:
     monitoring = project.monitoring(arguments.file, FileRequest.among(vars(arguments)).options)
     if arguments.report:
         write_file(arguments.report, to_html(monitoring_document(monitoring)).encode())
+    if arguments.record:
+        save_project(project.keeping(monitoring).content, arguments.project, overwrite=True)
     if arguments.json:
         print(json.dumps(monitoring_json(monitoring), indent=2, allow_nan=False))
         for caution in project.cautions:
             print(f"Warning: {caution}", file=sys.stderr)
     else:
         verdict, reason = monitoring.finding
-        grids = drift_grid(monitoring), *performance_grids(monitoring).values()
+        earlier = [checks_grid(monitoring.checks)] if len(monitoring.checks) > 1 else []
+        grids = drift_grid(monitoring), *performance_grids(monitoring).values(), *earlier
         print(decided_sentence(monitoring), *monitoring.notes, *chain(*map(grid_lines, grids)), sep="\n")
         print(f"\nFinding: {verdict}. {reason}")
     return ALARM if monitoring.is_alarming else 0

@@ -20,6 +20,8 @@ from workbench.gui.jobs import CANCELLED, Jobs
 lazy from workbench.core.decision.policy import Policy
 
 # These load NumPy, which the start page must not wait for.
+lazy from workbench.core.project.changes import log_entry
+lazy from workbench.core.project.keeping import restored_run
 lazy from workbench.core.project.project import Project
 lazy from workbench.core.project.remedies import remedied
 lazy from workbench.core.project.run import warm
@@ -58,6 +60,7 @@ class State(QObject):
         self.scheduler = ""
         self._developed: tuple = ()
         self._slow_changes: list[Change] = []
+        self._gesture: tuple[Project, int] | None = None  # where a drag began, and the length of the log since
         self._has_agreed = False  # to a change of what was tested
         self.jobs.refused.connect(self.refused)
 
@@ -129,7 +132,7 @@ class State(QObject):
         self.changed.emit()
 
     def edit(self, label: str, change: Change, *, merge: bool = False) -> None:
-        """The label goes into the log, so it must hold no cell's value. With `merge`, a drag is one step."""
+        """The label goes into the log, with all that changed. With `merge`, a drag is one step."""
         # A drag that was agreed to may pass over the tested threshold, and must not stop there.
         self._edit(label, change, merge, may_ask=not (merge and self._has_agreed))
 
@@ -145,7 +148,11 @@ class State(QObject):
             return self._ask(questions.CHANGE, partial(self._edit_as_agreed, label, change))
         is_new = self.history.record(label, replace(self.project, runs=()), merge)
         self.edited.emit()
-        return self.set(changed.logged(label) if is_new else changed)
+        before = self.project
+        if not is_new and self._gesture and self._gesture[1] == len(changed.log):
+            before, changed = self._gesture[0], replace(changed, log=changed.log[:-1])
+        self._gesture = before, len(changed.log) + 1
+        return self.set(changed.logged(log_entry(label, before, changed)))
 
     def _edit_as_agreed(self, label: str, change: Change) -> None:
         self._has_agreed = True
@@ -222,7 +229,7 @@ class State(QObject):
             self._ask(questions.CHANGE, partial(self._travel, step))
         else:
             self._has_agreed = False
-            self.set(changed)
+            self.set(changed.logged(log_entry("Undo" if step == self.history.undo else "Redo", self.project, changed)))
 
     def test(self) -> None:
         assert self.project
@@ -261,14 +268,51 @@ class State(QObject):
                 rules = self.project if self.history is history else before  # the new study may have reset them
                 self.history = history
                 self.project = replace(self.project, runs=before.runs, policy=rules.policy, scenarios=rules.scenarios)
-            (self.told if message == CANCELLED else self.refused).emit(message)
-            self.set(self.project)
+            self._stopped(message)
 
         self.jobs.run(
             TRAINING, work, partial(self._show_study, before), title="Training", failed=stop, ended=self.changed.emit
         )
         self.edited.emit()
         self.changed.emit()
+
+    def restore_run(self, number: int) -> None:
+        before = self.project
+        assert before
+
+        def work(progress: Progress) -> Project:
+            back = restored_run(before, number, progress)
+            warm(back.trained_study)
+            return back
+
+        def finish(back: Project) -> None:
+            assert self.project
+            self.adopt(replace(back, card_text=self.project.card_text).with_looks(self.project.looks))
+
+        def start() -> None:
+            title = f"Restoring run {number}"
+            self.jobs.run(TRAINING, work, finish, title=title, ended=self.changed.emit, failed=self._stopped)
+            self.changed.emit()
+
+        if self._has_independent_test:
+            self._ask(questions.RETRAIN, start)
+        else:
+            start()
+
+    def _stopped(self, message: str) -> None:
+        (self.told if message == CANCELLED else self.refused).emit(message)
+        self.set(self.project)
+
+    def adopt(self, project: Project, source: Path | None = None) -> None:
+        """Another run or version. The steps that could be undone were for the one before."""
+        assert self.project
+        if project.source.checksum != self.project.source.checksum:
+            self.source = source
+        if project.ledger.versions is not self.project.ledger.versions:  # what is under way is for another version
+            for job in (TRAINING, TESTING, "edit"):
+                self.jobs.cancel(job)
+        self.history, self._slow_changes, self._has_agreed = History(), [], False
+        self.set(project)
 
     def _show_study(self, trained: Project, study: Study) -> None:
         assert self.project

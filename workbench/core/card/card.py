@@ -19,6 +19,7 @@ from workbench.core.card.explanation import working_blocks
 from workbench.core.card.first_page import summary_section
 from workbench.core.card.method import candidate_blocks, decision_blocks, model_facts
 from workbench.core.card.options import PROMPTS
+from workbench.core.card.provenance import provenance_caveats, provenance_facts
 from workbench.core.card.results import metric_blocks, result_blocks, subgroup_blocks
 from workbench.core.card.withholding import command_note, for_command, public_recipe, withheld
 from workbench.core.presentation.documents.content import (
@@ -34,6 +35,7 @@ from workbench.core.presentation.documents.content import (
 )
 from workbench.core.project.json_figures import audits, run_json
 from workbench.core.project.project import Project
+from workbench.core.project.versions import version_label
 from workbench.core.subgroups.grouping import LEAST_NAMED
 from workbench.core.subgroups.tables import FAIRNESS_NOTE
 from workbench.core.table import Role
@@ -77,11 +79,12 @@ class Evidence:
 
 
 def gather_evidence(project: Project, command: Command, progress: Progress) -> Evidence:
+    facts, caveats = provenance_facts(project), provenance_caveats(project)
     shown = withheld(project)
     project = replace(shown, subgroups=shown.subgroups or _traits(shown))
     tested = project.as_tested()
     reports = audits(tested, True, LEAST_NAMED)
-    found, blocks = review(project, reports), {}
+    found, blocks = review(project, reports, caveats), {}
     makers: dict[str, Callable[[], list[Block]]] = {
         "method": partial(candidate_blocks, tested),
         "decision": partial(decision_blocks, tested),
@@ -97,7 +100,7 @@ def gather_evidence(project: Project, command: Command, progress: Progress) -> E
     subgroups = tuple(report.grouping.title for report in reports if report.groups)
     words = command(for_command(project))
     return Evidence(
-        summary_section(tested, found), found, model_facts(tested), words, subgroups, blocks, _figures(shown)
+        summary_section(tested, found), found, model_facts(tested) + facts, words, subgroups, blocks, _figures(shown)
     )
 
 
@@ -157,7 +160,8 @@ def model_card(project: Project, evidence: Evidence) -> ModelCard:
     )
     title = text.get("title", "").strip() or f"Predicting “{development.target.column}”"
     when = project.looks[-1].when if project.final and project.looks else project.log[-1].when if project.log else ""
-    subtitle = " · ".join(filter(None, (tested.result.label, development.table.name, when[:10])))
+    numbered = f"version {label}" if (label := version_label(project)) else ""
+    subtitle = " · ".join(filter(None, (tested.result.label, numbered, development.table.name, when[:10])))
     is_sound = bool(project.final) and project.is_independent
     status = "Tested once" if is_sound else "Tested, not independent" if project.final else "Draft"
     is_good = is_sound and not evidence.review.is_alarming

@@ -7,6 +7,7 @@ from workbench.core.base.notices import Notice
 from workbench.core.card.checks import check_agreement, check_calibration, check_subgroups, development_summary
 from workbench.core.card.results import looks_sentence
 from workbench.core.presentation.documents.content import Bullets
+from workbench.core.project.keeping import crossings
 from workbench.core.project.project import Project
 from workbench.core.study.copies import find_copies
 from workbench.core.study.development import Development
@@ -48,7 +49,7 @@ class Review:
     is_alarming: bool  # whether something casts doubt on the figures themselves
 
 
-def review(project: Project, subgroups: Sequence[GroupReport]) -> Review:
+def review(project: Project, subgroups: Sequence[GroupReport], provenance: Sequence[str] = ()) -> Review:
     """`project` is as it now stands, which may not be as it was tested."""
     tested = project.as_tested()
     study, result, (_, _, decision) = tested.trained_study, tested.result, tested.judged(on_test=True)
@@ -60,7 +61,7 @@ def review(project: Project, subgroups: Sequence[GroupReport]) -> Review:
     in_use = (each for each in warnings if each.code not in _LEAKS or each.column in study.development.features)
     by_code = {each.code: each for each in reversed(list(in_use))}
     gravest = [by_code[code] for code in _GRAVE if code in by_code]
-    first = [*_standing(project), *(each.message for each in gravest)]
+    first = [*_standing(project), *(each.message for each in gravest), *provenance]
     first = list(filter(None, (*first, calibration.finding, agreement.finding, groups.finding)))
 
     others = [each.message for each in decision.messages if each.severity == "warning"]
@@ -74,7 +75,9 @@ def review(project: Project, subgroups: Sequence[GroupReport]) -> Review:
     def reason(reasons: dict[str, str]) -> str:
         return ", and ".join(reasons[each.code] for each in gravest if each.code in reasons)
 
-    if project.final and project.is_independent:
+    if crossings(project)[0]:
+        used = "other runs were developed on some of its rows"
+    elif project.final and project.is_independent:
         used = ""
     else:
         used = "it has shaped later choices" if project.looks else "it has not been used"

@@ -21,6 +21,7 @@ from workbench.core.monitoring.effect import with_effects
 from workbench.core.monitoring.finding import Finding, judge_outcomes
 from workbench.core.monitoring.reference import Crossing, Reference, measured, score_column
 from workbench.core.presentation import formats
+from workbench.core.project.ledger import Check
 from workbench.core.scoring.scorer import NOT_FINAL, Scorer
 from workbench.core.study.classes import Target
 from workbench.core.study.sealing import coverage, dates_of, entities_of
@@ -54,6 +55,8 @@ class Monitoring:
     outcomes: Outcomes | None
     notes: tuple[str, ...]
     has_outcomes: bool  # even if they are too few to judge
+    until: str = ""  # the latest of the rows' dates
+    checks: tuple[Check, ...] = ()  # this one among the earlier ones
 
     @property
     def drifted(self) -> list[str]:
@@ -121,8 +124,20 @@ def monitor(scorer: Scorer, reference: Reference, table: Table, progress: Progre
     has_outcomes = scorer.target.column in table and not table[scorer.target.column].missing.all()
     truth = _truth(scorer.target, table, notes) if has_outcomes else None
     outcomes = None if truth is None else _outcomes(scorer, reference, table, truth, probabilities, progress)
+    dates = dates_of(table)
+    until = "" if dates is None or np.isnan(dates).all() else date_text(np.floor(np.nanmax(dates)))
     return Monitoring(
-        scorer, reference, table.name, len(table), score, tuple(drifts), decided, outcomes, tuple(notes), has_outcomes
+        scorer,
+        reference,
+        table.name,
+        len(table),
+        score,
+        tuple(drifts),
+        decided,
+        outcomes,
+        tuple(notes),
+        has_outcomes,
+        until,
     )
 
 

@@ -12,12 +12,14 @@ from workbench.core.evaluation.summary import FIGURES, Summary
 from workbench.core.monitoring.check import Monitoring, Outcomes
 from workbench.core.monitoring.drift import DRIFTED, LARGE_EFFECT, SHIFTED, Drift, drift_chart
 from workbench.core.monitoring.reference import PER_CASES
+from workbench.core.monitoring.trend import checks_grid, trend_charts
 from workbench.core.presentation import formats
 from workbench.core.presentation.documents.content import (
     Block,
     Bullets,
     Document,
     Paragraph,
+    Section,
     listed_height,
     note,
     plots,
@@ -142,6 +144,7 @@ def monitoring_document(monitoring: Monitoring) -> Document:
             Bullets(monitoring.notes),
         ),
         *(section(title, tabulation(each)) for title, each in performance_grids(monitoring).items()),
+        *_trend(monitoring),
         section("Drift", tabulation(replace(grid, rows=grid.rows[:_MOST_ROWS])), note(unlisted, DRIFT_HELP), *blocks),
     ]
     title, subtitle = (
@@ -151,6 +154,14 @@ def monitoring_document(monitoring: Monitoring) -> Document:
     return Document(
         "Monitoring report", title, subtitle, verdict.capitalize(), finding_tone(monitoring), tuple(sections)
     )
+
+
+def _trend(monitoring: Monitoring) -> list[Section]:
+    if len(monitoring.checks) < 2:
+        return []
+    *outcomes, drift = trend_charts(monitoring.checks, monitoring.reference.figures)
+    grid = tabulation(checks_grid(monitoring.checks))
+    return [section("Over the checks so far", grid, plots(*outcomes), plots(drift))]
 
 
 def monitoring_json(monitoring: Monitoring) -> dict[str, Any]:

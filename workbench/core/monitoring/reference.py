@@ -60,7 +60,9 @@ class Reference:
         # Dates always move on, so they are no sign of drift.
         names, entities = [spec.name for spec in scorer.specs if spec.type is not ColumnType.DATE], entities_of(rows)
         features = tuple(Profile.of(rows[name], entities) for name in names)
-        if project.final or scorer.holds_rows:
+        if again := project.recalibration:  # the scores have a new scale, which the later rows show
+            scored, decision = again.unseen, judge(again.unseen, scorer.rule)
+        if project.final or scorer.holds_rows or again:
             unseen = scored.take(_as_supposed(scored.truth, decision.weights))
             probabilities, entities = unseen.probabilities, unseen.entities
         else:  # the folds' models score on scales of their own

@@ -14,3 +14,5 @@ class Contents:
     has_text: bool = False
     has_scenarios: bool = False
     looks: tuple[Look, ...] = ()
+    runs: frozenset[str] = frozenset()  # the key of each that was ever tried
+    earlier: frozenset[str] = frozenset()  # the checksums of its versions' data

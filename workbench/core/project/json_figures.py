@@ -41,6 +41,7 @@ def run_json(project: Project, least: int = 1) -> dict[str, Any]:
         "metric": study.plan.metric,
         "models": models | {name: {"error": why} for name, why in study.failures.items()},
         "baseline": _result(study[BASELINE], study),
+        "version": project.ledger.version,
         "selected": project.model,
         "selection": study.selection,
         "price_of_readability": price.as_json() if price else None,

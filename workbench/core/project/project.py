@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import UTC, datetime
 from functools import cached_property
 from typing import Any
 
@@ -14,7 +13,10 @@ from workbench.core.decision.editing import with_capacity
 from workbench.core.decision.policy import EVEN_ODDS, Policy, Scenario
 from workbench.core.evaluation.plots import Series
 from workbench.core.evaluation.scored import Scored
+from workbench.core.project.keeping import kept, up_to_date
+from workbench.core.project.ledger import Ledger, now
 from workbench.core.project.looks import Look, settings_digest, uncounted
+from workbench.core.project.recalibration import Recalibration
 from workbench.core.project.run import Run
 from workbench.core.reading import SINGLE_ROLES, set_role, without_role
 from workbench.core.recipe.preparing import SPLITTING_ROLES
@@ -34,14 +36,14 @@ from workbench.core.table import Role, Table
 @dataclass(frozen=True)
 class Event:
     when: str  # ISO 8601, in UTC
-    what: str  # never a cell's value
+    what: str  # it may quote a level or a mark, so the log never leaves a full project
 
 
 @dataclass(frozen=True, eq=False)
 class Project:
     source: Table  # where types and roles are edited
     plan: Plan = field(default_factory=Plan)
-    runs: tuple[Run, ...] = ()  # the last is the current one, and so far the only one that is kept
+    runs: tuple[Run, ...] = ()  # the one whose models are at hand; the ledger has them all
     chosen: str | None = None  # overrides the leader
     policy: Policy = field(default_factory=Policy)
     scenarios: tuple[Scenario, ...] = ()
@@ -51,6 +53,7 @@ class Project:
     log: tuple[Event, ...] = ()
     recipe: Recipe = field(default_factory=Recipe)
     lookups: Mapping[str, Table] = field(default_factory=dict)  # the tables that its steps name
+    ledger: Ledger = field(default_factory=Ledger)
     _preparation: Preparation | None = field(default=None, repr=False)  # handed on, with what it has worked out
 
     def __post_init__(self) -> None:
@@ -86,6 +89,12 @@ class Project:
     @property
     def final(self) -> FinalTest | None:
         return self.run.final if self.run else None
+
+    @property
+    def recalibration(self) -> Recalibration | None:
+        """Of the chosen model."""
+        again = self.run.recalibration if self.run else None
+        return again if again and again.model == self.model else None
 
     @property
     def model(self) -> str | None:
@@ -191,7 +200,7 @@ class Project:
         return develop(self.table, self.plan, progress)
 
     def logged(self, what: str) -> Project:
-        return replace(self, log=(*self.log, Event(_now(), what)))
+        return replace(self, log=(*self.log, Event(now(), what)))
 
     def with_source(self, table: Table) -> Project:
         """A role that a source column takes, a step's column gives up."""
@@ -250,16 +259,19 @@ class Project:
 
     def with_study(self, study: Study, trained_on: Preparation | None = None) -> Project:
         """A policy stays while its classes and dates do. `trained_on` is for edits that were made meanwhile."""
-        old, run = self.study, self.run.followed_by(study, _now()) if self.run else Run(study, when=_now())
+        old, run = self.study, self.run.followed_by(study, now()) if self.run else Run(study, when=now())
         preparation = trained_on or self.preparation
         new = replace(self, runs=(replace(run, preparation=None if preparation.recipe == Recipe() else preparation),))
+        new = replace(new, ledger=up_to_date(self))
         if old and old.development.target != study.development.target:
             new = replace(new, policy=Policy(), scenarios=())
         if new.policy.capacity and new.policy.capacity.per != "cases" and study[BASELINE].scored.time is None:
             new = replace(new, policy=with_capacity(new.policy, None))
         if study.pending:
             return new
-        return new.logged(f"Compared {', '.join(study.plan.models)} on {len(study.development):,} development rows")
+        new = replace(new, ledger=kept(new, preparation))
+        compared = f"Compared {', '.join(study.plan.models)} on {len(study.development):,} development rows"
+        return new.logged(f"{compared} (run {new.ledger.runs[-1].number})")
 
     def choosing(self, name: str) -> Project:
         """A fixed threshold means nothing on another scale, so it starts afresh there."""
@@ -284,14 +296,10 @@ class Project:
             return self
         final = final_test(self.table, study, model, self.policy, progress)
         digest, threshold = settings_digest(self.plan, self.policy), final.decision.threshold
-        look = Look(_now(), model, len(final.rows), digest, study.source, self.plan, self.policy, threshold)
+        look = Look(now(), model, len(final.rows), digest, study.source, self.plan, self.policy, threshold)
         seen = replace(self.with_run(final=final), looks=(*self.looks, look))
         return seen.logged(f"Looked at the test set with {model} (look {len(seen.looks)})")
 
     def restored(self, earlier: Project) -> Project:
         """For undo and redo, which take back choices: never training, and never a look at the test set."""
-        return replace(earlier, runs=self.runs, looks=self.looks, log=self.log)
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+        return replace(earlier, runs=self.runs, looks=self.looks, log=self.log, ledger=self.ledger)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from workbench.core.project.recalibration import Recalibration
 from workbench.core.study.final import FinalTest
 from workbench.core.study.near_perfect import near_perfect_notices
 from workbench.core.study.preparation import Preparation
@@ -15,12 +16,21 @@ class Run:
     final: FinalTest | None = None  # the project's model and policy may have been changed since
     when: str = ""  # that it was trained: ISO 8601, in UTC
     preparation: Preparation | None = None  # as it was then; None with no recipe
+    recalibration: Recalibration | None = None
 
     def followed_by(self, study: Study, when: str) -> Run:
-        """The final test stays while it measured this very model."""
-        final = self.final
-        is_kept = final and final.model in study and study[final.model] is self.study[final.model]
-        return Run(study, final if is_kept else None, when)
+        """The final test and a recalibration stay while they are of this very model."""
+        final, again = self.final, self.recalibration
+
+        def is_kept(model: str) -> bool:
+            return model in study and study[model] is self.study[model]
+
+        return Run(
+            study,
+            final if final and is_kept(final.model) else None,
+            when,
+            recalibration=again if again and is_kept(again.model) else None,
+        )
 
 
 def warm(study: Study) -> None:

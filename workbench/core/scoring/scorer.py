@@ -18,6 +18,7 @@ from workbench.core.evaluation.ties import Keys, cell_keys, entity_keys, tie_key
 from workbench.core.explain.reasons import main_reasons
 from workbench.core.models.predictor import Predictor
 from workbench.core.project.project import Project
+from workbench.core.project.versions import version_label
 from workbench.core.reading import Chunk, as_text
 from workbench.core.recipe.replay import Replay
 from workbench.core.scoring.carryover import Habits
@@ -59,6 +60,7 @@ class Scorer:
     is_changed: bool = False  # since the final test
     entity: ColumnSpec | None = None  # under a capacity, whose rows share one slot; a new file may lack it
     replay: Replay | None = None  # makes the model's columns, and those that monitoring uses, from the raw ones
+    version: str = ""  # empty while there has been only one
 
     @classmethod
     def of(cls, project: Project) -> Scorer:
@@ -66,6 +68,9 @@ class Scorer:
         is_changed, project = project.changed_since_test, project.as_tested()
         development, result = project.trained_study.development, project.result
         rule = project.final.rule if project.final else project.decision.rule
+        predictor = result.predictor
+        if predictor and (again := project.recalibration):
+            predictor, rule = again.predictor(predictor), again.rule(rule)
         dates, capacity = development.table.only(Role.TIME), rule.policy.capacity
         time = dates.name if dates and capacity and capacity.per != "cases" else None
         used = result.predictor.columns if result.predictor else [result.existing and result.existing.column]
@@ -87,7 +92,7 @@ class Scorer:
             result.label,
             target,
             specs,
-            result.predictor,
+            predictor,
             result.existing,
             rule,
             time,
@@ -101,7 +106,17 @@ class Scorer:
             is_changed=is_changed,
             entity=replace(table[entity].spec, levels=()) if entity else None,
             replay=replay,
+            version=version_label(project),
         )
+
+    def with_capacity(self, slots: int) -> Scorer:
+        """Only how many cases are flagged changes. No model or threshold is chosen, so it takes no look."""
+        policy = self.rule.policy
+        if policy.capacity is None:
+            message = "This project’s rule has no capacity to change. Give it one, with its period, when deciding."
+            raise InputError(message, settings=("capacity",))
+        policy = replace(policy, capacity=replace(policy.capacity, slots=slots))
+        return replace(self, rule=replace(self.rule, policy=policy))
 
     @property
     def cautions(self) -> list[str]:
@@ -206,7 +221,8 @@ class Scorer:
         )
         if not self.is_probability:
             names = {1: "score"}
-        added: Added = {name: probabilities[:, k].tolist() for k, name in names.items()}
+        added: Added = {"model_version": [self.version] * len(probabilities)} if self.version else {}
+        added |= {name: probabilities[:, k].tolist() for k, name in names.items()}
         added["decision"] = np.array([action.name for action in actions_of(classes)], object)[
             assignment.decisions
         ].tolist()

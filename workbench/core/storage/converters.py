@@ -9,6 +9,7 @@ import numpy as np
 from workbench.core.card.card import ModelCard
 from workbench.core.decision.policy import Policy, Scenario
 from workbench.core.monitoring.reference import Reference
+from workbench.core.project.ledger import Check
 from workbench.core.project.looks import Look
 from workbench.core.project.project import Event, Project
 from workbench.core.scoring.scorer import Scorer
@@ -16,6 +17,7 @@ from workbench.core.storage import schema
 from workbench.core.storage.archive import Arrays
 from workbench.core.storage.fits import family_of, restore_predictor, store_predictor
 from workbench.core.storage.handover import Handover
+from workbench.core.storage.ledger import restore_ledger, store_ledger
 from workbench.core.storage.recipes import (
     restore_lookups,
     restore_recipe,
@@ -45,6 +47,7 @@ def store_project(project: Project, arrays: Arrays) -> schema.Project:
         card_text=project.card_text,
         looks=copied(project.looks, tuple[schema.Look, ...]),
         log=copied(project.log, tuple[schema.Event, ...]),
+        ledger=store_ledger(project.ledger, arrays, store_project),
     )
 
 
@@ -64,6 +67,7 @@ def restore_project(record: schema.Project, arrays: Arrays) -> Project:
         card_text=record.card_text,
         looks=copied(record.looks, tuple[Look, ...]),
         log=copied(record.log, tuple[Event, ...]),
+        ledger=restore_ledger(record.ledger, arrays, restore_project),
     )
     return replace(untrained, runs=tuple(restore_run(run, untrained.preparation, arrays) for run in record.runs))
 
@@ -78,6 +82,7 @@ def store_handover(handover: Handover, arrays: Arrays) -> schema.Handover:
         reference=copied(handover.reference, schema.Reference),
         card=builtins_of(handover.card),
         changes=handover.changes,
+        checks=copied(handover.checks, tuple[schema.Check, ...]),
         looks=copied(handover.looks, tuple[schema.Look, ...]),
     )
 
@@ -95,6 +100,7 @@ def restore_handover(record: schema.Handover, arrays: Arrays) -> Handover:
         reference=copied(record.reference, Reference),
         card=_restore_card(record.card),
         changes=record.changes,
+        checks=copied(record.checks, tuple[Check, ...]),
         looks=copied(record.looks, tuple[Look, ...]),
     )
 

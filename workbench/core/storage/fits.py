@@ -50,6 +50,14 @@ def restore_predictor(record: schema.Predictor, arrays: Arrays) -> CalibratedMod
     )
 
 
+def store_calibrator(calibrator: Calibrator, arrays: Arrays) -> schema.Fields:
+    return _stored(calibrator, arrays)
+
+
+def restore_calibrator(record: schema.Fields, arrays: Arrays) -> Calibrator:
+    return _restored(record, Calibrator, arrays)
+
+
 @cache
 def declared_fields(kind: type) -> dict[str, Any]:
     hints = get_type_hints(kind)

@@ -11,6 +11,7 @@ from workbench.core.features.inputs import CategoryInput, NumberInput
 from workbench.core.models.predictor import Predictor
 from workbench.core.monitoring.reference import Reference
 from workbench.core.presentation import formats
+from workbench.core.project.ledger import Check
 from workbench.core.project.looks import Look
 from workbench.core.project.project import Project
 from workbench.core.recipe.replay import Replay
@@ -30,6 +31,7 @@ class Handover:
     card: ModelCard
     changes: tuple[str, ...] = ()  # where withholding rare values makes it score unlike the full project
     looks: tuple[Look, ...] = ()  # at the test set, without their settings
+    checks: tuple[Check, ...] = ()  # that monitoring has made with it
 
 
 def hand_over(project: Project, scorer: Scorer, reference: Reference, card: ModelCard) -> Handover:

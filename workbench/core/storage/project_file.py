@@ -81,6 +81,8 @@ def read_contents(path: Path) -> Contents | None:
         has_text=any(record.card_text.values()),
         has_scenarios=bool(record.scenarios),
         looks=looks,
+        runs=frozenset(key for each in record.ledger.exposures.values() for key in each.runs),
+        earlier=frozenset(version.project.source.checksum for version in record.ledger.versions),
     )
 
 

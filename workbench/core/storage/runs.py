@@ -13,6 +13,7 @@ from workbench.core.project.run import Run
 from workbench.core.storage import schema
 from workbench.core.storage.archive import FLOATS, INTS, Arrays
 from workbench.core.storage.fits import restore_predictor, store_predictor
+from workbench.core.storage.ledger import restore_recalibration, store_recalibration
 from workbench.core.storage.recipes import restore_preparation, store_preparation
 from workbench.core.storage.schema import copied
 from workbench.core.storage.tables import restore_table, store_table
@@ -48,6 +49,7 @@ def store_run(run: Run, present: Preparation, arrays: Arrays) -> schema.Run:
         study=record,
         final=_store_final(run.final, keeps_rows, arrays) if run.final else None,
         when=run.when,
+        recalibration=store_recalibration(run.recalibration, arrays) if run.recalibration else None,
     )
 
 
@@ -70,8 +72,13 @@ def restore_run(record: schema.Run, present: Preparation, arrays: Arrays) -> Run
     )
     if study.selected is not None and study.selected not in study:
         raise ValueError("the selected model is not among the results")
+    again = restore_recalibration(record.recalibration, len(study.classes), arrays) if record.recalibration else None
     return Run(
-        study, _restore_final(record.final, study, table, arrays) if record.final else None, record.when, preparation
+        study,
+        _restore_final(record.final, study, table, arrays) if record.final else None,
+        record.when,
+        preparation,
+        again,
     )
 
 

@@ -376,10 +376,23 @@ class Preparation(Record, frozen=True):
     lookups: dict[str, Table]  # those that differ from the project's
 
 
+class Recalibration(Record, frozen=True):
+    model: str
+    calibrator: Fields
+    truth: Array  # of the later rows, as are the next four
+    probabilities: Array
+    entities: Array | None
+    time: Array | None
+    tie_keys: Array | None
+    scale: Array
+    keys: Array
+
+
 class Run(Record, frozen=True):
     preparation: Preparation | None  # None: it had no recipe
     study: Study
     final: FinalTest | None
+    recalibration: Recalibration | None
     when: str
 
 
@@ -402,6 +415,70 @@ class Event(Record, frozen=True):
     what: str
 
 
+class Setup(Record, frozen=True):
+    file: str
+    data: str
+    options: ReadOptions
+    specs: tuple[ColumnSpec, ...]
+    recipe: Recipe
+    plan: Plan
+    policy: Policy
+
+
+class KeptRun(Record, frozen=True):
+    key: str
+    number: int
+    when: str
+    setup: Setup
+    classes: Strings
+    model: str
+    summary: Summary
+    rows: Array
+    truth: Array
+    units: Array | None
+    probabilities: Array
+    is_probability: bool
+    test: Summary | None
+    name: str
+    starred: bool
+
+
+class Exposure(Record, frozen=True):
+    runs: Strings
+    developed: Array
+    sealed: Array
+
+
+class Version(Record, frozen=True):
+    number: int
+    when: str
+    reason: str
+    project: Project
+    notes: Strings
+
+
+class Check(Record, frozen=True):
+    when: str
+    file: str
+    key: str
+    version: str
+    rows: int
+    until: str
+    verdict: str
+    figures: Summary | None
+    score_psi: float
+    drifted: int
+
+
+class Ledger(Record, frozen=True):
+    runs: tuple[KeptRun, ...]
+    current: str
+    exposures: dict[str, Exposure]
+    versions: tuple[Version, ...]
+    version: int
+    checks: tuple[Check, ...]
+
+
 class Project(Record, frozen=True, tag_field="kind", tag="project"):
     source: Table
     recipe: Recipe
@@ -415,6 +492,7 @@ class Project(Record, frozen=True, tag_field="kind", tag="project"):
     card_text: dict[str, str]
     looks: tuple[Look, ...]
     log: tuple[Event, ...]
+    ledger: Ledger
 
 
 # Without the data
@@ -450,6 +528,7 @@ class Scorer(Record, frozen=True):
     is_stale: bool
     is_changed: bool
     entity: ColumnSpec | None
+    version: str
     replay: Replay | None
 
 
@@ -496,6 +575,7 @@ class Handover(Record, frozen=True, tag_field="kind", tag="without-data"):
     reference: Reference
     card: Fields
     changes: Strings
+    checks: tuple[Check, ...]
     looks: tuple[Look, ...]
 
 

@@ -13,8 +13,10 @@ from workbench.core.card.card import Command, ModelCard, gather_evidence, model_
 from workbench.core.card.export import write_card
 from workbench.core.monitoring.check import Monitoring, monitor, monitored_specs
 from workbench.core.monitoring.reference import Reference
+from workbench.core.monitoring.trend import check_of, with_check
 from workbench.core.presentation import formats
 from workbench.core.project.json_figures import run_json
+from workbench.core.project.ledger import Check
 from workbench.core.project.project import Project
 from workbench.core.reading import joined
 from workbench.core.scoring.prepared_chunk import kept_part, without_text
@@ -23,7 +25,7 @@ from workbench.core.scoring.scorer import NO_ROWS, Scorer, cautions
 from workbench.core.scoring.understanding import is_open_ended
 from workbench.core.storage.handover import Handover, hand_over
 from workbench.core.storage.project_file import read_project
-from workbench.core.table import AUTOMATIC, ReadOptions
+from workbench.core.table import AUTOMATIC, ReadOptions, Table
 from workbench.core.workflow.recipe_request import read_join
 from workbench.core.workflow.table_request import Rows
 
@@ -35,6 +37,7 @@ class Deployment:
     content: Project | Handover
     history: Sequence[Rows] = ()  # earlier rows that the project lacks, the oldest first
     join: Sequence[str] = ()  # newer look-up tables, each as FILE=KEY,KEY
+    capacity: int | None = None  # slots for each period, in place of the rule's
 
     @classmethod
     def load(cls, path: Path, history: Sequence[Rows] = (), join: Sequence[str] = ()) -> Deployment:
@@ -44,7 +47,27 @@ class Deployment:
     def scorer(self) -> Scorer:
         """Slow where other files are given, since they are read."""
         scorer = self.content.scorer if isinstance(self.content, Handover) else Scorer.of(self.content)
+        scorer = scorer if self.capacity is None else scorer.with_capacity(self.capacity)
         return supplied(scorer, self.history, list(map(read_join, self.join)))
+
+    def whole(self, purpose: str) -> Project:
+        if isinstance(self.content, Handover):
+            raise InputError(f"{purpose} needs the full project, and this one was saved without the data.")
+        return self.content
+
+    @property
+    def checks(self) -> tuple[Check, ...]:
+        return self.content.checks if isinstance(self.content, Handover) else self.content.ledger.checks
+
+    def keeping(self, monitoring: Monitoring) -> Deployment:
+        """With this check among its own."""
+        checks, content = with_check(self.checks, check_of(monitoring)), self.content
+        if isinstance(content, Handover):
+            return replace(self, content=replace(content, checks=checks))
+        content = replace(content, ledger=replace(content.ledger, checks=checks))
+        return replace(
+            self, content=content.logged(f"Checked {monitoring.name or 'later rows'}: {monitoring.finding[0]}")
+        )
 
     @property
     def inputs(self) -> list[Path]:
@@ -66,7 +89,8 @@ class Deployment:
         """What whoever opens or uses the project must be told."""
         if isinstance(project := self.content, Handover):
             return self.scorer.cautions
-        predictor = project.as_tested().result.predictor if project.model else None
+        tested = project.as_tested()
+        predictor = tested.result.predictor if tested.model and not tested.recalibration else None
         return cautions(predictor, project.is_stale, project.changed_since_test)
 
     @property
@@ -93,8 +117,15 @@ class Deployment:
             write_card(card, path)
 
     def monitoring(self, rows: Rows, options: ReadOptions = AUTOMATIC, progress: Progress | None = None) -> Monitoring:
-        specs, progress = monitored_specs(self.scorer, self.reference), progress or Progress()
-        new = read_new(rows, self.scorer, specs, options, progress)
+        table, notes = self.later_rows(rows, options, progress := progress or Progress())
+        found = monitor(self.scorer, self.reference, table, progress)
+        return replace(
+            found, notes=(*self.cautions, *notes, *found.notes), checks=with_check(self.checks, check_of(found))
+        )
+
+    def later_rows(self, rows: Rows, options: ReadOptions, progress: Progress) -> tuple[Table, list[str]]:
+        """The model's columns, with any outcome, time, entity and subgroup; and what was assumed in reading them."""
+        new = read_new(rows, self.scorer, monitored_specs(self.scorer, self.reference), options, progress)
         chunks = list(map(without_text, new.chunks(allows_drift=True)))
         if not (kept := [each for each in map(kept_part, chunks) if len(each.lines)]):
             raise InputError(NO_ROWS)
@@ -102,8 +133,7 @@ class Deployment:
         table, notes = replace(table, skipped=tuple(row for each in chunks for row in each.skipped)), list(new.notes)
         if left_out := sum(len(each.lines) for each in chunks) - len(table):
             notes.append(f"The recipe’s filters leave out {formats.counted(left_out, 'row')}.")
-        found = monitor(self.scorer, self.reference, table, progress)
-        return replace(found, notes=(*self.cautions, *notes, *found.notes))
+        return table, notes
 
     def without_data(
         self, command: Command, allow_training_rows: bool = False, progress: Progress | None = None

@@ -1,16 +1,19 @@
 """Saving a project. What it replaces is not lost unasked, and that one's looks at the test set never are."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from workbench.core.base.destinations import PROJECT, WouldReplace, check_destination
+from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
 from workbench.core.project.contents import Contents
+from workbench.core.project.keeping import with_earlier
 from workbench.core.project.looks import Look, uncounted
 from workbench.core.project.project import Project
 from workbench.core.storage.handover import Handover
-from workbench.core.storage.project_file import read_contents, write_project
+from workbench.core.storage.project_file import read_contents, read_project, write_project
 
 _PARTS = {
     "has_data": "the data",
@@ -33,8 +36,17 @@ def save_project(
 
 
 def succeeding(project: Project, path: Path) -> Project:
-    """Saving over a project of the same data does not make its test rows unseen."""
-    return project.with_looks(_looks_at(path, project.source.checksum))
+    """Saving over a project of the same data adds to its runs, and does not make its test rows unseen."""
+    if (old := read_contents(path)) is None:
+        return project
+    if old.checksum == project.source.checksum:
+        project = project.with_looks(old.looks)
+    is_related = project.source.checksum in {old.checksum, *old.earlier} or old.checksum in contents_of(project).earlier
+    if is_related and old.has_data and old.is_trained and not (old.runs and old.runs <= project.ledger.keys):
+        with suppress(InputError):  # a damaged one can only be replaced
+            if isinstance(earlier := read_project(path, Progress()), Project):
+                return with_earlier(project, earlier)
+    return project
 
 
 def contents_of(content: Project | Handover) -> Contents:
@@ -48,12 +60,14 @@ def contents_of(content: Project | Handover) -> Contents:
         has_text=any(content.card_text.values()),
         has_scenarios=bool(content.scenarios),
         looks=content.looks,
+        runs=content.ledger.keys,
+        earlier=frozenset(version.project.source.checksum for version in content.ledger.versions),
     )
 
 
 def planned_contents(project: Project, without_data: bool, path: Path) -> Contents:
     """What it will hold once it is trained, and has succeeded the project at `path`."""
-    contents = replace(contents_of(succeeding(project, path)), is_trained=True)
+    contents = replace(contents_of(project.with_looks(_looks_at(path, project.source.checksum))), is_trained=True)
     return Contents(contents.checksum, looks=contents.looks) if without_data else contents
 
 
@@ -65,8 +79,10 @@ def check_project_destination(path: Path, new: Contents, inputs: Iterable[Path |
         raise WouldReplace(f"“{path.name}” is a project that is damaged, or from a newer version.")
     if lost := [part for name, part in _PARTS.items() if getattr(old, name) and not getattr(new, name)]:
         raise WouldReplace(f"“{path.name}” is a fuller project: {' and '.join(lost)} in it would be lost.")
+    if old.checksum in new.earlier and old.runs <= new.runs:  # it is one of the new project's versions
+        return
     if old.checksum != new.checksum:
-        if old.looks or not old.columns <= new.columns:
+        if old.earlier or old.looks or not old.columns <= new.columns:
             raise WouldReplace(f"“{path.name}” is a project of other data, which would be lost.")
     elif not new.has_data and uncounted(old.looks, new.looks):
         raise WouldReplace(f"“{path.name}” records looks at its test set that this project’s card does not count.")

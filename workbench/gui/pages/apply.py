@@ -1,6 +1,7 @@
 """Does it hold on new data?"""
 
 import math
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -27,12 +28,15 @@ from workbench.core.scoring.scorer import NOT_FINAL
 from workbench.core.scoring.sheets import SHEET_FORMATS
 from workbench.core.table import AUTOMATIC, ReadOptions
 from workbench.core.workflow.deployment import Deployment
+from workbench.core.workflow.recalibrating import recalibrate
+from workbench.core.workflow.retraining import retrain
 from workbench.gui import dialogs, exports, theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.dialogs import TABLES
 from workbench.gui.listing import show_rows
 from workbench.gui.page import Page
 from workbench.gui.pages.replay_files import ReplayFiles
+from workbench.gui.pages.upkeep import RenewalView, TrendView, VersionsView
 from workbench.gui.reading_form import ReadingForm
 from workbench.gui.state import State
 from workbench.gui.widgets import (
@@ -43,6 +47,7 @@ from workbench.gui.widgets import (
     Disclosure,
     ElidedLabel,
     Label,
+    NumberField,
     Segmented,
     Switch,
     TableView,
@@ -52,8 +57,13 @@ from workbench.gui.widgets import (
     panel,
     row,
 )
+from workbench.gui.widgets.notices import Action
 
-_VIEWS = [("score", "Score", "Give each row a probability and a decision."), ("monitor", "Monitor", "Check for drift.")]
+_VIEWS = [
+    ("score", "Score", "Give each row a probability and a decision."),
+    ("monitor", "Monitor", "Check for drift."),
+    ("versions", "Versions", "Retrain, recalibrate, or go back."),
+]
 
 
 class ApplyPage(Page):
@@ -85,8 +95,15 @@ class ApplyPage(Page):
         self.contacts = Check("Also save the contact list", "Only the rows that have a slot, by period and rank.")
         self.score, self.scored, self.rows = Button("Score and save…", self._score), Banner(), TableView("Scored rows")
         self._rows, self._spare = Card((self.rows, 1), title="The first rows"), QWidget()
+        about = "For this file only. The project’s rule stays as it is, and it takes no look at the test set."
+        self.capacity, self._period = NumberField("Capacity", 1, 10**9, whole=True, help=about), Label(wrap=False)
+        self.capacity.setMaximumWidth(90)
+        self._slots = panel(row(Label("Flag at most", wrap=False), self.capacity, self._period))
         scoring = column(
-            row(self.score, self.reasons, self.contacts, None), self.scored, (self._rows, 1), (self._spare, 1)
+            row(self.score, self._slots, self.reasons, self.contacts, None, gap=theme.WIDE),
+            self.scored,
+            (self._rows, 1),
+            (self._spare, 1),
         )
 
         self.finding, self.drift, self.chart = Banner(), TableView("Drift"), ChartView("Distribution", height=340)
@@ -96,10 +113,14 @@ class ApplyPage(Page):
         self._results = panel(
             column(row((drift, 3), (self.chart, 2), gap=theme.WIDE), self._performance, gap=theme.WIDE)
         )
-        monitoring = column(self.finding, self._results, None, gap=theme.WIDE)
-        self._views = Switch({"score": panel(scoring), "monitor": panel(monitoring)})
+        self.renewal, self.versions, self.trend = RenewalView(state), VersionsView(state), TrendView()
+        self.retrain = Button("Retrain on this file", self._retrain, help="It replaces the data. The set-up stays.")
+        self.recalibrate = Button("Recalibrate on this file", self._recalibrate, help="It needs the outcomes.")
+        versions = column(row(self.retrain, self.recalibrate, None), self.versions, None, gap=theme.WIDE)
+        monitoring = column(self.finding, self._results, self.trend, None, gap=theme.WIDE)
+        self._views = Switch({"score": panel(scoring), "monitor": panel(monitoring), "versions": panel(versions)})
         add(self.header, self.view)
-        add(self.body, self.unfinished, source, (self._views, 1))
+        add(self.body, self.unfinished, source, self.renewal, (self._views, 1))
 
     def reset(self) -> None:
         self.path, self._deployment, self._options = None, None, AUTOMATIC
@@ -108,7 +129,8 @@ class ApplyPage(Page):
 
     def _clear(self) -> None:
         self.monitoring = None
-        for widget in (self.scored, self._rows, self._results):
+        self.renewal.forget()
+        for widget in (self.trend, self.scored, self._rows, self._results):
             widget.hide()
         self._spare.show()
         self.finding.say("Choose a file of later rows. With their outcomes, performance is checked too.")
@@ -122,6 +144,8 @@ class ApplyPage(Page):
             project.policy,
             project.subgroups,
             project.is_stale,
+            project.ledger.version,
+            project.recalibration,
         )
         if self.differs("project", basis, self.state.handover, self.path, self._options, self.extras.given):
             self._deployment = Deployment(self.state.handover or self.project)
@@ -129,7 +153,20 @@ class ApplyPage(Page):
         assert self._deployment
         deployment, scorer = self._deployment, self._deployment.scorer
         rule = wording.rule_sentence(scorer.rule, scorer.target.classes, scorer.is_probability)
-        self._model.setText(f"{scorer.label}{', exactly as in the final test' if scorer.is_final else ''}. {rule}")
+        is_as_tested = scorer.is_final and not (project and project.as_tested().recalibration)
+        name = f"Version {scorer.version}: {scorer.label}" if scorer.version else scorer.label
+        self._model.setText(f"{name}{', exactly as in the final test' if is_as_tested else ''}. {rule}")
+        self._slots.setVisible(bool(capacity := scorer.rule.policy.capacity))
+        if capacity and self.differs("capacity", capacity):
+            self.capacity.set_value(capacity.slots)
+            self._period.setText(capacity.period)
+        self.view.buttons["versions"].setVisible(bool(project))
+        if not project and self.view.value == "versions":
+            self.view.set_value("score")
+        for button in (self.retrain, self.recalibrate):
+            button.setEnabled(bool(self.path))
+        if project and self.view.value == "versions" and self.differs("versions", deployment):
+            self.versions.show_project(project)
         step = "models" if scorer.is_stale else "card"
         ways_on = [(f"Go to {step.capitalize()}", partial(self.state.go, step))] if project else []
         self.unfinished.say(" ".join(scorer.cautions + ([] if scorer.is_final else [NOT_FINAL])), "warning", ways_on)
@@ -144,6 +181,20 @@ class ApplyPage(Page):
             self.finding.hide()
             work = partial(self.extras.added_to(deployment).monitoring, self.path, self._options)
             self.compute("monitoring", work, self._show_monitoring, title=f"Checking {self.path.name}")
+
+        elif self.view.value == "monitor" and not self.path and self.differs("trend", deployment) and deployment.checks:
+            show = partial(self.trend.show_checks, deployment.checks)
+            self.compute("trend", lambda _: deployment.reference.figures, show)
+
+    def _retrain(self) -> None:
+        assert self.path
+        work = partial(retrain, self.project, self.path, self._options, False)
+        self.renewal.propose(f"Retraining on {self.path.name}", work, self.path)
+
+    def _recalibrate(self) -> None:
+        assert self.path
+        work = partial(recalibrate, self.extras.added_to(Deployment(self.project)), self.path, self._options)
+        self.renewal.propose(f"Recalibrating on {self.path.name}", work)
 
     def _choose(self) -> None:
         if path := dialogs.ask_open(self, "New rows", f"Tables ({TABLES});;All files (*)"):
@@ -183,7 +234,8 @@ class ApplyPage(Page):
         if self.contacts.isVisible() and self.contacts.isChecked():
             contacts = dialogs.ask_save(self, "Save the contact list", f"{source.stem} contacts{output.suffix}", kinds)
         options, with_reasons = self._options, self.reasons.isChecked()
-        given = self.extras.added_to(self._deployment)
+        slots = int(self.capacity.value) if scorer.rule.policy.capacity and self.capacity.value else None
+        given = replace(self.extras.added_to(self._deployment), capacity=slots)
 
         def work(progress: Progress) -> Tally:
             return score_file(given.scorer, source, output, options, progress, with_reasons, contacts, overwrite=True)
@@ -219,7 +271,13 @@ class ApplyPage(Page):
         self.monitoring, (verdict, reason) = monitoring, monitoring.finding
         notes = [each for each in monitoring.notes if each not in (NOT_FINAL, *monitoring.scorer.cautions)]
         text = " ".join([f"{verdict.capitalize()}.", reason, decided_sentence(monitoring), *notes])
-        self.finding.say(text, finding_tone(monitoring), [("Export the report…", partial(self._export, monitoring))])
+        actions: list[Action] = [("Export the report…", partial(self._export, monitoring))]
+        if self.state.project and monitoring.outcomes:
+            actions[:0] = [("Recalibrate", self._recalibrate)] if monitoring.scorer.predictor else []
+            actions.insert(0 if verdict == "retrain" else -1, ("Retrain", self._retrain))
+        self.finding.say(text, finding_tone(monitoring), actions)
+        kept = Deployment(self.state.handover or self.project).keeping(monitoring)
+        self.trend.show_checks(kept.checks, monitoring.reference.figures)
         self.drift.show_table(drift_grid(monitoring))
         self.drift.select(0)
         self._show_drift(0)
@@ -228,6 +286,8 @@ class ApplyPage(Page):
             (table := TableView(title, most_rows=14)).show_table(grid)
             add(self._performance, Card(table, title=title))
         self._results.show()
+        if self.state.project:
+            self.state.set(kept.whole("Keeping a check"))
 
     def _show_drift(self, place: int) -> None:
         if self.monitoring:

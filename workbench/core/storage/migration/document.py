@@ -25,6 +25,7 @@ _UNKNOWN_READING = dict.fromkeys(
     ("encoding", "separator", "header_row", "data_row", "decimal", "date_order", "sheet")
 ) | {"missing_marks": [], "pad_short_rows": False, "keep_last_rows": False}
 _FIT_ADDITIONS: dict[str, Json] = {name: {"words": []} for name in ("logistic", "svm", "naive_bayes")}
+_NO_LEDGER = {"runs": [], "current": "", "exposures": {}, "versions": [], "version": 1, "checks": []}
 _NO_RECIPE = {"steps": [], "roles": {}, "outcome_delay": 0.0, "appended": []}
 
 
@@ -148,12 +149,13 @@ class Upgrade:
         choices = _changing(
             _without(old, "table", "study", "final", "looks"), plan=_plan, policy=_policy, scenarios=_scenario
         )
-        runs = [_adding(run, preparation=None, when="") for run in runs]
+        runs = [_adding(run, preparation=None, recalibration=None, when="") for run in runs]
         return _adding(
             choices,
             kind="project",
             recipe=_NO_RECIPE,
             lookups={},
+            ledger=_NO_LEDGER,
             source=self._table(old["table"]),
             runs=runs,
             looks=looks,
@@ -248,6 +250,7 @@ class Upgrade:
             is_changed=False,
             entity=None,
             replay=None,
+            version="",
         )
         handover = _changing(old, reference=_reference) | {"scorer": scorer}
-        return _adding(handover, kind="without-data", changes=[], looks=_looks_on_card(old["card"]))
+        return _adding(handover, kind="without-data", changes=[], checks=[], looks=_looks_on_card(old["card"]))
