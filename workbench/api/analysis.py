@@ -16,6 +16,7 @@ from workbench.api.errors import naming_keywords
 from workbench.command import run_command
 from workbench.core.base.errors import InputError
 from workbench.core.card.card import ModelCard
+from workbench.core.decision.ranking import CAUGHT, DECISION_METRICS
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.monitoring.check import Monitoring
 from workbench.core.monitoring.document import monitoring_json
@@ -100,9 +101,14 @@ class Analysis:
         figures = self.figures
         results = {name: each for name, each in figures["models"].items() if "error" not in each}
         board = pd.DataFrame.from_dict(results | {"baseline": figures["baseline"]}, orient="index")
-        board = board[list(METRICS)].astype(float).assign(selected=board.index == figures["selected"])
-        metric = figures["metric"]
-        return board.sort_values(metric, ascending=not METRICS[metric].higher_is_better, kind="stable")
+        board = (
+            board[[key for key in (*METRICS, *DECISION_METRICS) if key in board]]
+            .astype(float)
+            .assign(selected=board.index == figures["selected"])
+        )
+        metric = figures["metric"] if figures["metric"] in board else "log_loss"  # the costs may be gone since
+        is_higher_better = METRICS[metric].higher_is_better if metric in METRICS else metric == CAUGHT
+        return board.sort_values(metric, ascending=not is_higher_better, kind="stable")
 
     def card(self) -> ModelCard:
         """The model card, which a notebook shows."""

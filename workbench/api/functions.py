@@ -66,6 +66,7 @@ def run(
     seed: int = Plan.seed,
     models: Names = (),
     set: Pairs = (),
+    spare: Names = (),
     metric: str = Plan.metric,
     calibration: Calibration = Plan.calibration,
     exact: bool = False,
@@ -133,7 +134,9 @@ def run(
         comparison: Five folds, or one validation split.
         seed: Of the split and of every sample.
         models, set: The models to compare, and settings to fix, such as `{"knn.k": 25}`.
-        metric, calibration: What tunes the models and picks the winner, and how probabilities are calibrated.
+        spare: Features to do without. Unlike `ignore`, it leaves the test set as it is.
+        metric: What picks the winner, such as "roc_auc"; "cost" needs costs, and "caught" a capacity.
+        calibration: How probabilities are calibrated.
         exact: Take no shortcut, however long it takes.
         scheduler: The address of a Dask cluster to train on.
         threshold, min_recall, min_precision, min_specificity, best, fill_capacity: The rule's goal; one at most.

@@ -21,6 +21,7 @@ COMMANDS = {
     "inspect": "show how a file is read",
     "prepare": "add columns, keep rows and label levels, and write the table",
     "run": "compare the models on a file, decide, test and write the card",
+    "diagnose": "show where a saved project’s model fails, and whether more rows or fewer columns would help",
     "card": "write a saved project's model card",
     "score": "score a new file with a saved project",
     "monitor": "check a later file for drift and lost performance",

@@ -4,6 +4,7 @@ from argparse import ArgumentParser
 from typing import get_args
 
 from workbench.command import option
+from workbench.core.decision.ranking import DECISION_METRICS
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.study.plan import Calibration, Comparison, Plan, Splitting
@@ -61,7 +62,13 @@ def add_plan_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--models", metavar="NAME,NAME", help=f"among {', '.join(CATALOGUE)}")
     group.add_argument("--set", action="append", default=[], metavar="MODEL.SETTING=VALUE", help="fix a setting")
     group.add_argument(
-        "--metric", choices=METRICS, default=default.metric, help="tunes the models and picks the winner"
+        "--metric",
+        choices=(*METRICS, *DECISION_METRICS),
+        default=default.metric,
+        help="picks the winner; cost needs costs, and caught a capacity",
+    )
+    group.add_argument(
+        "--spare", action="append", default=[], metavar="COL", help="do without a feature, and keep the same test set"
     )
     group.add_argument("--calibration", choices=get_args(Calibration.__value__), default=default.calibration)
     group.add_argument("--exact", action="store_true", help="take no shortcut, however long it takes")

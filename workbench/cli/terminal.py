@@ -15,6 +15,7 @@ from workbench.core.presentation import formats
 from workbench.core.presentation.tables import TextTable
 from workbench.core.project.json_figures import audits
 from workbench.core.project.project import Project
+from workbench.core.study.decision_board import board_sentences, board_table, decision_board
 from workbench.core.study.readability import price_of_readability
 from workbench.core.study.returning import cohort_grid
 from workbench.core.study.study import Study
@@ -35,6 +36,9 @@ def summary_lines(project: Project) -> Iterator[str]:
             yield from _prose(". ".join(filter(None, (str(number), report.step.words, report.counts))))
     yield from _prose(f"{len(development):,} development rows and {sum(split.test):,} test rows. {split.description}")
     yield from _leaderboard(study, project.result.name)
+    if board := decision_board(study, project.policy):
+        yield from grid_lines(board_table(study, board))
+        yield from _prose(" ".join(board_sentences(study, project.policy, board)))
     if price := price_of_readability(study, project.policy):
         yield from _prose(price.sentence)
     yield from ("", f"Decision with {project.result.label}, on {len(project.scored):,} held-out development rows")

@@ -8,6 +8,7 @@ from workbench.core.base.notices import Notice
 from workbench.core.decision.json_figures import decision_json
 from workbench.core.models.abilities import GivesMembers
 from workbench.core.project.project import Project
+from workbench.core.study.decision_board import board_json, decision_board
 from workbench.core.study.development import Development
 from workbench.core.study.readability import price_of_readability
 from workbench.core.study.study import BASELINE, Result, Study
@@ -23,7 +24,8 @@ def run_json(project: Project, least: int = 1) -> dict[str, Any]:
     study, final = project.trained_study, project.final
     development = study.development
     split, recipe = development.split, project.runs[-1].preparation
-    models = {result.name: _result(result, study) for result in study.candidates}
+    board = decision_board(study, project.policy)
+    models = {result.name: _result(result, study) | board_json(board, result.name) for result in study.candidates}
     price, test = price_of_readability(study, project.policy), None
     if final:
         test = {"rows": len(final.rows)} | final.summary.as_json()
@@ -38,10 +40,10 @@ def run_json(project: Project, least: int = 1) -> dict[str, Any]:
         "features": list(development.features),
         "recipe": [] if recipe is None else [link.step.words for link in recipe.lineage.links],
         "split": asdict(split) | {"folds": len(development.folds), "judged_rows": len(development.held_out)},
-        "metric": study.plan.metric,
+        "metric": study.plan.criterion.key,
         "models": models | {name: {"error": why} for name, why in study.failures.items()},
-        "baseline": _result(study[BASELINE], study),
         "version": project.ledger.version,
+        "baseline": _result(study[BASELINE], study) | board_json(board, BASELINE),
         "selected": project.model,
         "selection": study.selection,
         "price_of_readability": price.as_json() if price else None,

@@ -11,6 +11,7 @@ from workbench.core.base.progress import Progress
 from workbench.core.decision.decide import Decision, decide
 from workbench.core.decision.editing import with_capacity
 from workbench.core.decision.policy import EVEN_ODDS, Policy, Scenario
+from workbench.core.decision.ranking import terms_of
 from workbench.core.evaluation.plots import Series
 from workbench.core.evaluation.scored import Scored
 from workbench.core.project.keeping import kept, up_to_date
@@ -141,7 +142,9 @@ class Project:
     def is_stale(self) -> bool:
         """Whether the columns, the recipe or the plan have changed since training."""
         study = self.study
-        return study is not None and (study.plan != self.plan or study.source != self.preparation.fingerprint)
+        return study is not None and (
+            replace(study.plan, terms=None) != self.plan or study.source != self.preparation.fingerprint
+        )
 
     @property
     def notices(self) -> tuple[Notice, ...]:
@@ -280,12 +283,19 @@ class Project:
             return new
         return replace(new, policy=replace(self.policy, threshold=Policy().threshold))
 
+    @property
+    def _judging_plan(self) -> Plan:
+        """With the policy that a cost or a number caught is judged by. A winner that was tested stays the winner."""
+        if self.study and self.final and self.is_independent and not self.is_stale:
+            return self.study.plan
+        return replace(self.plan, terms=terms_of(self.plan.metric, self.policy))
+
     def training(self, progress: Progress, scheduler: str = "") -> Iterator[Study]:
         """The study as each model finishes, for `with_study`."""
-        return training(self.table, self.plan, progress, self.study, scheduler)
+        return training(self.table, self._judging_plan, progress, self.study, scheduler)
 
     def trained(self, progress: Progress | None = None, scheduler: str = "") -> Project:
-        return self.with_study(train(self.table, self.plan, progress, self.study, scheduler))
+        return self.with_study(train(self.table, self._judging_plan, progress, self.study, scheduler))
 
     def tested(self, progress: Progress | None = None) -> Project:
         """Score the test rows with the chosen model and policy, and record the look."""

@@ -19,6 +19,7 @@ from workbench.core.study.giveaways import screen_features
 from workbench.core.study.near_copies import near_copy_notices
 from workbench.core.study.plan import Plan
 from workbench.core.study.sealing import Sealing, coverage, seal, time_order, units_of, unscored
+from workbench.core.study.spare import without_spare
 from workbench.core.study.split_notices import split_notices
 from workbench.core.study.splits import VALIDATION_SHARE, Fold, Splitter
 from workbench.core.table import Column, ColumnType, Role, Table, find_event_time, moments, month_of
@@ -138,13 +139,15 @@ def develop(table: Table, plan: Plan, progress: Progress | None = None) -> Devel
     features, screened = screen_features(seen, _candidates(seen, split), splitter, progress)
     checked = check_rows(seen, features, target, splitter.truth, bool(plan.test_size and not split.partition), progress)
     share = coverage(table, rows[np.concatenate([fold.held_out for fold in folds])])
-    notices = (
+    notices: tuple[Notice, ...] = (
         *split_notices(table, plan, sealing),
         *screened,
         *near_copy_notices([seen[name] for name in features], splitter.truth, splitter.entities, progress),
         *checked,
         *extreme_notices(seen, rows, features),
     )
+    features, spared = without_spare(features, plan.spare)
+    notices += spared
     copies = copies_among(sealing.copies, rows)
     return Development(
         seen, rows, target, splitter.truth, features, folds, split, share, notices, copies, splitter.seed, sealing.test

@@ -1,11 +1,13 @@
 """A project as the request that gives its figures again."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 from workbench.core.base.lists import write_list
 from workbench.core.decision.policy import CONFIDENCE, Costs, Goal, Policy
+from workbench.core.decision.ranking import terms_of
 from workbench.core.project.project import Project
+from workbench.core.study.decision_board import is_selected_by_earlier_rule
 from workbench.core.study.plan import Plan
 from workbench.core.study.preparation import Preparation
 from workbench.core.study.study import Study
@@ -24,9 +26,9 @@ def request_entries(project: Project) -> list[Entry]:
     preparation = project.runs[-1].preparation
     table = preparation.source if preparation else study.development.table
     entries = [*_target_entries(study, preparation), *(recipe_entries(preparation) if preparation else ())]
-    entries += _plan_entries(study)
+    entries += _plan_entries(study, project.policy)
     is_by_earlier_rule = study.selected is None and len(study.models) > 1
-    if project.model != study.leader or is_by_earlier_rule:
+    if project.model != study.leader or is_by_earlier_rule or is_selected_by_earlier_rule(study, project.policy):
         entries.append(("select", project.result.name))
     entries += [("subgroup", names[0] if len(names) == 1 else write_list(names)) for names in project.subgroups]
     if table.reading:
@@ -53,8 +55,8 @@ def _target_entries(study: Study, preparation: Preparation | None) -> Iterator[E
         yield from (("positive", value) for value in target.members[1])
 
 
-def _plan_entries(study: Study) -> Iterator[Entry]:
-    plan = study.plan
+def _plan_entries(study: Study, policy: Policy) -> Iterator[Entry]:
+    plan = study.plan if terms_of(study.plan.metric, policy) else replace(study.plan, metric=study.plan.tuning_metric)
     models = tuple(each for each in plan.models if each not in study.pending)
     yield from (("merge_classes", write_list(values)) for values in plan.merged_classes)
     if plan.dropped_classes:
@@ -66,6 +68,7 @@ def _plan_entries(study: Study) -> Iterator[Entry]:
             yield name, str(value)
     for model in models:
         yield from (("set", f"{model}.{name}={value}") for name, value in plan.settings.get(model, {}).items())
+    yield from (("spare", name) for name in plan.spare if name in study.development.table)
     yield "seed", plan.seed
 
 

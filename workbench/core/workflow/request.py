@@ -6,6 +6,7 @@ from pathlib import Path
 from workbench.core.base.lists import read_list
 from workbench.core.card.options import read_card_text
 from workbench.core.decision.capacity import require_dates
+from workbench.core.decision.ranking import CAUGHT, COST, terms_of
 from workbench.core.models.settings import Value
 from workbench.core.project.project import Project
 from workbench.core.study.plan import Calibration, Comparison, Plan, Splitting
@@ -30,6 +31,7 @@ class Request(RecipeRequest, PolicyRequest):
 
     models: Texts = ()
     set: Texts = ()  # each is MODEL.SETTING=VALUE
+    spare: Texts = ()
     metric: str = Plan.metric
     calibration: Calibration = Plan.calibration
     exact: bool = False
@@ -72,6 +74,7 @@ class Request(RecipeRequest, PolicyRequest):
             calibration=self.calibration,
             exact=self.exact,
             split=self.split,
+            spare=self.spare,
         )
         for name in plan.settings:
             message = f"A setting names {name}, which is not trained. Add it to the models."
@@ -86,6 +89,11 @@ class Request(RecipeRequest, PolicyRequest):
         policy = self.policy(target_of(table, plan).classes, bool(self.score_column))
         if policy.capacity:
             require_dates(policy.capacity, dates_of(table))
+        is_judgeable = terms_of(plan.metric, policy)
+        require(is_judgeable or plan.metric != COST, "Judging by cost needs costs.", "cost_fp", "cost_fn", "class_cost")
+        require(is_judgeable or plan.metric != CAUGHT, "Judging by the number caught needs a capacity.", "capacity")
+        for name in plan.spare:
+            require(name in table, f"There is no column named “{name}”.", "spare")
         subgroups = tuple(_subgroup(table, entry) for entry in self.subgroup)
         return replace(project, plan=plan, policy=policy, subgroups=subgroups, card_text=text).logged(
             "Opened the table"
