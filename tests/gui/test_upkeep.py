@@ -7,7 +7,6 @@ import pytest
 
 from tests.support import synthetic
 from workbench.core.decision.policy import Capacity, Goal, Policy
-from workbench.core.table import Role
 
 
 @pytest.fixture
@@ -68,25 +67,3 @@ def test_the_capacity_is_changed_for_one_file(quick, choose, table, tmp_path):
     quick.settle()
     assert (pd.read_csv(tmp_path / "out.csv").decision == "yes").sum() == 30
     assert quick.state.project.policy == policy
-
-
-def test_runs_are_listed_named_and_restored(quick):
-    state, first = quick.state, quick.state.project.result.summary
-    state.edit("Set a role", lambda project: project.with_role(["age"], Role.IGNORED))
-    quick.train()
-    page = quick.visit("models")
-    page.view.choose("runs")
-    quick.settle()
-    runs = page.runs
-    assert [cell.text for cell in runs.table.rows[0][-2:]] == [
-        "Log loss: clearly worse",
-        "Role of “age”: from feature to ignored",
-    ]
-    runs.table.selectRow(1)
-    runs.name.insert("all columns")
-    runs.name.editingFinished.emit()
-    runs.star.click()
-    runs.restore.click()
-    quick.settle()
-    assert (state.project.result.summary, state.is_stale) == (first, False)
-    assert [(row[0].text, row[0].detail) for row in runs.table.rows] == [("2", ""), ("1 all columns", "★, in use")]

@@ -151,8 +151,8 @@ def test_retraining_keeps_the_set_up_and_compares_on_rows_new_to_both(tmp_path, 
 def test_retraining_keeps_the_positive_class_and_reports_what_it_cannot_do():
     first, later = run(), synthetic(900, seed=2)
     assert first.retrain(later[(later.outcome == "yes") | (later.index % 4 == 0)]).figures["positive"] == "yes"
-    found = first.retrain(later.drop(columns="dose")).renewal
-    assert (found["verdict"], found["notes"]) == ("cannot tell", ["Gone, so the new model does without: “dose”."])
+    found = first.retrain(later.drop(columns="ward")).renewal
+    assert (found["verdict"], found["notes"]) == ("cannot tell", ["Gone, so the new model does without: “ward”."])
     with pytest.raises(InputError, match="no “outcome”"):
         first.retrain(later.drop(columns="outcome"))
     with pytest.raises(InputError, match="needs the full project"):
@@ -170,7 +170,7 @@ def test_recalibrating_mends_the_probabilities_and_keeps_the_ranking(tmp_path, c
 
     old, new, truth = first.predict(later), second.predict(later), later.outcome == "yes"
     logits = np.log(old.probability / (1 - old.probability)).to_numpy()[:, None]
-    platt = LogisticRegression(C=1e6).fit(logits, truth).predict_proba(logits)[:, 1]
+    platt = LogisticRegression(alpha=1e-6).fit(logits, truth).predict_proba(logits)[:, 1]
     np.testing.assert_allclose(new.probability, platt, atol=0.02)
     assert found["comparison"]["log_loss"]["value"] > log_loss(truth, new.probability)  # it was judged on unseen rows
     assert (old.decision == new.decision).all()  # a tuned threshold keeps its cases

@@ -21,7 +21,7 @@ lazy from workbench.core.project.project import Project
 def kept(project: Project, trained_on: Preparation) -> Ledger:
     """With the project's study as a new run."""
     ledger, development = project.ledger, project.trained_study.development
-    setup = replace(setup_of(project, trained_on), plan=project.trained_study.plan)
+    setup = replace(setup_of(project, trained_on), plan=replace(project.trained_study.plan, terms=None))
     run = KeptRun(uuid4().hex, len(ledger.keys) + 1, project.runs[-1].when, **_results(project, setup))
     developed, sealed = np.zeros((2, len(trained_on.source)), bool)
     if max(development.rows.max(), development.test_rows.max(initial=0)) < len(developed):
@@ -119,7 +119,7 @@ def restored_run(project: Project, which: int | str, progress: Progress | None =
     if lacking := [name for name in setup.recipe.tables if name not in project.lookups]:
         raise InputError(f"{run.title} looked columns up in {lacking[0]}. Add that table to the recipe again.")
     lookups = {name: project.lookups[name] for name in setup.recipe.tables}
-    back = replace(project, source=source, recipe=setup.recipe, lookups=lookups, plan=setup.plan)
+    back = replace(project, source=source, recipe=setup.recipe, lookups=lookups, plan=setup.plan, policy=setup.policy)
     back = back.with_source(source).trained(progress)
     chosen = None if run.model == back.trained_study.leader else run.model
     back = replace(back, chosen=chosen, policy=setup.policy, ledger=replace(ledger, current=run.key), log=project.log)

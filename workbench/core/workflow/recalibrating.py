@@ -21,11 +21,10 @@ from workbench.core.study.splits import FOLDS, Splitter
 from workbench.core.table import AUTOMATIC, ReadOptions, Table
 from workbench.core.workflow.deployment import Deployment
 from workbench.core.workflow.renewal import Renewal, changed_decisions
-from workbench.core.workflow.shared_rows import calibrated_keys, find_rows
+from workbench.core.workflow.shared_rows import calibrated_keys, find_rows, is_beyond_chance
 from workbench.core.workflow.table_request import Rows
 
 _LEAST_CASES = 10  # of each class
-_CHANCE_TWINS = 0.02  # so few rows may equal an earlier one by chance
 
 
 def recalibrate(
@@ -75,7 +74,7 @@ def _outcomes(project: Project, scorer: Scorer, table: Table) -> tuple[Table, In
     if unknown := int((truth < 0).sum()):
         notes.append(f"Left out: {formats.counted(unknown, 'row')} with no outcome that the model knows.")
     found = find_rows(project.table if not project.is_stale else project.source, table, project.source)
-    if found is not None and (found >= 0).mean() > _CHANCE_TWINS:
+    if found is not None and is_beyond_chance(found, project.source):
         notes.append(f"Left out: {formats.counted(int((found >= 0).sum()), 'row')} of the training file.")
         truth = np.where(found >= 0, -1, truth)
     rows = np.flatnonzero(truth >= 0)

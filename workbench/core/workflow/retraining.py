@@ -14,7 +14,7 @@ from workbench.core.scoring.scorer import Scorer
 from workbench.core.table import AUTOMATIC, ReadOptions, Table
 from workbench.core.workflow.carrying_over import carried_over
 from workbench.core.workflow.renewal import Renewal, changed_decisions
-from workbench.core.workflow.shared_rows import UNRECOGNISED, among, calibrated_keys, find_rows
+from workbench.core.workflow.shared_rows import UNRECOGNISED, among, calibrated_keys, find_rows, is_beyond_chance
 from workbench.core.workflow.table_request import Rows
 
 _LEAST_ROWS = 20
@@ -38,7 +38,9 @@ def retrain(
     new = new.tested(progress) if final_test else new
     found = find_rows(old.source, new.source, old.source)
     learned, sealed = (among(found, each, len(new.source)) for each in (before.rows, before.test_rows))
-    caveats = [UNRECOGNISED] if found is None else _crossed(learned[after.test_rows], sealed[after.rows])
+    caveats = [UNRECOGNISED] if found is None else []
+    if found is not None and is_beyond_chance(found, old.source):
+        caveats = _crossed(learned[after.test_rows], sealed[after.rows])
     renewal = Renewal(project, new, f"Retrained on {new.source.name}.", None, "", None, tuple(columns), tuple(caveats))
     return _compared(renewal, learned, progress)
 

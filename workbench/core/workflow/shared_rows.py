@@ -55,6 +55,13 @@ def find_rows(old: Table, new: Table, raw: Table) -> Ints | None:
     return None
 
 
+def is_beyond_chance(found: Ints, old: Table) -> bool:
+    """New cases equal old ones by chance about as often as old ones equal each other."""
+    names = [each.name for each in old.columns if each.role not in (Role.TARGET, Role.IGNORED, Role.PARTITION)]
+    twins = 1 - len(np.unique(row_keys(old, names))) / len(old)
+    return bool((found >= 0).mean() > min(4 * twins + 3 / len(old), 1 - _DISTINCT))
+
+
 def among(found: Ints | None, rows: Ints, size: int) -> Bools:
     """Which of `size` new rows are these old ones."""
     return np.zeros(size, bool) if found is None else np.isin(found, rows)
