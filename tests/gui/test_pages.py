@@ -148,7 +148,7 @@ def test_another_table_replaces_every_page(trained):
 
 
 def test_every_page_follows_training_and_stale_settings(trained):
-    for number, step in enumerate(PAGE_STEPS[2:]):
+    for number, step in enumerate(PAGE_STEPS[PAGE_STEPS.index("models") :]):
         page = trained.visit(step)
         trained.state.set_plan("Change the split", seed=number + 1, models=("lda", "tree")[number % 2 :])
         assert page.stale.isVisible()

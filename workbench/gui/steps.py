@@ -15,3 +15,6 @@ STEPS = {
     "apply": "Does it hold on new data?",
 }
 WITHOUT_DATA = ("card", "apply")  # what a project still offers when it was saved without its data
+# There are more steps than digits, so Prepare shares Data's.
+STEP_KEYS = {step: f"Ctrl+{number}" for number, step in enumerate(each for each in STEPS if each != "prepare")}
+STEP_KEYS["prepare"] = "Ctrl+Shift+1"
