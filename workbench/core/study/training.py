@@ -119,7 +119,7 @@ def _check_named_features(study: Study) -> None:
     for name, given in study.plan.settings.items():
         for setting in family(name).settings if name in study.plan.models else ():
             if isinstance(setting, FeatureList):
-                setting.check(given, study.development.features)
+                setting.check(given, (*study.development.features, *study.plan.spare))
 
 
 def _compare_inside(outer: Study, workers: Workers, progress: Progress, development: Development) -> Study:
