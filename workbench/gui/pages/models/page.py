@@ -24,6 +24,7 @@ from workbench.gui.pages.models.leaderboard import HEADINGS, leaderboard_rows
 from workbench.gui.pages.models.needs import NEEDS, NeedsView
 from workbench.gui.pages.models.settings import SettingsView
 from workbench.gui.pages.models.split import SplitView
+from workbench.gui.pages.runs import RunsView
 from workbench.gui.state import State
 from workbench.gui.widgets import (
     Button,
@@ -46,6 +47,7 @@ from workbench.gui.widgets.controls import Option
 _VIEWS: list[Option] = [
     ("results", "Results"),
     NEEDS,
+    ("runs", "Runs", "Every training, and what each change did."),
     ("split", "Split", "How the rows are divided."),
     ("settings", "Settings", "Which models are trained, and settings for experts."),
 ]
@@ -75,12 +77,14 @@ class ModelsPage(Page):
         self._curves = panel(column(row(self.curves, None), (Flow(320, self.charts), 1), row(*self.tiles.values())))
         self._untrained = Empty("models")
         self.split, self.settings = SplitView(state), SettingsView(state)
+        self.runs = RunsView(self)
         results = panel(column(self._board, (self._curves, 1), gap=theme.WIDE))
         self._views = Switch(
             {
                 "untrained": self._untrained,
                 "results": results,
                 "needs": self.needs_view,
+                "runs": self.runs,
                 "split": self.split,
                 "settings": self.settings,
             }
@@ -110,6 +114,8 @@ class ModelsPage(Page):
                 self.split.chart.set_chart(
                     split_chart(state.development) if state.development else None, "No split yet."
                 )
+        elif view == "runs":
+            self.runs.refresh()
         elif view == "settings":
             self.settings.show_plan(project.plan)
             self._estimate()
