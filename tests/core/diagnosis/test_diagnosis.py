@@ -67,6 +67,14 @@ def test_noise_has_no_segment_even_where_an_entitys_rows_repeat_its_luck(seed):
     assert not set(people[segments.confirming]) & set(np.delete(people, segments.confirming))
 
 
+def test_a_model_that_is_next_to_perfect_has_no_weak_segment_and_needs_no_more_rows():
+    frame = signal(3000)[["region", "n0"]].assign(n0=lambda each: each.n0.round())
+    frame["outcome"] = np.where((frame.region == "north") ^ (frame.n0 > 1), "yes", "no")
+    diagnosis = diagnosed(frame, "tree")
+    assert not diagnosis.segments().found
+    assert diagnosis.learning_curve().verdict == "level"
+
+
 def test_mistakes_are_the_surest_wrong_decisions_of_each_class(planted):
     frame, diagnosis = planted
     cases, scored = diagnosis.mistakes(10), diagnosis.project.scored

@@ -38,7 +38,10 @@ class LearningCurve:
     @property
     def verdict(self) -> Literal["rising", "level", "unclear"]:
         low, high = self.last_gain.interval
-        small = max(_SMALL_SHARE * shortfall(self.points[-1].value, self.metric), _SMALL_GAIN)
+        left = shortfall(self.points[-1].value, self.metric)
+        small = max(_SMALL_SHARE * left, _SMALL_GAIN)
+        if left < small:  # next to perfect already
+            return "level"
         if low > 0 and self.last_gain.value > small / 2:
             return "rising"
         return "level" if high < small else "unclear"

@@ -16,7 +16,7 @@ from workbench.core.study.development import Development
 from workbench.core.table import Table
 
 FALSE_ALARM = 0.01  # the chance of confirming anything, where the model does equally well everywhere
-LEAST_RATIO = 1.25  # of log losses. On many rows every small gap is clear, and few matter
+_LEAST_RATIO, _LEAST_GAP = 1.25, 0.01  # in log loss. On many rows every small gap is clear, and few matter
 _SEARCHED_ROWS, _SEARCHED_CELLS = 30_000, 3_000_000
 _MOST_SUGGESTED, _MOST_FOUND = 3, 5
 _MOST_LOSS = 7.0  # a probability under 0.1% counts as that, so that one case cannot make a segment
@@ -98,9 +98,9 @@ class _Evidence:
             return None
         loss, elsewhere = _mean(self.loss, inside), float(self.loss[~inside].mean())
         expected = loss.value - float(self.surprise[inside].mean())
-        is_surprised = loss.value >= LEAST_RATIO * expected
+        is_surprised = _matters(loss.value, expected)
         is_overconfident = is_surprised and self._p_value(self.surprise, own, others) < level
-        is_hard = loss.value >= LEAST_RATIO * elsewhere and self._p_value(self.loss, own, others) < level
+        is_hard = _matters(loss.value, elsewhere) and self._p_value(self.loss, own, others) < level
         if not (is_overconfident or is_hard):
             return None
         # Once it is known to be worse, saying in which way takes less proof.
@@ -117,6 +117,10 @@ class _Evidence:
 
     def _units(self, rows: Bools) -> int:
         return int(np.count_nonzero(rows if self.clusters is None else np.bincount(self.clusters[rows])))
+
+
+def _matters(loss: float, usual: float) -> bool:
+    return loss >= max(_LEAST_RATIO * usual, usual + _LEAST_GAP)
 
 
 def _mean(values: Floats, rows: Bools) -> Estimate:
