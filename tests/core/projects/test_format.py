@@ -22,7 +22,7 @@ from workbench.core.table import ColumnType, Role
 WHOLE, FORMAT_1 = FOLDER / "whole.cwb", FOLDER.parent / "format-1"
 # Their keys are names of columns, models or figures, and not fields.
 OPEN_ENDED = {"settings", "left_out", "values", "intervals", "figures", "card_text", "comparisons", "failures", "codes"}
-OPEN_ENDED |= {"lookups", "roles", "lookup_specs"}
+OPEN_ENDED |= {"lookups", "roles", "lookup_specs", "exposures"}
 
 
 def members_of(path):
@@ -66,6 +66,8 @@ def one_of_each_record(value, found):
         for key, each in value.items():
             if key not in OPEN_ENDED and not (key == "bands" and "groups" in value):
                 one_of_each_record(each, found)
+            elif key == "exposures":
+                one_of_each_record(list(each.values()), found)
     elif isinstance(value, list):
         for each in value:
             one_of_each_record(each, found)
@@ -74,7 +76,13 @@ def one_of_each_record(value, found):
 
 @pytest.mark.parametrize(
     "path",
-    [WHOLE, FOLDER / "without-data.cwb", FORMAT_1 / "prevalence.cwb", FORMAT_1 / "prevalence-without-data.cwb"],
+    [
+        WHOLE,
+        FOLDER / "renewed.cwb",
+        FOLDER / "without-data.cwb",
+        FORMAT_1 / "prevalence.cwb",
+        FORMAT_1 / "prevalence-without-data.cwb",
+    ],
     ids=lambda path: path.stem,
 )
 def test_an_unknown_or_missing_field_is_refused_at_every_level(path, tmp_path):

@@ -123,3 +123,5 @@ def test_a_later_format_gives_the_same_probabilities(folder):
         np.testing.assert_allclose(found, expected[name], atol=1e-9)
     found = workbench.load(folder / "without-data.cwb").predict(new).probability
     np.testing.assert_allclose(found, expected["logistic"], atol=0.02)  # rare values are withheld
+    new = pd.read_csv(folder / "renewed.csv")
+    np.testing.assert_allclose(workbench.load(folder / "renewed.cwb").predict(new).probability, new.expected, atol=1e-9)

@@ -4,7 +4,7 @@ import re
 import subprocess
 import sys
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass, replace
 
 import msgspec
@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 import workbench
+from tests.core.projects.released.make_current import renewed
 from tests.support import synthetic, table_of
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
@@ -81,6 +82,10 @@ def assert_same(found, wanted, where="project"):
         assert type(found) is type(wanted), where
         for field in (each for each in fields(wanted) if each.compare):
             assert_same(getattr(found, field.name), getattr(wanted, field.name), f"{where}.{field.name}")
+    elif isinstance(wanted, Mapping):
+        assert found.keys() == wanted.keys(), where
+        for key in wanted:
+            assert_same(found[key], wanted[key], f"{where}[{key!r}]")
     elif isinstance(wanted, Sequence) and not isinstance(wanted, str):
         for place, pair in enumerate(zip(found, wanted, strict=True)):
             assert_same(*pair, f"{where}[{place}]")
@@ -113,6 +118,13 @@ def test_every_field_of_a_timed_project_with_copies_comes_back(tmp_path):
     assert project.study.development.copies is not None
     stale = project.with_source(set_role(table, ["age"], Role.IGNORED))
     for content in (project, stale, workbench.Analysis(project).without_data().handover):
+        assert_same(reopened(content, tmp_path), content)
+
+
+def test_every_field_of_a_recipe_and_of_earlier_versions_comes_back(tmp_path):
+    analysis = renewed(tmp_path)
+    assert len(analysis.project.ledger.versions) > 1 and analysis.project.ledger.checks
+    for content in (analysis.project, analysis.without_data().handover):
         assert_same(reopened(content, tmp_path), content)
 
 

@@ -1,4 +1,4 @@
-"""Records the present format in format-N/: its schema, two projects, and their probabilities.
+"""Records the present format in format-N/: its schema, some projects, and their probabilities.
 
     python -m tests.core.projects.released.make_current [--unreleased]
 
@@ -7,6 +7,7 @@ A format that is on record is replaced only with --unreleased, which says that n
 
 import json
 import sys
+import tempfile
 from dataclasses import is_dataclass, replace
 from pathlib import Path
 from typing import TypeAliasType, get_args, get_origin, get_type_hints
@@ -57,6 +58,30 @@ def present_schema():
     return outlines
 
 
+def visits(rows, seed):
+    return synthetic(rows, seed=seed).assign(clinic=[f"C{row % 5}" for row in range(rows)])
+
+
+def renewed(folder):
+    """A project with every kind of step, which has been trained again, recalibrated and monitored."""
+    pd.DataFrame({"clinic": [f"C{k}" for k in range(5)], "beds": [12, 40, 7, 25, 31]}).to_csv(
+        folder / "clinics.csv", index=False
+    )
+    first = workbench.run(
+        visits(150, 2),
+        "outcome",
+        models="lda",
+        final_test=True,
+        join={folder / "clinics.csv": "clinic"},
+        label={"sex": {"female": "F", "male": "M"}},
+        add={"decades": "[age] / 10"},
+        keep="[age] > 0",
+    )
+    analysis = first.retrain(visits(160, 3)).recalibrate(visits(300, 4))
+    analysis.monitor(visits(100, 5))
+    return analysis
+
+
 if __name__ == "__main__":
     if FOLDER.exists() and "--unreleased" not in sys.argv:
         sys.exit(f"Format {schema.VERSION} is on record. Raise VERSION and add a migration.")
@@ -71,3 +96,7 @@ if __name__ == "__main__":
     analysis = workbench.Analysis(project.tested())
     analysis.save(FOLDER / "whole.cwb")
     analysis.without_data().save(FOLDER / "without-data.cwb")
+    with tempfile.TemporaryDirectory() as scratch:
+        analysis, new = renewed(Path(scratch)), visits(12, 1).drop(columns="outcome")
+        analysis.save(FOLDER / "renewed.cwb")
+        new.assign(expected=analysis.predict(new).probability).to_csv(FOLDER / "renewed.csv", index=False)
