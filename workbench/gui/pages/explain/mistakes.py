@@ -16,7 +16,7 @@ from workbench.core.project.diagnosing import Diagnosis
 from workbench.core.study.study import Result, Study
 from workbench.gui import theme
 from workbench.gui.page import Page
-from workbench.gui.widgets import Button, Card, Label, TableView, add, column
+from workbench.gui.widgets import Button, Card, Cell, Heading, Label, TableView, add, column
 
 MISTAKES = ("mistakes", "Mistakes", "Where the model fails, and the cases that it got most wrong.")
 _LISTED = 100
@@ -84,7 +84,8 @@ class MistakesView(QWidget):
 
     def _show_segments(self, result: Result, segments: Segments, table: TextTable) -> None:
         self._found = result, segments
-        self.segments.show_table(table, _HELPS)
+        headings = list(map(Heading, table.header, _HELPS, table.numeric, strict=True))
+        self.segments.set_rows(headings, list(map(_segment_row, segments.found, table.rows, strict=True)))
         self.segments.setVisible(bool(segments.found))
         self.summary.setText(wording.segments_sentence(segments))
 
@@ -135,3 +136,11 @@ class MistakesView(QWidget):
 
     def _open(self, place: int) -> None:
         self._open_row(self._cases[place].row)
+
+
+def _segment_row(segment: Segment, texts: tuple[str, ...]) -> list[Cell]:
+    """A second condition has a line of its own, so that long names fit."""
+    first, *second = segment.conditions
+    name = Cell(str(first), detail="".join(f"and {each}" for each in second), detail_tone="ink")
+    figures = (text.removesuffix(")").partition(" (") for text in texts[1:])
+    return [name, *(Cell(figure, detail=interval) for figure, _, interval in figures)]
