@@ -13,8 +13,9 @@ from workbench.core.features.inputs import CategoryInput, NumberInput
 from workbench.core.models.abilities import GivesCurves, GivesMembers, against_others
 from workbench.core.models.catalogue import family
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Bars, Cells, Chart, Line, Mark, Points, Rule
+from workbench.core.presentation.charts.chart import Axis, Bars, Cells, Chart, Line, Mark, Points, Rule, bar_thickness
 from workbench.core.presentation.charts.palette import class_color, model_color
+from workbench.core.presentation.charts.styles import Dash
 from workbench.core.study.development import Development
 from workbench.core.study.study import Result
 from workbench.core.subgroups.rarity import Holdings
@@ -69,7 +70,10 @@ class CurveStory:
             x, y = self._axis(place), Axis(measure)
             at = FeatureAxis(x).positions(_STEPS)
             effects = self._effects(curve, self._number(place).held(at))
-            lines = (Line(at, effects[:, k], width=2.2, color=class_color(k), label=classes[k]) for k in shown)
+            dash: Dash | None = "solid" if len(classes) == 2 else None
+            lines = (
+                Line(at, effects[:, k], dash=dash, width=2.2, color=class_color(k), label=classes[k]) for k in shown
+            )
             marks = (Rule(y=0, color="muted"), *lines)
         return Chart(curve.title, x, y, marks, subtitle=self._reading(curve), legend=len(classes) > 2)
 
@@ -80,6 +84,8 @@ class CurveStory:
 
     def _pair_chart(self, curve: Curve, index: int) -> Chart:
         across, up = (self._levels(place, _PAIR_SIDE) or self._steps(place) for place in curve.inputs)
+        if curve.inputs[1] < len(self._sample.numbers):  # a number grows upward
+            up = dict(reversed(up.items()))
         xs, ys = np.meshgrid(list(across.values()), list(up.values()))
         effects = self._effects(curve, xs.ravel(), ys.ravel())[:, index].reshape(xs.shape)
         texts = tuple(tuple(formats.figure(value, 2) for value in row) for row in effects.tolist())
@@ -170,7 +176,7 @@ def members_chart(result: Result) -> Chart:
     bars = []
     for place, (name, weight) in enumerate(weights):
         at, texts, color = np.array([float(place)]), (formats.percent(weight),), model_color(family(name).color)
-        bars.append(Bars(at, np.array([weight]), 0, 0.62, True, 0.8, texts, color=color))
+        bars.append(Bars(at, np.array([weight]), 0, bar_thickness(len(weights)), True, 0.8, texts, color=color))
     x = Axis("Share of the weight", "percent", (0, min(1, 1.2 * weights[0][1])))
     y = Axis(categories=tuple(family(name).label for name, _ in weights))
     subtitle = "Learned from each model’s predictions for rows that it had not seen."

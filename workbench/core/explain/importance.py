@@ -13,7 +13,7 @@ from workbench.core.explain.separation import separations
 from workbench.core.features.encoding import Design
 from workbench.core.models.predictor import Predictor
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Points
+from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Points, bar_thickness
 from workbench.core.study.cross_validation import encode
 from workbench.core.study.study import Study
 
@@ -88,7 +88,9 @@ def importance_chart(found: Importance, label: str, color: str) -> Chart:
     low, high = np.transpose([bounds for _, bounds in shown.values()])
     hover = tuple(f"{name}: {formats.with_interval(*figures)}" for name, figures in shown.items())
     marks = (
-        Bars(places, rises, thickness=0.62, horizontal=True, opacity=0.35, hover=hover, color=color),
+        Bars(
+            places, rises, thickness=bar_thickness(len(shown)), horizontal=True, opacity=0.35, hover=hover, color=color
+        ),
         Points(rises, places, "circle", 6, x_interval=(low, high), hover=hover, color=color),
     )
     subtitle = f"{label}, on {found.rows:,} rows that it had not seen. Features that say the same share their credit."

@@ -25,7 +25,7 @@ from workbench.core.models.abilities import (
 )
 from workbench.core.models.predictor import Predictor
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Rule
+from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Rule, bar_thickness
 from workbench.core.presentation.charts.palette import class_color
 from workbench.core.presentation.tables import TextTable
 from workbench.core.study.study import Result
@@ -156,9 +156,15 @@ def _bars(
     if whole and (rest := names[_MOST_BARS:]):
         shown[formats.counted(len(rest), "other feature")] = sum(moves[name] for name in rest)
     values, places = np.array(list(shown.values())), np.arange(len(shown), dtype=float)
+    thickness = bar_thickness(len(shown))
     bars = [
         Bars(
-            places[side], values[side], thickness=0.62, horizontal=True, color=class_color(k), label=f"{word} {outcome}"
+            places[side],
+            values[side],
+            thickness=thickness,
+            horizontal=True,
+            color=class_color(k),
+            label=f"{word} {outcome}",
         )
         for k, word, side in ((1, "Toward", values > 0), (0, "Away from", values <= 0))
     ]

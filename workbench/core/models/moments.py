@@ -4,18 +4,17 @@ import numpy as np
 
 from workbench.core.base.arrays import Floats
 from workbench.core.models.model import Training
-from workbench.core.models.numerics.gaussian import Covariance, Normal
+from workbench.core.models.numerics.gaussian import Covariance, Normal, is_large_and_tall, scatter
 
 
 def pooled_covariance(training: Training) -> tuple[Floats, Covariance]:
     """The class means, and the covariance within classes."""
-    centred, means, start = np.empty(training.matrix.shape), [], 0
-    for k, count in enumerate(training.counts):
-        rows = training.matrix[training.truth == k]
-        means.append(rows.mean(axis=0, dtype=float))
-        np.subtract(rows, means[-1], out=centred[start : start + count])
-        start += count
-    return np.array(means), Covariance.of(centred, len(training) - len(means))
+    matrix, divisor = training.matrix, len(training) - len(training.classes)
+    means = np.array([matrix[training.truth == k].mean(axis=0, dtype=float) for k in range(len(training.classes))])
+    training.progress.check()
+    if is_large_and_tall(matrix):
+        return means, Covariance.from_matrix(scatter(matrix, means, training.counts) / divisor)
+    return means, Covariance.of(matrix - means[training.truth], divisor)
 
 
 def class_normals(training: Training, rows: Floats) -> tuple[list[Normal], float]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Self, cast
+from typing import Protocol, Self, cast
 
 import numpy as np
 
@@ -18,14 +18,70 @@ from workbench.core.table import Table
 _CERTAINTY = 35.0  # log odds beyond this would round a probability to 1
 
 
+class Predictor(Protocol):
+    """What scoring, explaining and the card may ask of a fitted model, be it one model or a blend."""
+
+    @property
+    def classes(self) -> tuple[str, ...]: ...
+
+    @property
+    def encoder(self) -> Encoder:
+        """How it reads a table."""
+
+    @property
+    def columns(self) -> tuple[str, ...]: ...
+
+    @property
+    def calibration(self) -> Method: ...
+
+    @property
+    def holds_rows(self) -> bool:
+        """Whether training rows can be read back from it."""
+
+    @property
+    def probabilistic(self) -> bool:
+        """Whether its scores are log probabilities, up to a constant in each row."""
+
+    @property
+    def fault(self) -> str:
+        """Why a model that an earlier release saved should not be trusted."""
+
+    def able[T](self, ability: Callable[..., T]) -> T | None:
+        """What has this one of the `abilities`, if anything does."""
+
+    def probabilities(self, table: Table, progress: Progress | None = None) -> Floats:
+        """Rows x classes. The table needs only its columns."""
+
+    def scores(self, table: Table, progress: Progress | None = None) -> Floats:
+        """Before calibration."""
+
+    def design_scores(self, design: Design, progress: Progress, quick: bool = False) -> Floats:
+        """With `quick`, the last digits may depend on the rest of the batch."""
+
+    def from_scores(self, scores: Floats) -> Floats: ...
+
+    def unfamiliar(self, table: Table) -> dict[str, Bools]:
+        """By column, the rows with an unseen level or a number far outside the training range."""
+
+    def refitted(self, training: Training, settings: Settings) -> Self:
+        """From other rows, with the calibration that it has."""
+
+    def with_classes(self, classes: tuple[str, ...]) -> Self: ...
+
+    def withholding(self, encoder: Encoder, rounded: CutRounder) -> Self:
+        """As it may be handed on: with this encoder, and no number that only a few rows hold."""
+
+
 @dataclass(frozen=True, eq=False)
 class CalibratedModel:
+    """The predictor that training makes and the project file holds."""
+
     classes: tuple[str, ...]
     encoder: Encoder
     model: Model
     calibrator: Calibrator
     prior_shift: Floats
-    fault: str = ""  # why a model that an earlier release saved should not be trusted
+    fault: str = ""
 
     @property
     def columns(self) -> tuple[str, ...]:
@@ -48,11 +104,9 @@ class CalibratedModel:
         return cast(T, self.model) if isinstance(self.model, ability) else None
 
     def probabilities(self, table: Table, progress: Progress | None = None) -> Floats:
-        """Rows x classes. The table needs only the encoder's columns."""
         return self.from_scores(self.scores(table, progress))
 
     def scores(self, table: Table, progress: Progress | None = None) -> Floats:
-        """The model's own scores, before calibration."""
         if not len(table):
             return np.empty((0, len(self.classes)))
         return self.design_scores(self.encoder.encode(table, progress), progress or Progress())
@@ -64,7 +118,6 @@ class CalibratedModel:
         return to_probabilities(self.calibrator(scores), self.prior_shift)
 
     def unfamiliar(self, table: Table) -> dict[str, Bools]:
-        """By column, the rows with an unseen level or a number far outside the training range."""
         found: dict[str, Bools] = {}
         for each in self.encoder.inputs:
             found[each.column] = each.unfamiliar(table[each.column]) | found.get(each.column, False)
@@ -78,9 +131,6 @@ class CalibratedModel:
 
     def withholding(self, encoder: Encoder, rounded: CutRounder) -> Self:
         return replace(self, encoder=encoder, model=self.model.withholding(rounded))
-
-
-Predictor = CalibratedModel
 
 
 def score_blocks(score: Callable[[Design], Floats], design: Design, progress: Progress) -> Floats:

@@ -16,7 +16,7 @@ from workbench.core.features.encoding import Encoder
 from workbench.core.models.calibration import Calibrator
 from workbench.core.models.catalogue import CATALOGUE
 from workbench.core.models.model import Model
-from workbench.core.models.predictor import CalibratedModel
+from workbench.core.models.predictor import CalibratedModel, Predictor
 from workbench.core.storage import schema
 from workbench.core.storage.archive import BOOLS, FLOATS, INTS, Arrays
 
@@ -33,7 +33,8 @@ def family_of(name: str) -> type[Model]:
     return CATALOGUE[name]
 
 
-def store_predictor(predictor: CalibratedModel, arrays: Arrays) -> schema.Predictor:
+def store_predictor(predictor: Predictor, arrays: Arrays) -> schema.Predictor:
+    assert isinstance(predictor, CalibratedModel)
     record = schema.copied(_stored(predictor, arrays), schema.Predictor)
     restore_predictor(record, arrays)  # a fit that is not what it declares must fail now, and not on opening
     return record

@@ -14,6 +14,7 @@ from workbench.core.models.settings import Settings
 
 BINS = 128
 _BINNED_ROWS = 4_000
+WIDE_TERMS, SCREENED_TERMS = 500, 200
 _MOST_CELLS = 8_000  # bins × classes in one node's counts
 
 
@@ -39,10 +40,24 @@ def grow(training: Training, settings: Settings) -> tuple[Nodes, bool]:
         min_impurity_decrease=settings["min_reduction"],
         random_state=training.seed,
     )
-    nodes = grower.fit(np.asfortranarray(training.matrix), training.truth, check_input=False).tree_
+    terms = _most_telling(training) if settings.get("screened") else np.arange(training.matrix.shape[1])
+    nodes = grower.fit(np.asfortranarray(training.matrix[:, terms]), training.truth, check_input=False).tree_
     children = np.column_stack([nodes.children_left, nodes.children_right])
     counts = np.rint(nodes.value[:, 0] * nodes.n_node_samples[:, None])
-    return Nodes(nodes.feature.copy(), nodes.threshold.copy(), children, counts, nodes.impurity.copy()), False
+    return Nodes(terms[nodes.feature.clip(0)], nodes.threshold.copy(), children, counts, nodes.impurity.copy()), False
+
+
+def _most_telling(training: Training) -> Ints:
+    """The terms whose best single question, among a few, has the greatest chi-square."""
+    matrix, shares = training.matrix, training.shares
+    marks, best = (training.truth == np.arange(len(shares))[:, None]).astype(np.float32), np.zeros(matrix.shape[1])
+    for cut in (-1.5, -0.8, -0.3, 0.05, 0.4, 0.9, 1.6):  # in standard deviations; an indicator is cut by several
+        training.progress.check()
+        above = marks @ (matrix > cut).astype(np.float32)
+        sizes = above.sum(axis=0)
+        excess = ((above - np.outer(shares, sizes)) ** 2 / shares[:, None]).sum(axis=0)
+        best = np.maximum(best, excess / np.maximum(sizes * (1 - sizes / len(matrix)), 1))
+    return np.sort(np.argsort(-best, kind="stable")[:SCREENED_TERMS])
 
 
 @dataclass(frozen=True, eq=False)

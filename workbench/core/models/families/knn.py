@@ -10,6 +10,7 @@ from workbench.core.base.arrays import Floats, Ints
 from workbench.core.features.encoding import Design
 from workbench.core.models.abilities import GivesNeighbours, Neighbours
 from workbench.core.models.model import Cost, Model, ParameterGrid, Training
+from workbench.core.models.numerics.arithmetic import row_blocks
 from workbench.core.models.numerics.neighbours import Found, NeighbourIndex
 from workbench.core.models.settings import Setting, Settings, choice
 
@@ -67,7 +68,10 @@ class Knn(Model, GivesNeighbours):
         stretch = _gower(training) if gower else np.ones(training.matrix.shape[1], np.float32)
         order = _content_order(training.matrix)
         cell_size = max(_CELL_ROWS, 10 * settings["k"]) if settings.get("in_cells") else len(training)
-        index = NeighbourIndex.build(training.matrix[order] * stretch, settings["metric"] == "euclidean", cell_size)
+        points = training.matrix.take(order, axis=0)
+        index = NeighbourIndex.build(
+            np.multiply(points, stretch, out=points), settings["metric"] == "euclidean", cell_size
+        )
         by_distance = settings["weights"] == "distance"
         truth = training.truth[order]
         return cls(index, truth, stretch, training.shares, settings["k"], by_distance, settings["smoothing"])
@@ -144,4 +148,7 @@ def _gower(training: Training) -> Floats:
 def _content_order(matrix: Floats) -> Ints:
     """A scrambled order that depends on the rows' values and not on where they stood."""
     mixers = np.random.default_rng(0).integers(1, 2**31, matrix.shape[1], dtype=np.int32) | 1
-    return np.argsort(np.einsum("ij,j->i", np.rint(matrix * 64).astype(np.int32), mixers))
+    blocks = (
+        np.rint(matrix[block] * 64).astype(np.int32) for block in row_blocks(len(matrix), matrix.shape[1], 50_000)
+    )
+    return np.argsort(np.concatenate([np.einsum("ij,j->i", block, mixers) for block in blocks]))

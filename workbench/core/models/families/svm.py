@@ -165,22 +165,27 @@ def _kernel(rows: Floats, vectors: Floats, gamma: float) -> Floats:
 
 
 def _exact(training: Training, gamma: float, costs: Sequence[float]) -> Iterator[tuple[Floats, Floats]]:
-    machine = library("sklearn.svm").SVC
+    # scikit-learn's SVC calls this, after checks that take thrice as long as a small pair's fit.
+    libsvm = library("sklearn.svm._libsvm")
+    libsvm.set_verbosity_wrap(0)
     pairs = list(combinations(range(len(training.classes)), 2))
     weights = np.zeros((len(costs), len(training) + 1, len(pairs)))
     for place, (first, second) in enumerate(pairs):
         rows = np.flatnonzero((training.truth == first) | (training.truth == second))
-        points = training.matrix[rows].astype(float)
-        if len(rows) <= _STORED_KERNEL_ROWS:
+        rows = rows[np.argsort(training.truth[rows], kind="stable")]
+        points, labels = training.matrix[rows], (training.truth[rows] == second).astype(float)
+        if len(rows) <= _STORED_KERNEL_ROWS:  # libsvm keeps a kernel in single precision anyway
+            points = points if gamma else points.astype(float)
             points, kernel = _kernel(points, points, gamma), "precomputed"
         else:
             kernel = "rbf" if gamma else "linear"
+        points = points.astype(float, copy=False)
         for found, cost in zip(weights, costs, strict=True):
             training.progress.check()
-            with library("sklearn").config_context(assume_finite=True, skip_parameter_validation=True):
-                fit = machine(C=cost, kernel=kernel, gamma=gamma, random_state=0)
-                fit.fit(points, training.truth[rows] == second)
-            found[rows[fit.support_], place], found[-1, place] = fit.dual_coef_[0], fit.intercept_[0]
+            support, _, _, duals, intercept, *_ = libsvm.fit(
+                points, labels, kernel=kernel, gamma=gamma, C=cost, cache_size=200
+            )
+            found[rows[support], place], found[-1, place] = -duals[0], -intercept[0]
     for found in weights:
         support = np.flatnonzero(found[:-1].any(axis=1))
         yield training.matrix[support], found[np.append(support, -1)]

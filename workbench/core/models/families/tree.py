@@ -11,7 +11,7 @@ import numpy as np
 from workbench.core.base.arrays import Bools, Floats, Ints
 from workbench.core.features.encoding import Design
 from workbench.core.models.abilities import GivesContributions, GivesTree, Nodes
-from workbench.core.models.families.growing import BINS, grow, is_worth_binning
+from workbench.core.models.families.growing import BINS, SCREENED_TERMS, WIDE_TERMS, grow, is_worth_binning
 from workbench.core.models.model import Cost, CutRounder, Model, ParameterGrid, Training
 from workbench.core.models.settings import Setting, Settings, choice
 
@@ -66,6 +66,7 @@ class Tree(Model, GivesTree, GivesContributions):
     impurity: Floats
     shrinkage: float = 0.0
     is_coarse: bool = False
+    is_screened: bool = False
 
     def __post_init__(self) -> None:
         # A damaged file must not send a case round in a circle.
@@ -84,7 +85,8 @@ class Tree(Model, GivesTree, GivesContributions):
 
     @classmethod
     def shortcuts(cls, training: Training, fixed: Settings) -> Settings:
-        return {"binned": is_worth_binning(training)}
+        is_binned = is_worth_binning(training)
+        return {"binned": is_binned, "screened": not is_binned and training.design.encoder.width > WIDE_TERMS}
 
     @classmethod
     def fit(cls, training: Training, settings: Settings) -> Self:
@@ -105,6 +107,8 @@ class Tree(Model, GivesTree, GivesContributions):
 
     @property
     def notes(self) -> tuple[str, ...]:
+        if self.is_screened:
+            return (f"It chose among the {SCREENED_TERMS} inputs that tell most on their own.",)
         return (f"Numbers are split at one of {BINS} quantiles.",) if self.is_coarse else ()
 
     @cached_property
@@ -155,7 +159,7 @@ class Tree(Model, GivesTree, GivesContributions):
     @classmethod
     def _grow(cls, training: Training, settings: Settings) -> Self:
         nodes, is_coarse = grow(training, settings)
-        return cls(*nodes, is_coarse=is_coarse)
+        return cls(*nodes, is_coarse=is_coarse, is_screened=settings.get("screened", False))
 
     @cached_property
     def _generations(self) -> list[tuple[Ints, Ints]]:
@@ -197,7 +201,9 @@ class Tree(Model, GivesTree, GivesContributions):
         splits = self.splits & kept[self.children[:, 0]]
         children = np.where(splits[:, None], (np.cumsum(kept) - 1)[self.children], -1)
         parts = self.term, self.threshold, children, self.counts, self.impurity
-        return type(self)(*Nodes(*(part[kept] for part in parts)), is_coarse=self.is_coarse)
+        return type(self)(
+            *Nodes(*(part[kept] for part in parts)), is_coarse=self.is_coarse, is_screened=self.is_screened
+        )
 
 
 def _logs(probabilities: Floats) -> Floats:

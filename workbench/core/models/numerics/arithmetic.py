@@ -20,8 +20,8 @@ def squared_norms(rows: Floats) -> Floats:
 def distance_factors(queries: Floats, points: Floats) -> tuple[Floats, Floats]:
     """Two matrices whose product is the squared distances, so that these cost one pass."""
     left = np.column_stack([queries, squared_norms(queries), np.ones(len(queries), queries.dtype)])
-    right = np.vstack([-2 * points.T, np.ones(len(points), points.dtype), squared_norms(points)])
-    return left, right
+    right = np.column_stack([-2 * points, np.ones(len(points), points.dtype), squared_norms(points)])
+    return left, right.T
 
 
 def squared_distances(queries: Floats, points: Floats) -> Floats:

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
-from workbench.core.models.numerics.arithmetic import squared_norms
+from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base.libraries import library
+from workbench.core.models.numerics.arithmetic import row_blocks, squared_norms
 
 _FLOOR = 1e-8
+LARGE_CELLS = 1_000_000  # from which products are taken in the matrix's own single precision
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,9 +24,11 @@ class Covariance:
     def of(cls, centred: Floats, divisor: int) -> Covariance:
         if len(centred) >= centred.shape[1]:
             return cls.from_matrix(centred.T @ centred / max(divisor, 1))
-        values, loadings = np.linalg.eigh(centred @ centred.T)  # the smaller problem has the same spectrum
-        real = values > _FLOOR * max(divisor, 1)
-        return cls(centred.T @ (loadings[:, real] / np.sqrt(values[real])), values[real] / max(divisor, 1))
+        centred = centred.astype(np.float32) if centred.size > LARGE_CELLS else centred
+        values, loadings = library("scipy.linalg").eigh(centred @ centred.T, driver="evd")  # it has the same spectrum
+        real = values > max(_FLOOR * max(divisor, 1), 100 * np.finfo(centred.dtype).eps * values[-1])
+        axes = centred.T @ (loadings[:, real] / np.sqrt(values[real]))
+        return cls(axes.astype(float), values[real].astype(float) / max(divisor, 1))
 
     @classmethod
     def from_matrix(cls, matrix: Floats) -> Covariance:
@@ -59,6 +63,8 @@ class Normal:
     @classmethod
     def of(cls, rows: Floats) -> Normal:
         mean = rows.mean(axis=0, dtype=float)
+        if is_large_and_tall(rows):
+            return cls(mean, Covariance.from_matrix(scatter(rows, mean[None], np.array([len(rows)])) / (len(rows) - 1)))
         return cls(mean, Covariance.of(rows - mean, len(rows) - 1))
 
     def shrunk(self, shrinkage: float, toward: float) -> Normal:
@@ -66,3 +72,15 @@ class Normal:
 
     def log_density(self, rows: Floats) -> Floats:
         return self.covariance.log_density(*self.covariance.spread(rows - self.mean))
+
+
+def is_large_and_tall(rows: Floats) -> bool:
+    return rows.size > LARGE_CELLS and len(rows) > rows.shape[1]
+
+
+def scatter(rows: Floats, means: Floats, counts: Ints) -> Floats:
+    """About the groups' means, with no copy of the rows. Indicators' products are whole, so they stay exact."""
+    products = sum(
+        (rows[block].T @ rows[block]).astype(float) for block in row_blocks(len(rows), rows.shape[1], 500_000)
+    )
+    return products - means.T * counts @ means

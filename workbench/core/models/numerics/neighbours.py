@@ -2,13 +2,18 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from workbench.core.base.arrays import Floats, Ints
 from workbench.core.base.libraries import library
 from workbench.core.base.progress import Progress
-from workbench.core.models.numerics.arithmetic import distance_factors, row_blocks, squared_distances, squared_norms
+from workbench.core.models.numerics.arithmetic import (
+    row_blocks,
+    squared_distances,
+    squared_norms,
+)
 
 _ROUNDING = 2e-6  # float32 distances this close, relative to the rows' size, are a tie
 
@@ -42,9 +47,9 @@ class NeighbourIndex:
             belongs = squared_distances(sample, centres).argmin(axis=1) == np.arange(count)[:, None]
             centres = (belongs.astype(np.float32) @ sample + centres) / (belongs.sum(axis=1)[:, None] + 1)
             centres = centres.astype(np.float32)
-        left, right = distance_factors(centres, points)
+        norms = squared_norms(points)
         members = [
-            np.argpartition(left[block] @ right, cell_size, axis=1)[:, :cell_size].astype(np.int32)
+            np.argpartition(norms - 2 * centres[block] @ points.T, cell_size, axis=1)[:, :cell_size].astype(np.int32)
             for block in row_blocks(count, len(points))
         ]
         return cls(points, euclidean, centres, np.vstack(members))
@@ -53,24 +58,30 @@ class NeighbourIndex:
     def is_exact(self) -> bool:
         return len(self.centres) == 1
 
+    @cached_property
+    def _norms(self) -> Floats:
+        return squared_norms(self.points)
+
     def search(self, queries: Floats, k: int, progress: Progress | None = None) -> Iterator[Found]:
         """Each query's k nearest points and all that tie with the kth."""
         k = min(k, self.members.shape[1])
         cells = squared_distances(queries, self.centres.astype(queries.dtype)).argmin(axis=1)
         for cell in np.unique(cells):
             asking, members = np.flatnonzero(cells == cell), self.members[cell]
-            asked, points = queries[asking], self.points[members].astype(queries.dtype, copy=False)
-            left, right = distance_factors(asked, points)
-            sizes = 1 + squared_norms(asked)[:, None]
+            asked, points = queries[asking], self.points.take(members, axis=0).astype(queries.dtype, copy=False)
+            norms = self._norms[members] if points.dtype == self.points.dtype else squared_norms(points)
+            own_norms = squared_norms(asked)[:, None]
             for block in row_blocks(len(asking), len(members)):
                 if progress:
                     progress.check()
                 if self.euclidean:
-                    distances = left[block] @ right
+                    distances = (-2 * asked[block]) @ points.T
+                    distances += norms
+                    distances += own_norms[block]
                 else:
                     distances = library("scipy.spatial.distance").cdist(asked[block], points, "cityblock")
                 radii = np.sort(np.partition(distances, k - 1, axis=1)[:, :k], axis=1)
-                radii += _ROUNDING * (sizes[block] + radii)
+                radii += _ROUNDING * (1 + own_norms[block] + radii)
                 near = np.flatnonzero(distances <= radii[:, -1:])
                 owner, place = np.divmod(near, len(members))
                 yield Found(asking[block], radii, owner, members[place], np.maximum(distances.ravel()[near], 0))

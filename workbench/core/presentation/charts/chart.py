@@ -190,6 +190,11 @@ class Chart:
     legend: bool = True
 
 
+def bar_thickness(count: int) -> float:
+    """For a list of so many bars, in which one or two would otherwise fill the plot."""
+    return 0.62 * min(1, count / 7)
+
+
 def diagonal(label: str = "") -> Line:
     """The reference line from (0, 0) to (1, 1)."""
     ends = np.array([0.0, 1.0])

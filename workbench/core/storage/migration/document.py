@@ -24,7 +24,12 @@ _CONFIDENCE = 0.9  # for a floor that is set from now on; the release's floors h
 _UNKNOWN_READING = dict.fromkeys(
     ("encoding", "separator", "header_row", "data_row", "decimal", "date_order", "sheet")
 ) | {"missing_marks": [], "pad_short_rows": False, "keep_last_rows": False}
-_FIT_ADDITIONS: dict[str, Json] = {name: {"words": []} for name in ("logistic", "svm", "naive_bayes")}
+_FIT_ADDITIONS: dict[str, Json] = {
+    "logistic": {"words": []},
+    "svm": {"words": []},
+    "naive_bayes": {"words": []},
+    "tree": {"is_screened": False},
+}
 _NO_LEDGER = {"runs": [], "current": "", "exposures": {}, "versions": [], "version": 1, "checks": []}
 _NO_RECIPE = {"steps": [], "roles": {}, "outcome_delay": 0.0, "appended": []}
 

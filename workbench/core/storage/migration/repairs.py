@@ -92,7 +92,7 @@ def _test_rows(table: Table, study: Study) -> Ints | None:
 
 def repaired_handover(handover: Handover) -> Handover:
     scorer, figures = handover.scorer, handover.card.figures
-    if (predictor := scorer.predictor) is None:
+    if not isinstance(predictor := scorer.predictor, CalibratedModel):
         return handover
     if _is_approximate_svm(predictor):
         # The smallest fold is worked out from the card's figures.
@@ -112,7 +112,7 @@ def repaired_handover(handover: Handover) -> Handover:
 
 
 def _checked_result(result: Result, study: Study) -> Result:
-    if result.predictor is None or not _is_approximate_svm(result.predictor):
+    if not isinstance(result.predictor, CalibratedModel) or not _is_approximate_svm(result.predictor):
         return result
     development = study.development
     counts = [np.bincount(development.truth[fold.training]).tolist() for fold in development.folds]

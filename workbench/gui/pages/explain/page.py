@@ -22,6 +22,7 @@ from workbench.gui.charts.view import ChartView
 from workbench.gui.page import Page
 from workbench.gui.pages.explain.case import CaseView
 from workbench.gui.pages.explain.curves import CurvesView
+from workbench.gui.pages.explain.mistakes import MISTAKES, MistakesView
 from workbench.gui.pages.explain.tree import TreeView
 from workbench.gui.state import State
 from workbench.gui.widgets import (
@@ -48,6 +49,7 @@ _VIEWS: list[Option] = [
     ("nodes", "Tree", "The decision tree as a diagram and as rules."),
     ("curves", "Curves", "What each feature adds in the additive model."),
     ("members", "Blend", "The weight of each model in the blend."),
+    MISTAKES,
     ("case", "One case", "Change a case’s values, and watch its probability."),
 ]
 _NEEDS: dict[str, type] = {"odds": GivesOdds, "nodes": GivesTree, "curves": GivesCurves, "members": GivesMembers}
@@ -72,6 +74,7 @@ class ExplainPage(Page):
         self.tree, self.case, self._absent = TreeView(), CaseView(state.refused.emit), Empty("explain")
         for control in (self.view, self.model, self.feature, self.of_class, self.unpenalised, self.case):
             control.edited.connect(self.invalidate)
+        self.mistakes = MistakesView(self, self._open_row)
         self.importance.clicked.connect(self._pick_feature)
         effect = column(row(Label("The effect of", "muted", wrap=False), self.feature, None), (self.effect, 1))
         effects = panel(row((self.importance, 1), (effect, 1), gap=theme.WIDE))
@@ -84,6 +87,7 @@ class ExplainPage(Page):
                 "nodes": self.tree,
                 "curves": self.curves,
                 "members": self.members,
+                "mistakes": self.mistakes,
                 "case": self.case,
                 "absent": self._absent,
             }
@@ -93,6 +97,7 @@ class ExplainPage(Page):
 
     def reset(self) -> None:
         self.case.case = self.case.development = None
+        self.mistakes.reset()
         for chart in (self.importance, self.effect, self.forest, self.case.chart, self.curves.chart, self.members):
             chart.set_chart(None)
 
@@ -123,6 +128,7 @@ class ExplainPage(Page):
             "nodes": self._tree,
             "curves": self._curves,
             "members": self._members,
+            "mistakes": self.mistakes.refresh,
             "case": self._case,
         }
         shows[view](study, study[name])
@@ -184,6 +190,11 @@ class ExplainPage(Page):
     def _members(self, _: Study, result: Result) -> None:
         if self.differs("members", result):
             self.members.set_chart(members_chart(result))
+
+    def _open_row(self, number: int) -> None:
+        self.case.row.set_value(number)
+        self.case.row.edited.emit(number)
+        self.view.choose("case")
 
     def _case(self, _: Study, result: Result) -> None:
         case, project = self.case.case, self.project
