@@ -134,6 +134,13 @@ def test_a_constraint_that_means_nothing_is_refused(classes, settings, advice):
         train(table_of(synthetic(300, classes)), Plan(models=("boosting",), settings={"boosting": settings}))
 
 
+def test_boosting_finds_the_signal_in_a_wide_table():
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 600)).round(2)).add_prefix("x")
+    frame = noise.assign(outcome=np.where((noise.x7.abs() > 0.7) ^ (np.arange(300) % 20 == 0), "yes", "no"))
+    result = train(table_of(frame), Plan(models=("boosting",), comparison="validation", test_size=0.1))["boosting"]
+    assert result.summary.values["log_loss"] < 0.45 and "150 inputs" in " ".join(result.notes)
+
+
 def test_without_openmp_boosting_says_what_to_install_and_the_rest_train(monkeypatch):
     def absent(path, *others, load=ctypes.CDLL, **options):
         if "lightgbm" in str(path):

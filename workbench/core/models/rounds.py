@@ -18,6 +18,10 @@ class GrowsInRounds(ABC):
 
     @classmethod
     @abstractmethod
+    def shortcut_notes(cls, training: Training) -> list[str]: ...
+
+    @classmethod
+    @abstractmethod
     def most_rounds(cls, training: Training) -> int:
         """For a series whose rounds are not given."""
 

@@ -175,6 +175,7 @@ class CrossValidation:
                 np.array([found[i, name] for name in family.series]), 0, stopping.weights(chosen[i][family.share])
             )
         tuned, notes = tuple(name for name in settings if name not in given), list(self._sampling_notes(family, False))
+        notes += family.shortcut_notes(self.whole)
         if (most := family.most_rounds(self.whole)) in (settings[name] for name in tuned):
             notes.append(f"Stopped at {most:,} rounds, though it was still improving.")
         if tuned and len(watching) < len(truths):

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base.arrays import Floats, Ints
 from workbench.core.features.encoding import Design
 from workbench.core.models.abilities import GivesContributions
 from workbench.core.models.constraints import LOWERS, RAISES, check_directions, directions
@@ -21,7 +21,7 @@ from workbench.core.models.settings import Setting, Settings
 
 _MOST_TREES = 1500  # in one series
 _MOST_WORK = 500_000  # rows x trees in a round, so that one is over soon
-_INPUTS_TRIED = 60  # by one tree, on a wide table
+_MOST_INPUTS, _INPUTS_TRIED = 150, 60  # on a wide table: those that are kept, and that one tree tries
 
 
 def _rounds(name: str, label: str, help: str) -> Setting:
@@ -67,6 +67,12 @@ class Boosting(Model, GivesContributions, GrowsInRounds):
     def row_limit(cls, training: Training) -> int:
         inputs = len(training.design.numbers) + len(training.design.codes)
         return min(cls.fitting_rows, max(10_000, min(_MOST_WORK // _outputs(training), 10_000_000 // inputs)))
+
+    @classmethod
+    def shortcut_notes(cls, training: Training) -> list[str]:
+        is_wide = len(training.design.numbers) + len(training.design.codes) > _MOST_INPUTS
+        note = f"Grown on the {_MOST_INPUTS} inputs that say most by themselves."
+        return [note] if is_wide and not training.exact else []
 
     @classmethod
     def most_rounds(cls, training: Training) -> int:
@@ -145,13 +151,33 @@ def _grow(growing: Booster, rounds: int, training: Training) -> None:
         growing.grow()
 
 
+def _weakest(matrix: Floats, training: Training) -> Ints:
+    """The inputs beyond the most that are kept, by the chi-squared statistic of a few groups against the classes."""
+    if matrix.shape[1] <= _MOST_INPUTS:
+        return np.empty(0, int)
+    classes, strengths = len(training.classes), []
+    for place, column in enumerate(matrix.T):
+        groups = np.nan_to_num(column, nan=-1).astype(int)
+        if place < len(training.design.numbers):
+            groups = groups * 4 // max(groups.max() + 1, 1)
+        cells = np.bincount((groups + 1) * classes + training.truth, minlength=(groups.max() + 2) * classes)
+        counts = cells.reshape(-1, classes)
+        expected = counts.sum(axis=1, keepdims=True) * training.shares
+        freedom = max((np.count_nonzero(counts.any(axis=1)) - 1) * (classes - 1), 1)
+        strengths.append((((counts - expected) ** 2 / (expected + 1e-9)).sum() - freedom) / np.sqrt(freedom))
+    return np.argsort(strengths, kind="stable")[:-_MOST_INPUTS]
+
+
 def _booster(
     training: Training, binning: Binning, settings: Settings, is_random: bool
 ) -> AbstractContextManager[Booster]:
     encoder = training.design.encoder
     held, rate = directions(encoder, settings), settings["rate"]
     by_level = [place for place, each in enumerate(encoder.categories, len(encoder.numbers)) if len(each.labels) > 2]
-    matrix, tried = binning.matrix(training.design), _INPUTS_TRIED / len(held)
+    matrix, tried = binning.matrix(training.design), 1.0
+    if not training.exact:
+        tried = _INPUTS_TRIED / min(len(held), _MOST_INPUTS)
+        matrix[:, _weakest(matrix, training)] = 0  # LightGBM passes over a constant column
     matrix[:, [place for place in by_level if held[place]]] = 0  # its rank stands in, which has an order
     by_level = [place for place in by_level if not held[place]]
     parameters: dict[str, object] = {
