@@ -66,6 +66,9 @@ class Predictor(Protocol):
     def refitted(self, training: Training, settings: Settings) -> Self:
         """From other rows, with the calibration that it has."""
 
+    def recalibrated(self, calibrator: Calibrator) -> Self:
+        """With a calibrator that was fitted to its scores on later rows, in place of its own and of any priors."""
+
     def with_classes(self, classes: tuple[str, ...]) -> Self: ...
 
     def withholding(self, encoder: Encoder, rounded: CutRounder) -> Self:
@@ -125,6 +128,9 @@ class CalibratedModel:
 
     def refitted(self, training: Training, settings: Settings) -> Self:
         return replace(self, encoder=training.design.encoder, model=self.model.refit(training, settings))
+
+    def recalibrated(self, calibrator: Calibrator) -> Self:
+        return replace(self, calibrator=calibrator, prior_shift=np.zeros(len(self.classes)), fault="")
 
     def with_classes(self, classes: tuple[str, ...]) -> Self:
         return replace(self, classes=classes)
