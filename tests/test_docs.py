@@ -36,7 +36,7 @@ def test_the_examples_run(name, tmp_path, monkeypatch, command):
 @pytest.mark.parametrize("name", PAGES)
 def test_links_and_options_exist(name):
     text, parser = PAGES[name].read_text(encoding="utf-8"), ArgumentParser(conflict_handler="resolve")
-    for module in ("inspect", "prepare", "run", "score", "monitor", "diagnose"):
+    for module in ("inspect", "prepare", "run", "score", "monitor", "diagnose", "runs"):
         import_module(f"workbench.cli.{module}").add_arguments(parser)
     assert [link for link in re.findall(r"\]\(([^)#]+)", text) if not (PAGES[name].parent / link).exists()] == []
     known = set(re.findall(r"--[a-z-]+", parser.format_help() + (ROOT / "tests/benchmarks/__main__.py").read_text()))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox
 from workbench.gui import theme
 from workbench.gui.listing import Listing
 from workbench.gui.state import State
-from workbench.gui.steps import STEPS
+from workbench.gui.steps import STEP_KEYS, STEPS
 from workbench.gui.widgets import literal
 from workbench.gui.widgets.controls import commit_typing
 from workbench.version import __version__
@@ -49,8 +49,8 @@ class Menus:
         self.log = add_action(edit, "Show the &log", self._show_log)
         self.train = add_action(models, "&Train", state.train, "Ctrl+R", "F5")
         self.cancel = add_action(models, "&Cancel", state.jobs.cancel_shown, "Esc")
-        for number, step in enumerate(STEPS):
-            add_action(view, step.title(), partial(state.go, step), f"Ctrl+{number}")
+        for step in STEPS:
+            add_action(view, step.title(), partial(state.go, step), STEP_KEYS[step])
         view.addSeparator()
         self._add_appearances(view.addMenu("&Appearance"))
         add_action(help, "&Keyboard", partial(self._inform, "Keyboard", _KEYS), Key.HelpContents)

@@ -62,6 +62,7 @@ def test_a_changed_split_stays_on_the_card_after_its_run_is_deleted(tmp_path):
     path = tmp_path / "p.cwb"
     first, second = run(save=path), run(save=path, seed=1, final_test=True)
     old, new = held_out(first), held_out(second)
+    assert "split_changed" in [notice["code"] for notice in second.figures["notices"]]
     shared = old.index.intersection(new.index)
     found = second.compare(2, 1)
     assert found["rows"] == len(shared) < len(old)

@@ -14,7 +14,7 @@ from workbench.core.decision.policy import EVEN_ODDS, Policy, Scenario
 from workbench.core.decision.ranking import terms_of
 from workbench.core.evaluation.plots import Series
 from workbench.core.evaluation.scored import Scored
-from workbench.core.project.keeping import kept, up_to_date
+from workbench.core.project.keeping import kept, seal_warning, up_to_date
 from workbench.core.project.ledger import Ledger, now
 from workbench.core.project.looks import Look, settings_digest, uncounted
 from workbench.core.project.recalibration import Recalibration
@@ -163,7 +163,9 @@ class Project:
         if study is None or self.model is None or study.pending:
             return study.notices if study else ()
         development, cohorts = study.development, self.cohorts(on_test=False)
+        moved = seal_warning(self)
         return (
+            *([Notice("split_changed", moved, severity="warning")] if moved else []),
             *near_perfect_notices(development, self.result),
             *cohort_notices(cohorts, development.split.entity),
             *study.notices,

@@ -31,6 +31,7 @@ class Pairing:
 
     first: Scored
     second: Scored
+    keys: tuple[str, ...] = _PAIRED
 
     def difference(self, key: str) -> Comparison:
         return compare(self.first, self.second, METRICS[key])
@@ -54,7 +55,7 @@ class Pairing:
                 formats.with_interval(found.difference, found.interval, _fine),
                 self.verdict(key),
             )
-            for key in _PAIRED
+            for key in self.keys
             if (found := self.difference(key)).difference is not None
         )
         return TextTable(("Figure", second, first, "Difference", f"{first} is"), rows)
@@ -68,7 +69,7 @@ class Pairing:
             key: asdict(self.difference(key))
             | {"value": METRICS[key].compute(self.first), "other": METRICS[key].compute(self.second)}
             | {"verdict": self.verdict(key)}
-            for key in _PAIRED
+            for key in self.keys
         }
         return {"rows": len(self.first)} | figures
 

@@ -47,7 +47,10 @@ def recalibrate(
     again = Recalibration(tested.result.name, fitted.calibrator, unseen, scale, calibrated_keys(tested, table))
     new = replace(tested, ledger=up_to_date(project)).with_run(recalibration=again)
     assert scorer.predictor
-    pairing = Pairing(unseen, replace(unseen, probabilities=scorer.predictor.from_scores(scores)))
+    # The ranking does not change, though the folds' calibrators would make it seem to.
+    pairing = Pairing(
+        unseen, replace(unseen, probabilities=scorer.predictor.from_scores(scores)), ("log_loss", "brier")
+    )
     rule = Scorer.of(new).rule
     if rule.threshold != scorer.rule.threshold:
         was, becomes = (formats.threshold(each.threshold) for each in (scorer.rule, rule))

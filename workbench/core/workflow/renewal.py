@@ -38,17 +38,20 @@ class Renewal:
 
     @property
     def sentences(self) -> list[str]:
+        return self._sentences("the one in use", "would change")
+
+    def _sentences(self, old: str, change: str) -> list[str]:
         if self.pairing is None:
             return [self.rows]
         size, changed = len(self.pairing.first), self.changed or 0
         standing = {
-            "no clear difference": "The new model is not clearly better or worse than the one in use",
-            "the same": "The new model gives the same probabilities as the one in use",
+            "no clear difference": f"The new model is not clearly better or worse than {old}",
+            "the same": f"The new model gives the same probabilities as {old}",
             "cannot tell": "There are too few outcomes to tell which model is better",
-        }.get(self.verdict, f"The new model is {self.verdict} than the one in use")
+        }.get(self.verdict, f"The new model is {self.verdict} than {old}")
         return [
             f"{standing}, on {size:,} {self.rows}.",
-            f"{formats.counted(changed, 'decision')} would change there ({formats.percent(changed / size)}).",
+            f"{formats.counted(changed, 'decision')} {change} there ({formats.percent(changed / size)}).",
         ]
 
     @property
@@ -66,7 +69,9 @@ class Renewal:
         """`present` is the old project, if its card text or its checks have changed meanwhile."""
         old = present or self.old
         new = replace(self.new, card_text=old.card_text, ledger=replace(self.new.ledger, checks=old.ledger.checks))
-        return with_version(old, new, " ".join([self.reason, *self.sentences]), self.caveats)
+        return with_version(
+            old, new, " ".join([self.reason, *self._sentences("the one before", "changed")]), self.caveats
+        )
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -42,7 +42,12 @@ def retrain(
     if found is not None and is_beyond_chance(found, old.source):
         caveats = _crossed(learned[after.test_rows], sealed[after.rows])
     renewal = Renewal(project, new, f"Retrained on {new.source.name}.", None, "", None, tuple(columns), tuple(caveats))
-    return _compared(renewal, learned, progress)
+    compared = _compared(renewal, old, learned, progress)
+    if compared.pairing is None and old.recalibration:  # it may have been recalibrated on these very rows
+        compared = _compared(renewal, old.with_run(recalibration=None), learned, progress)
+        if compared.pairing:
+            return replace(compared, rows=f"{compared.rows}, with the old one as it was before recalibration")
+    return compared
 
 
 def _crossed(seen: Bools, used: Bools) -> list[str]:
@@ -57,8 +62,8 @@ def _crossed(seen: Bools, used: Bools) -> list[str]:
     return caveats
 
 
-def _compared(renewal: Renewal, learned: Bools, progress: Progress) -> Renewal:
-    old, new = renewal.old.as_tested(), renewal.new
+def _compared(renewal: Renewal, old: Project, learned: Bools, progress: Progress) -> Renewal:
+    new = renewal.new
     scorer, development = Scorer.of(old), new.trained_study.development
     table, scored, decision = new.judged(on_test=True)
     places = new.final.rows if new.final else development.rows[development.held_out]

@@ -116,8 +116,9 @@ class ApplyPage(Page):
         self.renewal, self.versions, self.trend = RenewalView(state), VersionsView(state), TrendView()
         self.retrain = Button("Retrain on this file", self._retrain, help="It replaces the data. The set-up stays.")
         self.recalibrate = Button("Recalibrate on this file", self._recalibrate, help="It needs the outcomes.")
+        self.renewal.promoted.connect(self.reset)  # the new model has learned from the file, so it is no check
         versions = column(row(self.retrain, self.recalibrate, None), self.versions, None, gap=theme.WIDE)
-        monitoring = column(self.finding, self._results, self.trend, None, gap=theme.WIDE)
+        monitoring = column(self.finding, self.trend, self._results, None, gap=theme.WIDE)
         self._views = Switch({"score": panel(scoring), "monitor": panel(monitoring), "versions": panel(versions)})
         add(self.header, self.view)
         add(self.body, self.unfinished, source, self.renewal, (self._views, 1))

@@ -9,7 +9,7 @@ from workbench.core.base.errors import InputError
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Chart
 from workbench.core.presentation.tables import TextTable
-from workbench.core.project.keeping import deleted, named, runs_tried, seal_warning, starred, up_to_date
+from workbench.core.project.keeping import deleted, named, runs_tried, starred, up_to_date
 from workbench.core.project.ledger import KeptRun, Ledger
 from workbench.core.project.project import Project
 from workbench.core.project.run_comparison import paired, pairing_sentence, runs_grid, what_changed
@@ -17,7 +17,6 @@ from workbench.gui import dialogs, theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.page import Page
 from workbench.gui.widgets import (
-    Banner,
     Button,
     Card,
     Cell,
@@ -48,7 +47,7 @@ class RunsView(QWidget):
         super().__init__()
         self._page, self._state = page, page.state
         self._ledger, self._key, self._other = Ledger(), "", ""
-        self.warning, self.table = Banner(), TableView("Runs", most_rows=7)
+        self.table = TableView("Runs", most_rows=7)
         self.name = QLineEdit(placeholderText="A name for this run", maxLength=60)
         self.name.setAccessibleName("Name of the run")
         self.name.setMaximumWidth(theme.SIDEBAR)
@@ -61,7 +60,7 @@ class RunsView(QWidget):
         add(self._comparison.header, Label("Compare with", "muted", wrap=False), self.against)
         self.charts = [ChartView(name, height=300) for name in ("ROC curve", "Precision and recall", "Calibration")]
         self._curves = panel(column(Flow(300, self.charts)))
-        self.setLayout(column(self.warning, self._list, self._comparison, self._curves, None, gap=theme.WIDE))
+        self.setLayout(column(self._list, self._comparison, self._curves, None, gap=theme.WIDE))
         self.table.row_selected.connect(self._select)
         self.against.edited.connect(self._compare_with)
         self.name.editingFinished.connect(self._rename)
@@ -78,7 +77,6 @@ class RunsView(QWidget):
         self._ledger = ledger
         if self._run is None or ledger.current != earlier.current:
             self._key, self._other = ledger.current or (ledger.runs[-1].key if ledger.runs else ""), ""
-        self.warning.say(seal_warning(project) if project.model else "", "warning")
         self._list.title.setText(f"{formats.counted(runs_tried(project), 'run')} tried on this table")
         page.compute("runs", lambda _: runs_grid(ledger), self._show_runs)
         return self._show_selection()

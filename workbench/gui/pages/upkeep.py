@@ -3,6 +3,8 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
+from PySide6.QtCore import Signal
+
 from workbench.core.base.progress import Progress
 from workbench.core.evaluation.summary import Summary
 from workbench.core.monitoring.trend import checks_grid, trend_charts
@@ -20,6 +22,8 @@ _JOB = "renewal"
 
 
 class RenewalView(Card):
+    promoted = Signal()
+
     def __init__(self, state: State) -> None:
         self.verdict, self.notes, self.figures = Banner(), Label(style="muted"), TableView("Old and new", most_rows=5)
         self.promote = Button("Put the new model in use", self._promote, "primary")
@@ -62,6 +66,7 @@ class RenewalView(Card):
         if renewal := self._renewal:
             self.forget()
             promoted = renewal.promoted(self._state.project)
+            self.promoted.emit()
             self._state.adopt(promoted, self._source)
             self._state.tell(f"Version {promoted.ledger.version} is in use. The earlier ones are under Versions.")
 
@@ -112,8 +117,8 @@ class TrendView(Card):
         self.body.setSpacing(theme.WIDE)
 
     def show_checks(self, checks: Sequence[Check], reference: Summary) -> None:
-        self.setVisible(bool(checks))
-        if checks:
+        self.setVisible(len(checks) > 1)
+        if len(checks) > 1:
             self.table.show_table(checks_grid(checks))
             for view, chart in zip(self.charts, trend_charts(checks, reference), strict=True):
                 view.set_chart(chart)
