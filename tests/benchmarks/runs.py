@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 import workbench
 from tests.support import synthetic
-from workbench.core.project.keeping import crossings, restored_run, up_to_date
+from workbench.core.project.keeping import restored_run
 from workbench.core.project.run_comparison import runs_grid
 from workbench.core.table import Role
 
@@ -34,8 +34,8 @@ def fifty_runs(bank, folder):
         workbench.Analysis(each).save(path := folder / f"{count}.cwb")
         seconds = timed(lambda path=path: workbench.load(path), 5)[1]
         print(f"| {count} | {path.stat().st_size / 1e6:.1f} | {seconds:.3f} |")
-    print(f"\nListing fifty: {timed(lambda: runs_grid(up_to_date(project)))[1]:.2f}.", end=" ")
-    print(f"Runs with another test set: {moved}; rows crossed: {crossings(project)}.\n")
+    print(f"\nListing fifty: {timed(lambda: runs_grid(project.current_ledger))[1]:.2f}.", end=" ")
+    print(f"Runs with another test set: {moved}.\n")
 
 
 def upkeep(rows):
@@ -43,7 +43,7 @@ def upkeep(rows):
     first, training = timed(lambda: workbench.run(frame, "outcome", models="lda"))
     both = first.project.with_role(["sex"], Role.IGNORED).trained()
     works = (
-        lambda: up_to_date(both),
+        lambda: both.current_ledger,
         lambda: workbench.Analysis(both).compare(2, 1),
         lambda: restored_run(both, 1),
         lambda: first.retrain(later),

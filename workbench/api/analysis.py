@@ -20,7 +20,6 @@ from workbench.core.decision.ranking import CAUGHT, DECISION_METRICS
 from workbench.core.evaluation.metrics import METRICS
 from workbench.core.monitoring.check import Monitoring
 from workbench.core.monitoring.document import monitoring_json
-from workbench.core.project.keeping import up_to_date
 from workbench.core.project.project import Project
 from workbench.core.project.run_comparison import comparison_json
 from workbench.core.reading import Frame
@@ -182,7 +181,7 @@ class Analysis:
 
     def compare(self, run: int | str, other: int | str) -> dict[str, Any]:
         """One run against another, each by its number or name, on the rows that both held out."""
-        ledger = up_to_date(self._deployment.whole("Comparing runs"))
+        ledger = self._deployment.whole("Comparing runs").current_ledger
         return comparison_json(ledger.run(run), ledger.run(other))
 
     @naming_keywords()

@@ -1,19 +1,29 @@
 """A fitted model as a scikit-learn estimator."""
 
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from workbench.core.base.errors import InputError
 from workbench.core.workflow.table_request import Rows
-lazy from workbench.api.analysis import Analysis
+
+
+class Predicting(Protocol):
+    """What the estimator needs of an `Analysis`."""
+
+    @property
+    def classes_(self) -> np.ndarray: ...
+
+    def predict_proba(self, rows: Rows) -> np.ndarray: ...
+
+    def predict(self, rows: Rows) -> Any: ...
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
     """For scikit-learn's scorers, displays and inspection tools. It takes raw rows, and is fitted already."""
 
-    def __init__(self, analysis: Analysis) -> None:
+    def __init__(self, analysis: Predicting) -> None:
         self.analysis = analysis
 
     def __sklearn_is_fitted__(self) -> bool:

@@ -9,7 +9,7 @@ from workbench.cli.terminal import grid_lines
 from workbench.core.monitoring.trend import checks_grid
 from workbench.core.presentation import formats
 from workbench.core.presentation.tables import TextTable
-from workbench.core.project.keeping import runs_tried, seal_warning, up_to_date
+from workbench.core.project.keeping import runs_tried
 from workbench.core.project.project import Project
 from workbench.core.project.run_comparison import comparison_json, paired, pairing_sentence, runs_grid, what_changed
 from workbench.core.project.versions import versions_grid
@@ -53,7 +53,7 @@ def main(arguments: Namespace) -> int:
 
 def _show(project: Project, with_log: bool) -> None:
     print(f"{formats.counted(runs_tried(project), 'run')} tried on {project.source.name}.")
-    grids = [runs_grid(up_to_date(project))]
+    grids = [runs_grid(project.current_ledger)]
     if project.ledger.versions:
         grids.append(versions_grid(project))
     if with_log:
@@ -61,7 +61,7 @@ def _show(project: Project, with_log: bool) -> None:
         grids.append(TextTable(("When (UTC)", "What"), events))
     for grid in grids:
         print(*_with_notes(grid), sep="\n")
-    if project.model and (warning := seal_warning(project)):
+    if warning := project.split_warning:
         print(f"Warning: {warning}", file=sys.stderr)
 
 
@@ -74,7 +74,7 @@ def _with_notes(grid: TextTable) -> list[str]:
 
 
 def _compare(project: Project, which: list[str], as_json: bool) -> None:
-    run, other = map(up_to_date(project).run, which)
+    run, other = map(project.current_ledger.run, which)
     if as_json:
         print(json.dumps(comparison_json(run, other), indent=2, allow_nan=False))
         return

@@ -20,7 +20,7 @@ from workbench.gui.jobs import CANCELLED, Jobs
 lazy from workbench.core.decision.policy import Policy
 
 # These load NumPy, which the start page must not wait for.
-lazy from workbench.core.project.changes import log_entry
+lazy from workbench.core.project.audit import log_entry
 lazy from workbench.core.project.keeping import restored_run
 lazy from workbench.core.project.project import Project
 lazy from workbench.core.project.remedies import remedied

@@ -15,7 +15,7 @@ from tests.support import synthetic, table_of
 from workbench.core.base.errors import InputError
 from workbench.core.decision.policy import Costs, Policy
 from workbench.core.presentation.documents.rendering import to_html
-from workbench.core.project.changes import log_entry
+from workbench.core.project.audit import log_entry
 from workbench.core.project.project import Project
 from workbench.core.reading import set_missing_marks
 from workbench.core.table import Role

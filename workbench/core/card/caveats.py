@@ -7,8 +7,8 @@ from workbench.core.base.notices import Notice
 from workbench.core.card.checks import check_agreement, check_calibration, check_subgroups, development_summary
 from workbench.core.card.results import looks_sentence
 from workbench.core.presentation.documents.content import Bullets
-from workbench.core.project.keeping import crossings
 from workbench.core.project.project import Project
+from workbench.core.project.recording import crossings
 from workbench.core.study.copies import find_copies
 from workbench.core.study.development import Development
 from workbench.core.subgroups.audit import GroupReport
@@ -75,7 +75,7 @@ def review(project: Project, subgroups: Sequence[GroupReport], provenance: Seque
     def reason(reasons: dict[str, str]) -> str:
         return ", and ".join(reasons[each.code] for each in gravest if each.code in reasons)
 
-    if crossings(project)[0]:
+    if crossings(project.ledger, project.trained_study, project.source)[0]:
         used = "other runs were developed on some of its rows"
     elif project.final and project.is_independent:
         used = ""

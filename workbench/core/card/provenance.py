@@ -1,14 +1,14 @@
 """Which version the card is of, and how many runs were tried. No run's name or changes appear."""
 
 from workbench.core.presentation import formats
-from workbench.core.project.keeping import runs_tried, seal_warning
+from workbench.core.project.keeping import runs_tried
 from workbench.core.project.project import Project
 from workbench.core.project.versions import current_version, version_label
 
 
 def provenance_facts(project: Project) -> list[tuple[str, str]]:
     tried, version = runs_tried(project), current_version(project)
-    sealed = sum(project.trained_study.development.split.test) and not seal_warning(project)
+    sealed = sum(project.trained_study.development.split.test) and not project.split_warning
     runs = formats.counted(tried, "run") + (", all with the same sealed test set" if tried > 1 and sealed else "")
     about = f"{version_label(project)}, of {version.when[:10]}. {version.reason}" if version else "1"
     return [("Version", about), ("Runs tried on this table", runs)]
@@ -16,7 +16,7 @@ def provenance_facts(project: Project) -> list[tuple[str, str]]:
 
 def provenance_caveats(project: Project) -> list[str]:
     version, again = current_version(project), project.as_tested().recalibration
-    caveats = [seal_warning(project)]
+    caveats = [project.split_warning]
     if again:
         rule = project.as_tested().judged(on_test=True)[2].rule
         moved = (threshold := again.rule(rule).threshold) != rule.threshold

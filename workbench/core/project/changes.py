@@ -1,4 +1,4 @@
-"""The difference between two set-ups or two projects, in words: what changed, from what, to what.
+"""The difference between two set-ups, in words: what changed, from what, to what.
 
 These words may quote a level or a mark. They are for the log and the list of runs, which never leave a full project.
 """
@@ -14,7 +14,6 @@ from workbench.core.recipe.steps import Recipe
 from workbench.core.study.plan import Plan
 from workbench.core.study.preparation import Preparation
 from workbench.core.table import AUTOMATIC, ColumnSpec, Table
-lazy from workbench.core.project.project import Project
 
 _LISTED = 8
 _COLUMN = {
@@ -42,11 +41,10 @@ def data_key(table: Table) -> str:
     return f"{table.checksum}:{len(table)}"
 
 
-def setup_of(project: Project, preparation: Preparation | None = None) -> Setup:
-    preparation = preparation or project.preparation
+def setup_of(preparation: Preparation, plan: Plan, policy: Policy) -> Setup:
     source, recipe = preparation.source, preparation.recipe
     options = source.reading.asked if source.reading else AUTOMATIC
-    return Setup(source.name, data_key(source), options, source.schema, recipe, project.plan, project.policy)
+    return Setup(source.name, data_key(source), options, source.schema, recipe, plan, policy)
 
 
 def setup_changes(old: Setup, new: Setup) -> list[str]:
@@ -61,33 +59,12 @@ def setup_changes(old: Setup, new: Setup) -> list[str]:
     ]
 
 
-def log_entry(label: str, old: Project, new: Project) -> str:
-    """The label of an edit, then all that it changed."""
-    changes = [*setup_changes(setup_of(old), setup_of(new)), *_choice_changes(old, new)]
-    return ". ".join([label, *changes])
-
-
-def _choice_changes(old: Project, new: Project) -> Iterator[str]:
-    if old.model and new.model and old.model != new.model:
-        yield _from_to("Chosen model", label_of(old.model), label_of(new.model))
-    yield from _membership("Subgroups", *([" × ".join(names) for names in each.subgroups] for each in (old, new)))
-    yield from _membership("Scenarios", *([scenario.name for scenario in each.scenarios] for each in (old, new)))
-    for key in old.card_text | new.card_text:
-        if (before := old.card_text.get(key, "")) != (after := new.card_text.get(key, "")):
-            yield _from_to(f"Card, {key.replace('_', ' ')}", _excerpt(before), _excerpt(after))
-
-
-def _excerpt(text: str) -> str:
-    text = " ".join(text.split())
-    return text and f"“{text if len(text) <= 80 else f'{text[:40]}…{text[-39:]}'}”"
-
-
 def _column_changes(old: Sequence[ColumnSpec], new: Sequence[ColumnSpec]) -> Iterator[str]:
     """Columns that changed in the same way are named together."""
     if old == new:
         return
     before = {spec.name: spec for spec in old}
-    yield from _membership("Columns", _quoted(before), _quoted([spec.name for spec in new]))
+    yield from membership("Columns", _quoted(before), _quoted([spec.name for spec in new]))
     alike: dict[tuple[str, str], list[str]] = {}
     for spec in new:
         for change in _spec_changes(before.get(spec.name, spec), spec):
@@ -120,17 +97,17 @@ def _recipe_changes(old: Recipe, new: Recipe) -> Iterator[str]:
         yield "Steps reordered"
     for name in old.roles | new.roles:
         if old.roles.get(name) != new.roles.get(name):
-            yield _from_to(f"Role of “{name}”", old.roles.get(name), new.roles.get(name), "automatic")
+            yield from_to(f"Role of “{name}”", old.roles.get(name), new.roles.get(name), "automatic")
     yield from _field_changes(old, new, skipped=("steps", "roles"))
 
 
 def _plan_changes(old: Plan, new: Plan) -> Iterator[str]:
-    yield from _membership("Models", list(map(label_of, old.models)), list(map(label_of, new.models)))
+    yield from membership("Models", list(map(label_of, old.models)), list(map(label_of, new.models)))
     for model in old.settings | new.settings:
         before, after = old.settings.get(model, {}), new.settings.get(model, {})
         for name in before | after:
             if before.get(name) != after.get(name):
-                yield _from_to(f"{label_of(model)}, {name}", before.get(name), after.get(name), "automatic")
+                yield from_to(f"{label_of(model)}, {name}", before.get(name), after.get(name), "automatic")
     yield from _field_changes(old, new, skipped=("models", "settings"))
 
 
@@ -139,17 +116,17 @@ def _policy_changes(old: Policy, new: Policy) -> Iterator[str]:
     before, after = (asdict(each.costs) if each.costs else {} for each in (old, new))
     for name in before | after:
         if before.get(name) != after.get(name) and (name in ("fp", "fn") or (before and after)):
-            yield _from_to(_NAMES[name], before.get(name), after.get(name))
+            yield from_to(_NAMES[name], before.get(name), after.get(name))
 
 
 def _field_changes(old: Any, new: Any, skipped: Sequence[str] = (), unset: str = "none") -> Iterator[str]:
     """Goes by the dataclass's own fields, so a setting that is added later is logged too."""
     for name in (each.name for each in fields(old) if each.name not in skipped):
         if (before := getattr(old, name)) != (after := getattr(new, name)):
-            yield _from_to(_NAMES.get(name, name.replace("_", " ").capitalize()), before, after, unset)
+            yield from_to(_NAMES.get(name, name.replace("_", " ").capitalize()), before, after, unset)
 
 
-def _from_to(what: str, before: object, after: object, unset: str = "none") -> str:
+def from_to(what: str, before: object, after: object, unset: str = "none") -> str:
     return f"{what}: from {_written(before, unset)} to {_written(after, unset)}"
 
 
@@ -170,7 +147,7 @@ def _marked(mark: str) -> str:
     return {".": "point", ",": "comma"}.get(mark, "none")
 
 
-def _membership(what: str, old: Sequence[str], new: Sequence[str]) -> list[str]:
+def membership(what: str, old: Sequence[str], new: Sequence[str]) -> list[str]:
     return [f"{what}: {how}"] if (how := _added_and_removed(old, new)) else []
 
 

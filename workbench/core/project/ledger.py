@@ -12,7 +12,6 @@ from workbench.core.evaluation.summary import Summary
 from workbench.core.recipe.steps import Recipe
 from workbench.core.study.plan import Plan
 from workbench.core.table import ColumnSpec, ReadOptions
-lazy from workbench.core.project.project import Project
 
 
 @dataclass(frozen=True)
@@ -71,11 +70,11 @@ class Exposure:
 
 
 @dataclass(frozen=True, eq=False)
-class Version:
+class Version[P]:
     number: int
     when: str
     reason: str  # this and the notes go on the card, so they hold counts and figures, and no cell
-    project: Project  # with no ledger and no log of its own
+    project: P  # a whole project, with no ledger and no log of its own
     notes: tuple[str, ...] = ()
 
 
@@ -96,11 +95,11 @@ class Check:
 
 
 @dataclass(frozen=True, eq=False)
-class Ledger:
+class Ledger[P]:
     runs: tuple[KeptRun, ...] = ()
     current: str = ""  # the key of the run whose models the project holds
     exposures: dict[str, Exposure] = field(default_factory=dict)  # by `Setup.data`
-    versions: tuple[Version, ...] = ()  # none until the first retraining or recalibration
+    versions: tuple[Version[P], ...] = ()  # none until the first retraining or recalibration
     version: int = 1
     checks: tuple[Check, ...] = ()
 
@@ -121,10 +120,10 @@ class Ledger:
             raise InputError(f"There is no run “{which}”. The project’s runs are: {numbers}.")
         return found[-1]
 
-    def replacing(self, new: KeptRun) -> Ledger:
+    def replacing(self, new: KeptRun) -> Ledger[P]:
         return replace(self, runs=tuple(new if run.key == new.key else run for run in self.runs))
 
-    def exposing(self, more: dict[str, Exposure]) -> Ledger:
+    def exposing(self, more: dict[str, Exposure]) -> Ledger[P]:
         known = self.exposures
         return replace(self, exposures=known | {k: known[k] | new if k in known else new for k, new in more.items()})
 

@@ -14,10 +14,10 @@ from workbench.core.decision.policy import EVEN_ODDS, Policy, Scenario
 from workbench.core.decision.ranking import terms_of
 from workbench.core.evaluation.plots import Series
 from workbench.core.evaluation.scored import Scored
-from workbench.core.project.keeping import kept, seal_warning, up_to_date
 from workbench.core.project.ledger import Ledger, now
 from workbench.core.project.looks import Look, settings_digest, uncounted
 from workbench.core.project.recalibration import Recalibration
+from workbench.core.project.recording import kept, refreshed, seal_warning
 from workbench.core.project.run import Run
 from workbench.core.reading import SINGLE_ROLES, set_role, without_role
 from workbench.core.recipe.preparing import SPLITTING_ROLES
@@ -54,7 +54,7 @@ class Project:
     log: tuple[Event, ...] = ()
     recipe: Recipe = field(default_factory=Recipe)
     lookups: Mapping[str, Table] = field(default_factory=dict)  # the tables that its steps name
-    ledger: Ledger = field(default_factory=Ledger)
+    ledger: Ledger[Project] = field(default_factory=Ledger)
     _preparation: Preparation | None = field(default=None, repr=False)  # handed on, with what it has worked out
 
     def __post_init__(self) -> None:
@@ -90,6 +90,18 @@ class Project:
     @property
     def final(self) -> FinalTest | None:
         return self.run.final if self.run else None
+
+    @property
+    def current_ledger(self) -> Ledger[Project]:
+        """With the current run as it now stands."""
+        if self.run is None or self.model is None or self.run.study.pending:
+            return self.ledger
+        return refreshed(self.ledger, self.run, self.preparation, self.model, self.policy)
+
+    @property
+    def split_warning(self) -> str:
+        """Empty while every run has had the same test set."""
+        return seal_warning(self.ledger, self.study, self.source) if self.study else ""
 
     @property
     def recalibration(self) -> Recalibration | None:
@@ -163,7 +175,7 @@ class Project:
         if study is None or self.model is None or study.pending:
             return study.notices if study else ()
         development, cohorts = study.development, self.cohorts(on_test=False)
-        moved = seal_warning(self)
+        moved = self.split_warning
         return (
             *([Notice("split_changed", moved, severity="warning")] if moved else []),
             *near_perfect_notices(development, self.result),
@@ -267,14 +279,14 @@ class Project:
         old, run = self.study, self.run.followed_by(study, now()) if self.run else Run(study, when=now())
         preparation = trained_on or self.preparation
         new = replace(self, runs=(replace(run, preparation=None if preparation.recipe == Recipe() else preparation),))
-        new = replace(new, ledger=up_to_date(self))
+        new = replace(new, ledger=self.current_ledger)
         if old and old.development.target != study.development.target:
             new = replace(new, policy=Policy(), scenarios=())
         if new.policy.capacity and new.policy.capacity.per != "cases" and study[BASELINE].scored.time is None:
             new = replace(new, policy=with_capacity(new.policy, None))
         if study.pending:
             return new
-        new = replace(new, ledger=kept(new, preparation))
+        new = replace(new, ledger=kept(new.ledger, new.runs[-1], preparation, new.result.name, new.policy))
         compared = f"Compared {', '.join(study.plan.models)} on {len(study.development):,} development rows"
         return new.logged(f"{compared} (run {new.ledger.runs[-1].number})")
 

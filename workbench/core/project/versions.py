@@ -5,12 +5,11 @@ from typing import Any
 
 from workbench.core.base.errors import InputError
 from workbench.core.presentation.tables import TextTable
-from workbench.core.project.keeping import up_to_date
 from workbench.core.project.ledger import Ledger, Version, now
 from workbench.core.project.project import Project
 
 
-def current_version(project: Project) -> Version | None:
+def current_version(project: Project) -> Version[Project] | None:
     return next((each for each in project.ledger.versions if each.number == project.ledger.version), None)
 
 
@@ -46,12 +45,12 @@ def restored_version(project: Project, number: int) -> Project:
     if (version := next((each for each in versions if each.number == number), None)) is None:
         numbers = ", ".join(str(each.number) for each in versions)
         raise InputError(f"There is no version {number}. The project’s versions are: {numbers}.")
-    ledger = replace(up_to_date(project), versions=versions, version=number, current=version.project.ledger.current)
+    ledger = replace(project.current_ledger, versions=versions, version=number, current=version.project.ledger.current)
     back = _with_all_looks(replace(version.project, ledger=ledger, log=project.log))
     return back.logged(f"Version in use: from {version_label(project) or 1} to {number}")
 
 
-def _closed(project: Project) -> tuple[Version, ...]:
+def _closed(project: Project) -> tuple[Version[Project], ...]:
     """The versions, with the project as it now stands among them, so that leaving it loses nothing."""
     versions, alone = project.ledger.versions, _alone(project)
     if not project.model:
@@ -65,7 +64,7 @@ def _closed(project: Project) -> tuple[Version, ...]:
 
 
 def _alone(project: Project) -> Project:
-    return replace(project, ledger=Ledger(current=up_to_date(project).current), log=())
+    return replace(project, ledger=Ledger(current=project.current_ledger.current), log=())
 
 
 def _with_all_looks(project: Project) -> Project:

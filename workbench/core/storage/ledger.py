@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cache, partial
+from typing import Any
 
 import msgspec
 import numpy as np
@@ -54,8 +56,10 @@ def restore_ledger(record: schema.Ledger, arrays: Arrays, restore_project: Resto
     for data, each in record.exposures.items():
         shape = (int(data.rpartition(":")[2]),)
         exposures[data] = Exposure(each.runs, *(arrays.get(a, BOOLS, shape) for a in (each.developed, each.sealed)))
+    # Runs mostly share their rows and their columns' settings, so each is checked and converted once.
+    places, spec_of = cache(arrays.places), cache(partial(copied, kind=ColumnSpec))
     return Ledger(
-        tuple(_restore_run(run, len(exposures[run.setup.data].sealed), arrays) for run in record.runs),
+        tuple(_restore_run(run, len(exposures[run.setup.data].sealed), arrays, places, spec_of) for run in record.runs),
         record.current,
         exposures,
         tuple(
@@ -80,14 +84,16 @@ def _store_run(run: KeptRun, arrays: Arrays) -> schema.KeptRun:
     )
 
 
-def _restore_run(record: schema.KeptRun, size: int, arrays: Arrays) -> KeptRun:
-    rows, classes = arrays.places(record.rows, size), len(record.classes)
+def _restore_run(
+    record: schema.KeptRun, size: int, arrays: Arrays, places: Callable[..., np.ndarray], spec_of: Callable[..., Any]
+) -> KeptRun:
+    rows, classes = places(record.rows, size), len(record.classes)
     return KeptRun(
         **{name: getattr(record, name) for name in _PLAIN},
-        setup=_restore_setup(record.setup),
+        setup=_restore_setup(record.setup, spec_of),
         summary=copied(record.summary, Summary),
         rows=rows,
-        truth=arrays.places(record.truth, classes, len(rows)),
+        truth=places(record.truth, classes, len(rows)),
         units=record.units and arrays.get(record.units, INTS, rows.shape),
         probabilities=_finite(record.probabilities, (len(rows), classes), arrays),
         test=copied(record.test, Summary) if record.test else None,
@@ -99,12 +105,12 @@ def _store_setup(setup: Setup) -> schema.Setup:
     return msgspec.structs.replace(plain, recipe=store_recipe(setup.recipe))
 
 
-def _restore_setup(record: schema.Setup) -> Setup:
+def _restore_setup(record: schema.Setup, spec_of: Callable[..., Any]) -> Setup:
     return Setup(
         record.file,
         record.data,
         copied(record.options, ReadOptions),
-        copied(record.specs, tuple[ColumnSpec, ...]),
+        tuple(map(spec_of, record.specs)),
         restore_recipe(record.recipe),
         copied(record.plan, Plan),
         copied(record.policy, Policy),

@@ -7,7 +7,6 @@ from pathlib import Path
 
 from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
-from workbench.core.project.keeping import up_to_date
 from workbench.core.project.project import Project
 from workbench.core.reading import (
     read_table,
@@ -54,7 +53,7 @@ def carried_over(project: Project, rows: Rows, options: ReadOptions, progress: P
     if target.positive and not plan.positive and not project.is_stale:  # the other class may now be the rarer
         plan = replace(plan, positive=target.members[1])
     looks = project.looks if table.checksum == old.checksum else ()
-    ledger = replace(up_to_date(project), current="")
+    ledger = replace(project.current_ledger, current="")
     new = replace(project.with_source(table), plan=plan, runs=(), looks=looks, ledger=ledger)
     return replace(new, recipe=replace(new.recipe, appended=())), [*renamed, *_column_changes(old, table)]
 

@@ -9,7 +9,6 @@ from workbench.core.base.errors import InputError
 from workbench.core.base.progress import Progress
 from workbench.core.models.predictor import to_probabilities
 from workbench.core.presentation import formats
-from workbench.core.project.keeping import up_to_date
 from workbench.core.project.project import Project
 from workbench.core.project.recalibration import Recalibration
 from workbench.core.project.run_comparison import Pairing
@@ -45,7 +44,7 @@ def recalibrate(
     unseen = replace(unscored(table, truth, None, 1.0), probabilities=to_probabilities(fitted.logs))
     scale = _scale(trained.from_scores(scores), to_probabilities(fitted.calibrator(scores)))
     again = Recalibration(tested.result.name, fitted.calibrator, unseen, scale, calibrated_keys(tested, table))
-    new = replace(tested, ledger=up_to_date(project)).with_run(recalibration=again)
+    new = replace(tested, ledger=project.current_ledger).with_run(recalibration=again)
     assert scorer.predictor
     # The ranking does not change, though the folds' calibrators would make it seem to.
     pairing = Pairing(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from workbench.core.monitoring.trend import checks_json
-from workbench.core.project.keeping import deleted, named, restored_run, runs_tried, seal_warning, starred, up_to_date
+from workbench.core.project.keeping import deleted, named, restored_run, runs_tried, starred
 from workbench.core.project.project import Project
 from workbench.core.project.run_comparison import runs_json
 from workbench.core.project.versions import restored_version, versions_json
@@ -42,9 +42,9 @@ def ledger_json(deployment: Deployment) -> dict[str, Any]:
     found: dict[str, Any] = {"runs": [], "tried": None, "split_changed": None, "versions": [], "log": []}
     if isinstance(project := deployment.content, Project):
         found = {
-            "runs": runs_json(up_to_date(project)),
+            "runs": runs_json(project.current_ledger),
             "tried": runs_tried(project),
-            "split_changed": bool(project.model and seal_warning(project)),
+            "split_changed": bool(project.split_warning),
             "versions": versions_json(project),
             "log": [vars(event) for event in project.log],
         }

@@ -9,7 +9,7 @@ from workbench.core.base.errors import InputError
 from workbench.core.presentation import formats
 from workbench.core.presentation.charts.chart import Chart
 from workbench.core.presentation.tables import TextTable
-from workbench.core.project.keeping import deleted, named, runs_tried, starred, up_to_date
+from workbench.core.project.keeping import deleted, named, runs_tried, starred
 from workbench.core.project.ledger import KeptRun, Ledger
 from workbench.core.project.project import Project
 from workbench.core.project.run_comparison import paired, pairing_sentence, runs_grid, what_changed
@@ -73,7 +73,7 @@ class RunsView(QWidget):
         page, project = self._page, self._page.project
         if not page.differs("runs", project.ledger, project.study, project.final, project.model, project.policy):
             return self._show_selection()
-        earlier, ledger = self._ledger, up_to_date(project)
+        earlier, ledger = self._ledger, project.current_ledger
         self._ledger = ledger
         if self._run is None or ledger.current != earlier.current:
             self._key, self._other = ledger.current or (ledger.runs[-1].key if ledger.runs else ""), ""
