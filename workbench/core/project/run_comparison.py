@@ -1,6 +1,6 @@
 """Runs side by side: their paired differences, their list and their curves."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -86,7 +86,7 @@ def paired(run: KeptRun, other: KeptRun) -> Pairing | str:
     first, second = run.scored.take(own), other.scored.take(others)
     # Rows that either run knew to belong together are not independent.
     units = first.entities if second.entities is None else second.entities
-    return Pairing(*(Scored(e.truth, e.probabilities, units, is_probability=e.is_probability) for e in (first, second)))
+    return Pairing(replace(first, entities=units), replace(second, entities=units))
 
 
 def _shared(rows: Ints, others: Ints) -> tuple[Ints, Ints]:

@@ -46,7 +46,7 @@ class RunsView(QWidget):
     def __init__(self, page: Page) -> None:
         super().__init__()
         self._page, self._state = page, page.state
-        self._ledger, self._key, self._other = Ledger(), "", ""
+        self._ledger, self._key, self._other = Ledger[Project](), "", ""
         self.table = TableView("Runs", most_rows=7)
         self.name = QLineEdit(placeholderText="A name for this run", maxLength=60)
         self.name.setAccessibleName("Name of the run")
