@@ -9,7 +9,7 @@ from workbench.core.decision.decide import decide
 from workbench.core.decision.policy import Goal, Rule
 from workbench.core.evaluation.scored import Scored
 from workbench.core.models.calibration import Calibrator
-from workbench.core.models.predictor import CalibratedModel, Predictor
+from workbench.core.models.predictor import Predictor
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,8 +21,7 @@ class Recalibration:
     keys: Ints  # of the later rows, which the model has now learned from
 
     def predictor(self, trained: Predictor) -> Predictor:
-        assert isinstance(trained, CalibratedModel)
-        return replace(trained, calibrator=self.calibrator, prior_shift=np.zeros(len(trained.classes)), fault="")
+        return trained.recalibrated(self.calibrator)
 
     def rule(self, trained: Rule) -> Rule:
         """A threshold that was typed, or that costs imply, keeps its value. One that was tuned keeps its cases."""
