@@ -32,6 +32,7 @@ class Pairing:
     first: Scored
     second: Scored
     keys: tuple[str, ...] = _PAIRED
+    tolerance: float = 0.0  # the first is not called worse by less than this share of the second's figure
 
     def difference(self, key: str) -> Comparison:
         return compare(self.first, self.second, METRICS[key])
@@ -43,7 +44,10 @@ class Pairing:
             return "cannot tell"
         if found.interval == (0, 0):
             return "the same"
-        if found.interval[0] <= 0 <= found.interval[1]:
+        is_slight = found.clearly_worse and abs(found.difference) < self.tolerance * (
+            METRICS[key].compute(self.second) or 0
+        )
+        if is_slight or found.interval[0] <= 0 <= found.interval[1]:
             return "no clear difference"
         return "clearly worse" if found.clearly_worse else "clearly better"
 

@@ -24,6 +24,7 @@ from workbench.core.workflow.shared_rows import calibrated_keys, find_rows, is_b
 from workbench.core.workflow.table_request import Rows
 
 _LEAST_CASES = 10  # of each class
+_CROSS_FITTING_LOSS = 0.02  # where nothing needs mending, each fold's calibrator errs a little against its own fold
 
 
 def recalibrate(
@@ -48,7 +49,10 @@ def recalibrate(
     assert scorer.predictor
     # The ranking does not change, though the folds' calibrators would make it seem to.
     pairing = Pairing(
-        unseen, replace(unseen, probabilities=scorer.predictor.from_scores(scores)), ("log_loss", "brier")
+        unseen,
+        replace(unseen, probabilities=scorer.predictor.from_scores(scores)),
+        ("log_loss", "brier"),
+        _CROSS_FITTING_LOSS,
     )
     rule = Scorer.of(new).rule
     if rule.threshold != scorer.rule.threshold:
