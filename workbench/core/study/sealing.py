@@ -1,5 +1,6 @@
 """Which rows are used at all, and which of them are sealed away as the test set."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,6 +19,7 @@ from workbench.core.table import Column, ColumnType, Role, Table, moments
 
 FILTERED = "a value that the recipe filters out"
 _LEAST_TEST_CASES = 5
+_FEW_TWINS = 0.02  # of the rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,14 +91,26 @@ def usable_rows(table: Table, plan: Plan, truth: Ints) -> tuple[Ints, dict[str, 
 
 def copies_of(table: Table, truth: Ints, used: Ints) -> Ints | None:
     """For each used row that has copies among them, the first of those rows; otherwise -1."""
-    features = table.having(Role.FEATURE)
-    if len(used) < len(table):
-        features = tuple(each.take(used) for each in features)
-    if (found := find_copies(features, truth[used])) is None:
+
+    def among(columns: Sequence[Column]) -> Ints | None:
+        return find_copies([each.take(used) for each in columns] if len(used) < len(table) else columns, truth[used])
+
+    features, set_aside = table.having(Role.FEATURE), _set_aside(table)
+    found = among(features)
+    # A few twins that a set-aside feature tells apart are different cases. So leaving it out keeps the same test set.
+    if set_aside and found is not None and (found >= 0).mean() < _FEW_TWINS:
+        found = among([*features, *set_aside])
+    if found is None:
         return None
     copies = np.full(len(table), -1)
     copies[used] = np.where(found < 0, -1, used[found])
     return copies
+
+
+def _set_aside(table: Table) -> list[Column]:
+    """The columns that would be features, had the analyst not set them aside."""
+    proposed = {spec.name for spec in table.reading.proposed if spec.role is Role.FEATURE} if table.reading else set()
+    return [each for each in table.having(Role.IGNORED) if each.spec.confirmed and each.name in proposed]
 
 
 def units_of(table: Table, copies: Ints | None) -> Ints | None:
