@@ -99,7 +99,7 @@ def test_a_bad_table_names_the_cause(command, table, fault):
     [
         ("--positive maybe", "no class “maybe”"),
         ("--ignore nothing", "no column named “nothing”"),
-        ("--models forest", "no model named"),
+        ("--models jungle", "no model named"),
         ("--set knn.k=0", "at least 1"),
         ("--threshold 2", "from 0 to 1"),
         ("--cost-fn 5", "both sides"),

@@ -99,7 +99,7 @@ def test_every_decision_can_be_told_and_drawn(simulate, scored_from, policy, kin
     true = simulate(300, days=60)
     score = {"probability": true.score, "constant": np.full(300, 0.1), "score": (true.score * 900).round() - 50}[kind]
     scored = scored_from(true.truth, score, time=true.time, is_probability=kind != "score")
-    series, decision = [Series("Other", "knn", true), Series("Own", "svm", scored, True)], decide(scored, policy)
+    series, decision = [Series("Other", "muted", true), Series("Own", "accent", scored, True)], decide(scored, policy)
     sure = uncertainty(scored, decision)
     builders = [curves.gains_chart, curves.lift_chart, curves.net_benefit_chart, curves.cost_ratio_chart]
     charts = [build(series, decision) for build in builders + [curves.capacity_chart] * bool(policy.capacity)]
@@ -114,7 +114,7 @@ def test_every_decision_can_be_told_and_drawn(simulate, scored_from, policy, kin
 def test_the_cost_curve_is_the_cost_of_each_threshold(simulate, limit):
     scored = simulate(2000, days=70)
     policy = Policy(threshold=0.2, costs=Costs(2, 30, 1, -1, 3, 0.8), **limit)
-    chart = curves.cost_chart([Series("Model", "svm", scored)], decision := decide(scored, policy))
+    chart = curves.cost_chart([Series("Model", "accent", scored)], decision := decide(scored, policy))
     line = _only(chart.marks, Line)
     assert line.y[::20] == pytest.approx([decide(scored, replace(policy, threshold=x)).cost for x in line.x[::20]])
     assert [mark.y for mark in chart.marks if isinstance(mark, Rule)] == pytest.approx(decision.blanket_costs)
@@ -124,7 +124,7 @@ def test_the_cost_curve_is_the_cost_of_each_threshold(simulate, limit):
 @pytest.mark.parametrize("prevalence", [None, 0.2])
 def test_the_decision_lies_on_its_curve(simulate, build, prevalence):
     scored = simulate(20_000)
-    chart = build([Series("Model", "svm", scored)], decide(scored, Policy(threshold=0.15, prevalence=prevalence)))
+    chart = build([Series("Model", "accent", scored)], decide(scored, Policy(threshold=0.15, prevalence=prevalence)))
     line, dot = chart.marks[-1], _only(chart.moving, Points)
     assert np.interp(dot.x, line.x, line.y) == pytest.approx(dot.y, rel=0.02)
 
@@ -133,13 +133,13 @@ def test_the_decision_lies_on_its_curve(simulate, build, prevalence):
 def test_the_capacity_curve_passes_through_the_decision(simulate, capacity):
     scored = simulate(2000, days=70)
     decision = decide(scored, Policy(Goal.CAPACITY, capacity=capacity))
-    line = _only(curves.capacity_chart([Series("Model", "svm", scored)], decision).marks, Line)
+    line = _only(curves.capacity_chart([Series("Model", "accent", scored)], decision).marks, Line)
     assert np.interp(40, line.x, line.y) == pytest.approx(decision.rates["recall"], abs=0.006)
 
 
 def test_the_better_model_is_named_the_cheapest(simulate, scored_from):
     true = simulate(20_000)
-    series = [Series("Noise", "knn", scored_from(true.truth, true.score[::-1])), Series("True", "svm", true, True)]
+    series = [Series("Noise", "muted", scored_from(true.truth, true.score[::-1])), Series("True", "accent", true, True)]
     strips = [mark for mark in curves.cost_ratio_chart(series, decide(true, CHEAPEST)).marks if isinstance(mark, Bars)]
     assert {strip.texts for strip in strips} == {("True",)}
 
@@ -151,7 +151,7 @@ def test_the_histograms_hold_every_case(scored_from):
 
 
 def test_a_scenario_keeps_its_figures_and_says_so_after_a_later_run(simulate):
-    first, later = ({"svm": Series("SVM", "svm", simulate(500, seed))} for seed in (0, 1))
+    first, later = ({"svm": Series("SVM", "accent", simulate(500, seed))} for seed in (0, 1))
     scenarios = with_figures([Scenario("A", CHEAPEST)], first, "svm", CLASSES)
     (pinned,), (after,), (gone,) = (scenario_grid(scenarios, each, "svm", CLASSES).rows for each in (first, later, {}))
     assert pinned[-2].startswith(f"{decide(first['svm'].scored, CHEAPEST).cost:,.0f} (")
@@ -161,7 +161,7 @@ def test_a_scenario_keeps_its_figures_and_says_so_after_a_later_run(simulate):
 
 def test_a_scenario_with_no_figures_keeps_its_row_when_it_no_longer_fits(simulate):
     scenarios = [Scenario("B", Policy(Goal.CAPACITY, capacity=Capacity(5)), "svm"), Scenario("C", CHEAPEST, "knn")]
-    rows = scenario_grid(scenarios, {"svm": Series("SVM", "svm", simulate(500))}, "svm", CLASSES).rows
+    rows = scenario_grid(scenarios, {"svm": Series("SVM", "accent", simulate(500))}, "svm", CLASSES).rows
     assert ["no longer" in row[-1] for row in rows] == [True, True]
 
 
