@@ -76,6 +76,13 @@ def test_a_changed_split_stays_on_the_card_after_its_run_is_deleted(tmp_path):
     assert "Test set used once: no" in card_text(left)
 
 
+def test_setting_a_column_aside_keeps_the_test_set_though_a_few_rows_then_match():
+    frame = FRAME.assign(**{name: np.random.default_rng(k).normal(size=600) for k, name in enumerate("xyz")})
+    frame = pd.concat([frame, frame[:2].assign(z=[7.5, 8.5])], ignore_index=True)
+    first, second = (run(frame, ignore=names).project.study.development for names in ((), "z"))
+    np.testing.assert_array_equal(first.test_rows, second.test_rows)
+
+
 def test_a_restored_run_scores_as_it_did_with_no_new_run_or_look(tmp_path, command):
     path = tmp_path / "p.cwb"
     first = run(save=path, final_test=True, cost_fp=1, cost_fn=4, add={"load": "[dose] * [visits]"})
