@@ -4,8 +4,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from workbench import Analysis
-from workbench.core.presentation.documents.rendering import to_pictures
-from workbench.core.samples import SAMPLES
+from workbench.core.presentation.documents import to_pictures
+from workbench.core.reading import SAMPLES
 from workbench.gui import theme
 from workbench.gui.pilot import Pilot, piloted
 

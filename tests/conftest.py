@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 from workbench.cli.main import main
-from workbench.core.models.catalogue import CATALOGUE
+from workbench.core.models import CATALOGUE
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the tests already run side by side

@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.reading import set_role, table_from_frame
-from workbench.core.study.plan import Plan
-from workbench.core.study.training import train
+from workbench.core.study import Plan, train
 from workbench.core.table import Role, Table
 
 

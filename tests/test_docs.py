@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from workbench.core.base.resources import resource
+from workbench.core.base import resource
 
 ROOT = Path(__file__).parents[1]
 PAGES = {path.name: path for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import workbench
-from workbench.core.workflow.request import Request
+from workbench.core.workflow import Request
 from workbench.gui.errors import error_text
 
 SOURCES = {path: path.read_text(encoding="utf-8") for path in (Path(workbench.__file__).parent / "core").rglob("*.py")}

@@ -1,6 +1,6 @@
 """Classifier Workbench: from a table to a decision and its model card."""
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.version import __version__
 
 # The window and the commands must not wait for these.

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-lazy from workbench.core.project.project import Project
-lazy from workbench.core.workflow.reproducing import Entry, exact_text, request_entries
+lazy from workbench.core.project import Project
+lazy from workbench.core.workflow import Entry, exact_text, request_entries
 
 
 def option(setting: str) -> str:

@@ -13,7 +13,7 @@ from sklearn import metrics
 import workbench
 from tests.support import synthetic
 from workbench.cli import run
-from workbench.core.workflow.request import Request
+from workbench.core.workflow import Request
 
 FRAME, LATER = synthetic(300), synthetic(120, seed=1)
 MARKUP = "<script>alert(1)</script>"

@@ -4,14 +4,13 @@ import workbench
 from tests.benchmarks.measuring import WORKBENCH, apart, process, show, timed
 from tests.benchmarks.tables import table
 from workbench import Analysis
-from workbench.core.base.progress import Progress
-from workbench.core.card.export import write_card
-from workbench.core.card.options import CARD_FORMATS
-from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.explain.importance import importance
-from workbench.core.project.project import Project
+from workbench.core.base import Progress
+from workbench.core.card import CARD_FORMATS, write_card
+from workbench.core.decision import uncertainty
+from workbench.core.explain import importance
+from workbench.core.project import Project
 from workbench.core.reading import read_table, set_role
-from workbench.core.scoring.batch import score_file
+from workbench.core.scoring import score_file
 from workbench.core.table import Role
 
 

@@ -7,12 +7,9 @@ import pandas as pd
 
 from tests.benchmarks.measuring import show
 from tests.core.recipe.support import developed, table
-from workbench.core.recipe.preparing import prepare
-from workbench.core.recipe.preview import Previewer
-from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, LookUp, Recipe
-from workbench.core.study.plan import Plan
-from workbench.core.study.training import train
-from workbench.core.suggestions.search import suggest
+from workbench.core.recipe import AddColumn, KeepRows, LabelLevels, LookUp, Previewer, Recipe, prepare
+from workbench.core.study import Plan, train
+from workbench.core.suggestions import suggest
 
 CLINICS = pd.DataFrame({"clinic": [f"clinic {n}" for n in range(40)], "minutes": np.arange(40) + 0.5})
 NAMES = {"1": "new", "2": "review", "3": "review", "4": "therapy", "5": "therapy"}

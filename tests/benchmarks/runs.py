@@ -9,8 +9,7 @@ from tempfile import TemporaryDirectory
 
 import workbench
 from tests.support import synthetic
-from workbench.core.project.keeping import restored_run
-from workbench.core.project.run_comparison import runs_grid
+from workbench.core.project import restored_run, runs_grid
 from workbench.core.table import Role
 
 

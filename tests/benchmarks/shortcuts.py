@@ -6,8 +6,7 @@ from sklearn.metrics import log_loss
 import workbench
 from tests.benchmarks.measuring import SHARED, apart, show, timed
 from tests.benchmarks.tables import table
-from workbench.core.study.estimate import exact_seconds
-from workbench.core.study.plan import Plan
+from workbench.core.study import Plan, exact_seconds
 
 
 def compare(frame, target, models):

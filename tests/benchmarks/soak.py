@@ -9,7 +9,7 @@ import psutil
 from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.measuring import apart, show
-from workbench.core.samples import SAMPLES
+from workbench.core.reading import SAMPLES
 from workbench.gui.pilot import piloted
 from workbench.gui.steps import STEPS
 from workbench.gui.warming import WarmUp

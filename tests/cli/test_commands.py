@@ -11,7 +11,7 @@ from pytest import approx
 
 import workbench
 from tests.support import synthetic
-from workbench.core.study.plan import Plan
+from workbench.core.study import Plan
 
 FRAME = synthetic()
 

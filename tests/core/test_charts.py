@@ -8,17 +8,26 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from workbench.core.presentation import delimited, inert
+from workbench.core.presentation.charts import (
+    DARK,
+    LIGHT,
+    Axis,
+    Chart,
+    Ruler,
+    channels,
+    chart_rows,
+    class_color,
+    crossings,
+    elide,
+    hover_at,
+    joined,
+    lay_out,
+    shape_of,
+    text_width,
+    to_svg,
+)
 from workbench.core.presentation.charts import chart as marks
-from workbench.core.presentation.charts.chart import Axis, Chart
-from workbench.core.presentation.charts.contours import crossings, joined
-from workbench.core.presentation.charts.hover import hover_at
-from workbench.core.presentation.charts.layout import lay_out
-from workbench.core.presentation.charts.lettering import elide, text_width
-from workbench.core.presentation.charts.palette import DARK, LIGHT, channels, class_color, shape_of
-from workbench.core.presentation.charts.scales import Ruler
-from workbench.core.presentation.charts.svg import to_svg
-from workbench.core.presentation.charts.tabulate import chart_rows
-from workbench.core.presentation.spreadsheet import delimited, inert
 
 SVG = "{http://www.w3.org/2000/svg}"
 MARKUP = '<b>&"患'

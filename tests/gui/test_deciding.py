@@ -4,9 +4,8 @@ from PySide6.QtCore import Qt
 from pytest import approx
 from sklearn.metrics import confusion_matrix
 
-from workbench.core.decision.policy import Costs, Goal
-from workbench.core.reading import set_role
-from workbench.core.samples import SAMPLES
+from workbench.core.decision import Costs, Goal
+from workbench.core.reading import SAMPLES, set_role
 from workbench.core.table import Role
 from workbench.gui.listing import Listing
 from workbench.gui.pages.decide.views import VIEWS

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from tests.support import synthetic
-from workbench.core.decision.policy import Capacity, Costs, Goal, Policy
+from workbench.core.decision import Capacity, Costs, Goal, Policy
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.gui.jobs import CANCELLED, Jobs
 
 

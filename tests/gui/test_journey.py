@@ -8,8 +8,8 @@ import pandas as pd
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QAbstractButton
 
-from workbench.core.project.json_figures import run_json
-from workbench.core.samples import SAMPLES
+from workbench.core.project import run_json
+from workbench.core.reading import SAMPLES
 
 LEFT = Qt.MouseButton.LeftButton
 

@@ -19,9 +19,8 @@ from PySide6.QtWidgets import (
 )
 
 from tests.support import synthetic
-from workbench.core.presentation.charts.palette import DARK
-from workbench.core.presentation.charts.tabulate import chart_rows
-from workbench.core.samples import SAMPLES
+from workbench.core.presentation.charts import DARK, chart_rows
+from workbench.core.reading import SAMPLES
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.steps import STEPS

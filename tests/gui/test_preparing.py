@@ -3,8 +3,8 @@
 import pandas as pd
 import pytest
 
-from workbench.core.base.resources import resource
-from workbench.core.samples import SAMPLES
+from workbench.core.base import resource
+from workbench.core.reading import SAMPLES
 from workbench.core.table import Role
 from workbench.gui.pages.replay_files import HISTORY
 

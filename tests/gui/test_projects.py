@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QMessageBox
 
 import workbench
 from workbench import Analysis
-from workbench.core.samples import SAMPLES
+from workbench.core.reading import SAMPLES
 from workbench.gui import dialogs
 from workbench.gui.pilot import piloted
 from workbench.gui.widgets import Button

@@ -5,10 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.core.recipe.support import table, visit_table, visits
-from workbench.core.recipe.lookups import propose_look_up
-from workbench.core.recipe.preparing import prepare
-from workbench.core.recipe.preview import Previewer
-from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, LookUp, Recipe
+from workbench.core.recipe import AddColumn, KeepRows, LabelLevels, LookUp, Previewer, Recipe, prepare, propose_look_up
 from workbench.gui.pages.prepare.editor import StepEditor, try_step
 from workbench.gui.widgets import Button
 

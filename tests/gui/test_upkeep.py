@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from tests.support import synthetic
-from workbench.core.decision.policy import Capacity, Goal, Policy
+from workbench.core.decision import Capacity, Goal, Policy
 from workbench.core.table import Role
 
 

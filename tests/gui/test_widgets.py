@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, QTextDocumentFragment
 
-from workbench.core.base.notices import Notice, Remedy
+from workbench.core.base import Notice, Remedy
 from workbench.gui.widgets import (
     Banner,
     Button,

@@ -14,28 +14,27 @@ lazy import pandas as pd
 
 from workbench.api.errors import naming_keywords
 from workbench.command import run_command
-from workbench.core.base.errors import InputError
-from workbench.core.card.card import ModelCard
-from workbench.core.decision.ranking import CAUGHT, DECISION_METRICS
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.monitoring.check import Monitoring
-from workbench.core.monitoring.document import monitoring_json
-from workbench.core.project.project import Project
-from workbench.core.project.run_comparison import comparison_json
+from workbench.core.base import InputError
+from workbench.core.card import ModelCard
+from workbench.core.decision import CAUGHT, DECISION_METRICS
+from workbench.core.evaluation import METRICS
+from workbench.core.monitoring import Monitoring, monitoring_json
+from workbench.core.project import Project, comparison_json
 from workbench.core.reading import Frame
-from workbench.core.scoring.batch import score_frame
-from workbench.core.scoring.paths import score_path
-from workbench.core.scoring.scorer import CHANGED, Scorer
-from workbench.core.scoring.target_type import typed_classes
-from workbench.core.storage.handover import Handover
-from workbench.core.workflow.deployment import Deployment
-from workbench.core.workflow.recalibrating import recalibrate
-from workbench.core.workflow.recipe_request import RecipeRequest
-from workbench.core.workflow.renewal import Renewal
-from workbench.core.workflow.retraining import retrain
-from workbench.core.workflow.runs_request import RunsRequest, ledger_json
-from workbench.core.workflow.saving import save_project
-from workbench.core.workflow.table_request import FileRequest, Rows
+from workbench.core.scoring import CHANGED, Scorer, score_frame, score_path, typed_classes
+from workbench.core.storage import Handover
+from workbench.core.workflow import (
+    Deployment,
+    FileRequest,
+    RecipeRequest,
+    Renewal,
+    Rows,
+    RunsRequest,
+    ledger_json,
+    recalibrate,
+    retrain,
+    save_project,
+)
 lazy from workbench.api.classifier import Classifier
 
 _PACKAGE = str(Path(__file__).parent)

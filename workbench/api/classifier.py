@@ -5,8 +5,8 @@ from typing import Any, NoReturn, Protocol
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
-from workbench.core.base.errors import InputError
-from workbench.core.workflow.table_request import Rows
+from workbench.core.base import InputError
+from workbench.core.workflow import Rows
 
 
 class Predicting(Protocol):

@@ -7,11 +7,9 @@ lazy import pandas as pd
 
 from workbench.api.analysis import Analysis
 from workbench.api.errors import naming_keywords
-from workbench.core.diagnosis import json_figures
-from workbench.core.diagnosis.cases import Case
-from workbench.core.diagnosis.columns import FewerColumns
-from workbench.core.project.diagnosing import MISTAKES
-from workbench.core.workflow.diagnosis import diagnosis_of, trained_on_fewer
+from workbench.core.diagnosis import Case, FewerColumns, json_figures
+from workbench.core.project import MISTAKES
+from workbench.core.workflow import diagnosis_of, trained_on_fewer
 
 
 @naming_keywords()

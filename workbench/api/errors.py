@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 
 
 @contextmanager

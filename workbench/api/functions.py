@@ -8,12 +8,10 @@ from typing import Any, Literal, Never
 from workbench.api.analysis import Analysis, warn_of
 from workbench.api.errors import naming_keywords
 from workbench.command import run_command
-from workbench.core.base.progress import Progress
-from workbench.core.storage.project_file import read_project
-from workbench.core.study.plan import Calibration, Comparison, Plan, Splitting
-from workbench.core.workflow.execution import analyse, start, write_outputs
-from workbench.core.workflow.request import Request
-from workbench.core.workflow.table_request import Rows
+from workbench.core.base import Progress
+from workbench.core.storage import read_project
+from workbench.core.study import Calibration, Comparison, Plan, Splitting
+from workbench.core.workflow import Request, Rows, analyse, start, write_outputs
 
 type File = str | PathLike[str]
 type Names = str | Sequence[str]

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from workbench.cli.outputs import add_card_arguments, add_overwrite_argument
 from workbench.command import run_command
-from workbench.core.base.destinations import CARD, check_destination
-from workbench.core.card.options import read_card_text
-from workbench.core.workflow.deployment import Deployment
+from workbench.core.base import CARD, check_destination
+from workbench.core.card import read_card_text
+from workbench.core.workflow import Deployment
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -10,12 +10,16 @@ from typing import Any
 from workbench.cli.outputs import add_overwrite_argument
 from workbench.cli.terminal import grid_lines
 from workbench.core.diagnosis import json_figures, wording
-from workbench.core.project.diagnosing import MISTAKES, Diagnosis
-from workbench.core.project.project import Project
-from workbench.core.workflow.deployment import Deployment
-from workbench.core.workflow.diagnosis import diagnosis_of, trained_on_fewer
-from workbench.core.workflow.saving import check_project_destination, contents_of, save_project
-from workbench.core.workflow.settings import require
+from workbench.core.project import MISTAKES, Diagnosis, Project
+from workbench.core.workflow import (
+    Deployment,
+    check_project_destination,
+    contents_of,
+    diagnosis_of,
+    require,
+    save_project,
+    trained_on_fewer,
+)
 
 type Part = tuple[str, Any, list[str]]  # its key in the JSON, its value there, and its lines of text
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from workbench.cli.reading import add_reading_arguments
-from workbench.core.presentation.formats import amount, counted
+from workbench.core.presentation import amount, counted
 from workbench.core.reading import find_changes, merged_notices, require_settled, sentinel_notices
 from workbench.core.table import (
     DECIMALS,
@@ -19,7 +19,7 @@ from workbench.core.table import (
     propose_target,
     summarise,
 )
-from workbench.core.workflow.table_request import TableRequest
+from workbench.core.workflow import TableRequest
 
 
 def add_arguments(parser: ArgumentParser) -> None:

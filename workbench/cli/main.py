@@ -12,9 +12,9 @@ from io import TextIOWrapper
 from pathlib import Path
 
 from workbench.command import option
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.version import __version__
-lazy from workbench.core.base.lists import write_list
+lazy from workbench.core.base import write_list
 lazy from workbench.gui import app
 
 COMMANDS = {

@@ -10,20 +10,17 @@ from workbench.cli.outputs import add_overwrite_argument
 from workbench.cli.reading import add_dialect_arguments
 from workbench.cli.recipe import add_replay_arguments
 from workbench.cli.terminal import grid_lines
-from workbench.core.base.destinations import REPORT, check_destination
-from workbench.core.base.files import write_file
-from workbench.core.monitoring.document import (
+from workbench.core.base import REPORT, check_destination, write_file
+from workbench.core.monitoring import (
+    checks_grid,
     decided_sentence,
     drift_grid,
     monitoring_document,
     monitoring_json,
     performance_grids,
 )
-from workbench.core.monitoring.trend import checks_grid
-from workbench.core.presentation.documents.rendering import to_html
-from workbench.core.workflow.deployment import Deployment
-from workbench.core.workflow.saving import save_project
-from workbench.core.workflow.table_request import FileRequest
+from workbench.core.presentation.documents import to_html
+from workbench.core.workflow import Deployment, FileRequest, save_project
 
 ALARM = 3
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from workbench.core.card.options import CARD_FORMATS, PROMPTS
+from workbench.core.card import CARD_FORMATS, PROMPTS
 
 
 def add_card_arguments(parser: Any, option: str) -> None:

@@ -4,12 +4,12 @@ from argparse import ArgumentParser
 from typing import get_args
 
 from workbench.command import option
-from workbench.core.decision.ranking import DECISION_METRICS
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.study.plan import Calibration, Comparison, Plan, Splitting
+from workbench.core.decision import DECISION_METRICS
+from workbench.core.evaluation import METRICS
+from workbench.core.models import CATALOGUE
+from workbench.core.study import Calibration, Comparison, Plan, Splitting
 from workbench.core.table import Role
-from workbench.core.workflow.recipe_request import ROLE_SETTINGS
+from workbench.core.workflow import ROLE_SETTINGS
 
 _ROLE_HELP = {
     Role.TARGET: "the column to predict",

@@ -3,8 +3,8 @@
 from argparse import ArgumentParser
 
 from workbench.command import option
-from workbench.core.decision.policy import CONFIDENCE
-from workbench.core.workflow.policy_request import COST_SETTINGS, FLOOR_SETTINGS
+from workbench.core.decision import CONFIDENCE
+from workbench.core.workflow import COST_SETTINGS, FLOOR_SETTINGS
 
 _COST_HELP = {
     "fp": "the cost of a false alarm",

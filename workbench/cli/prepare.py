@@ -7,9 +7,8 @@ from pathlib import Path
 from workbench.cli.outputs import add_overwrite_argument
 from workbench.cli.reading import add_reading_arguments
 from workbench.cli.recipe import add_recipe_arguments
-from workbench.core.base.progress import Progress
-from workbench.core.workflow.preparing import write_prepared
-from workbench.core.workflow.recipe_request import RecipeRequest
+from workbench.core.base import Progress
+from workbench.core.workflow import RecipeRequest, write_prepared
 
 _ROLES = {
     "--group": "the entity, whose earlier rows are its history",

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 
 from workbench.core.table import DATE_ORDERS, DECIMALS, SEPARATORS, ColumnType
-from workbench.core.workflow.table_request import FORMATS
+from workbench.core.workflow import FORMATS
 
 _COLUMN_OPTIONS = {
     "--type": ("COL=TYPE", f"read a column as one of: {', '.join(ColumnType)}"),

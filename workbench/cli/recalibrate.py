@@ -5,10 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from workbench.cli.recipe import add_replay_arguments
 from workbench.cli.renewing import add_renewal_arguments, check_save, report
-from workbench.core.workflow.deployment import Deployment
-from workbench.core.workflow.recalibrating import recalibrate
-from workbench.core.workflow.saving import save_project
-from workbench.core.workflow.table_request import FileRequest
+from workbench.core.workflow import Deployment, FileRequest, recalibrate, save_project
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -7,10 +7,8 @@ from pathlib import Path
 from workbench.cli.outputs import add_overwrite_argument
 from workbench.cli.reading import add_dialect_arguments
 from workbench.cli.terminal import grid_lines
-from workbench.core.project.project import Project
-from workbench.core.project.versions import is_edited
-from workbench.core.workflow.renewal import Renewal
-from workbench.core.workflow.saving import check_project_destination, contents_of
+from workbench.core.project import Project, is_edited
+from workbench.core.workflow import Renewal, check_project_destination, contents_of
 
 
 def add_renewal_arguments(parser: ArgumentParser, file: str) -> None:

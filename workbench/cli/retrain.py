@@ -6,11 +6,8 @@ from argparse import ArgumentParser, Namespace
 
 from workbench.cli.renewing import add_renewal_arguments, check_save, report
 from workbench.cli.terminal import summary_lines
-from workbench.core.project.json_figures import run_json
-from workbench.core.workflow.deployment import Deployment
-from workbench.core.workflow.retraining import retrain
-from workbench.core.workflow.saving import save_project
-from workbench.core.workflow.table_request import FileRequest
+from workbench.core.project import run_json
+from workbench.core.workflow import Deployment, FileRequest, retrain, save_project
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -13,11 +13,9 @@ from workbench.cli.recipe import add_recipe_arguments
 from workbench.cli.terminal import summary_lines
 from workbench.command import run_command
 from workbench.core.presentation import formats
-from workbench.core.project.json_figures import run_json
-from workbench.core.study.estimate import exact_seconds
-from workbench.core.study.study import Study
-from workbench.core.workflow.execution import analyse, start, write_outputs
-from workbench.core.workflow.request import Request
+from workbench.core.project import run_json
+from workbench.core.study import Study, exact_seconds
+from workbench.core.workflow import Request, analyse, start, write_outputs
 
 
 def add_arguments(parser: ArgumentParser) -> None:

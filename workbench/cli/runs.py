@@ -6,16 +6,19 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from workbench.cli.terminal import grid_lines
-from workbench.core.monitoring.trend import checks_grid
-from workbench.core.presentation import formats
-from workbench.core.presentation.tables import TextTable
-from workbench.core.project.keeping import runs_tried
-from workbench.core.project.project import Project
-from workbench.core.project.run_comparison import comparison_json, paired, pairing_sentence, runs_grid, what_changed
-from workbench.core.project.versions import versions_grid
-from workbench.core.workflow.deployment import Deployment
-from workbench.core.workflow.runs_request import RunsRequest, ledger_json
-from workbench.core.workflow.saving import save_project
+from workbench.core.monitoring import checks_grid
+from workbench.core.presentation import TextTable, formats
+from workbench.core.project import (
+    Project,
+    comparison_json,
+    paired,
+    pairing_sentence,
+    runs_grid,
+    runs_tried,
+    versions_grid,
+    what_changed,
+)
+from workbench.core.workflow import Deployment, RunsRequest, ledger_json, save_project
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,9 +8,8 @@ from pathlib import Path
 from workbench.cli.outputs import add_overwrite_argument
 from workbench.cli.reading import add_dialect_arguments
 from workbench.cli.recipe import add_replay_arguments
-from workbench.core.scoring.batch import check_outputs, score_file
-from workbench.core.workflow.deployment import Deployment
-from workbench.core.workflow.table_request import FileRequest
+from workbench.core.scoring import check_outputs, score_file
+from workbench.core.workflow import Deployment, FileRequest
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,22 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from textwrap import wrap
 
-from workbench.core.decision import wording
-from workbench.core.decision.decide import Decision
-from workbench.core.decision.tables import headline
-from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.evaluation.scored import Scored
-from workbench.core.models.catalogue import label_of
-from workbench.core.presentation import formats
-from workbench.core.presentation.tables import TextTable
-from workbench.core.project.json_figures import audits
-from workbench.core.project.project import Project
-from workbench.core.study.decision_board import board_sentences, board_table, decision_board
-from workbench.core.study.readability import price_of_readability
-from workbench.core.study.returning import cohort_grid
-from workbench.core.study.study import Study
-from workbench.core.subgroups.tables import group_grid
+from workbench.core.decision import Decision, headline, uncertainty, wording
+from workbench.core.evaluation import METRICS, Scored
+from workbench.core.models import label_of
+from workbench.core.presentation import TextTable, formats
+from workbench.core.project import Project, audits
+from workbench.core.study import Study, board_sentences, board_table, cohort_grid, decision_board, price_of_readability
+from workbench.core.subgroups import group_grid
 
 _WIDTH = 100
 

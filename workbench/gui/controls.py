@@ -3,8 +3,7 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from workbench.core.decision.editing import tidied, with_threshold
-from workbench.core.decision.plots import score_range
+from workbench.core.decision import score_range, tidied, with_threshold
 from workbench.core.presentation import formats
 from workbench.gui.state import State
 from workbench.gui.widgets import Choice, ElidedLabel, Label, explain, row

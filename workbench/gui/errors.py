@@ -1,6 +1,6 @@
 """Bad input, with the way out in the window's terms."""
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 
 _READING_CONTROLS = {
     "sheet": "Sheet",

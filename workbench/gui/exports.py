@@ -7,14 +7,23 @@ from typing import Any
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QMessageBox, QWidget
 
-from workbench.core.base.destinations import CARD, PNG, REPORT, SVG, TABLE, Kind, WouldReplace, check_destination
-from workbench.core.base.files import write_file
-from workbench.core.base.progress import Progress
-from workbench.core.presentation.spreadsheet import delimited
+from workbench.core.base import (
+    CARD,
+    PNG,
+    REPORT,
+    SVG,
+    TABLE,
+    Kind,
+    Progress,
+    WouldReplace,
+    check_destination,
+    write_file,
+)
+from workbench.core.presentation import delimited
 from workbench.gui import dialogs
 from workbench.gui.jobs import Work
 from workbench.gui.state import State
-lazy from workbench.core.workflow.deployment import Deployment
+lazy from workbench.core.workflow import Deployment
 
 type Rows = Iterable[Sequence[object]]
 _KINDS = {"csv": TABLE, "png": PNG, "svg": SVG, "html": REPORT}

@@ -9,9 +9,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.libraries import library
-from workbench.core.base.progress import Cancelled, Progress
+from workbench.core.base import Cancelled, InputError, Progress, library
 from workbench.gui.errors import error_text
 
 CANCELLED = "Cancelled."

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QDateTime
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.base.progress import Progress
-from workbench.core.samples import Sample
+from workbench.core.base import Progress
+from workbench.core.reading import Sample
 from workbench.core.table import AUTOMATIC, ReadOptions
 from workbench.gui import dialogs
 from workbench.gui.jobs import CANCELLED
@@ -16,12 +16,9 @@ from workbench.gui.recovery import Recovery, remove_copy
 from workbench.gui.saving import Saver
 from workbench.gui.state import State
 from workbench.gui.widgets import Banner
-lazy from workbench.core.project.looks import Look
-lazy from workbench.core.project.project import Project
-lazy from workbench.core.storage.handover import Handover
-lazy from workbench.core.storage.project_file import is_project
-lazy from workbench.core.workflow.deployment import Deployment
-lazy from workbench.core.workflow.opening import open_project
+lazy from workbench.core.project import Look, Project
+lazy from workbench.core.storage import Handover, is_project
+lazy from workbench.core.workflow import Deployment, open_project
 
 
 class Opener:

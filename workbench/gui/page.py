@@ -14,7 +14,7 @@ from workbench.gui.state import State
 from workbench.gui.steps import STEPS, WITHOUT_DATA
 from workbench.gui.widgets import Banner, ElidedLabel, Empty, Label, Scroll, column, panel, row
 from workbench.gui.widgets.notices import Action
-lazy from workbench.core.project.project import Project
+lazy from workbench.core.project import Project
 
 type Obstacle = tuple[str, str, Action | None]  # a heading, a sentence, and the way on
 

@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QEvent, QEventLoop, QSettings, QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
 
-from workbench.core.samples import Sample
+from workbench.core.reading import Sample
 from workbench.gui.app import application
 from workbench.gui.window import Window
 

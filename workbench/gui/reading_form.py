@@ -8,7 +8,7 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
-from workbench.core.base.lists import read_list, write_list
+from workbench.core.base import read_list, write_list
 from workbench.core.table import AUTOMATIC, CODE_PAGES, DATE_ORDERS, DECIMALS, SEPARATORS, ReadOptions, name_of
 from workbench.gui.widgets import Check, Choice, Form, NumberField
 

@@ -6,9 +6,9 @@ from uuid import uuid4
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 
-from workbench.core.base.progress import Progress
+from workbench.core.base import Progress
 from workbench.gui.state import State
-lazy from workbench.core.storage.project_file import write_project
+lazy from workbench.core.storage import write_project
 
 _QUIET_SECONDS = 10
 _CELLS_A_SECOND = 200_000  # a larger table is copied less often

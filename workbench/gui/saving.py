@@ -7,15 +7,16 @@ from pathlib import Path
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 from workbench.command import run_command
-from workbench.core.base.progress import Progress
+from workbench.core.base import Progress
 from workbench.gui import dialogs, exports
 from workbench.gui.recovery import Recovery
 from workbench.gui.state import State
 from workbench.gui.widgets import Banner
-lazy from workbench.core.project.project import Project
-lazy from workbench.core.storage.handover import Handover
-lazy from workbench.core.workflow.deployment import HOLDS_ROWS, Deployment
-lazy from workbench.core.workflow.saving import (
+lazy from workbench.core.project import Project
+lazy from workbench.core.storage import Handover
+lazy from workbench.core.workflow import (
+    HOLDS_ROWS,
+    Deployment,
     check_project_destination,
     contents_of,
     planned_contents,

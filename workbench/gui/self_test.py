@@ -4,14 +4,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from workbench.command import run_command
-from workbench.core.card.options import CARD_FORMATS
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.reading import read_table
-from workbench.core.samples import SAMPLES
-from workbench.core.scoring.batch import score_file
-from workbench.core.scoring.sheets import SHEET_FORMATS
-from workbench.core.workflow.deployment import Deployment
-from workbench.core.workflow.saving import save_project
+from workbench.core.card import CARD_FORMATS
+from workbench.core.models import CATALOGUE
+from workbench.core.reading import SAMPLES, read_table
+from workbench.core.scoring import SHEET_FORMATS, score_file
+from workbench.core.workflow import Deployment, save_project
 from workbench.gui.pilot import piloted
 from workbench.gui.steps import STEPS
 

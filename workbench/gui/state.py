@@ -9,25 +9,18 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Notice, Remedy
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Notice, Progress, Remedy
 from workbench.core.table import AUTOMATIC, ReadOptions
 from workbench.gui import questions
 from workbench.gui.errors import error_text
 from workbench.gui.history import History
 from workbench.gui.jobs import CANCELLED, Jobs
-lazy from workbench.core.decision.policy import Policy
+lazy from workbench.core.decision import Policy
 
 # These load NumPy, which the start page must not wait for.
-lazy from workbench.core.project.audit import log_entry
-lazy from workbench.core.project.keeping import restored_run
-lazy from workbench.core.project.project import Project
-lazy from workbench.core.project.remedies import remedied
-lazy from workbench.core.project.run import warm
-lazy from workbench.core.storage.handover import Handover
-lazy from workbench.core.study.development import Development
-lazy from workbench.core.study.study import Study
+lazy from workbench.core.project import Project, log_entry, remedied, restored_run, warm
+lazy from workbench.core.storage import Handover
+lazy from workbench.core.study import Development, Study
 lazy from workbench.core.table import Role, Table
 
 type Change = Callable[[Project], Project]

@@ -10,8 +10,8 @@ from PySide6.QtGui import QColor, QFont, QFontDatabase, QGuiApplication, QIcon, 
 from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QApplication
 
-from workbench.core.base.resources import resource
-from workbench.core.presentation.charts.palette import DARK, LIGHT, Palette
+from workbench.core.base import resource
+from workbench.core.presentation.charts import DARK, LIGHT, Palette
 
 TIGHT, GAP, WIDE, MARGIN = 4, 8, 12, 16  # the only spacings, in pixels
 SIDEBAR = 280  # the width of a column of controls

@@ -2,15 +2,10 @@
 
 import numpy as np
 
-from workbench.core.card.checks import check_calibration, compare_with_development
-from workbench.core.decision.decide import decide
-from workbench.core.decision.policy import Policy
-from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import Summary, summarise
-from workbench.core.subgroups.audit import Audit
-from workbench.core.subgroups.gaps import widest_gaps
-from workbench.core.subgroups.grouping import group_rows
+from workbench.core.card import check_calibration, compare_with_development
+from workbench.core.decision import Policy, decide, uncertainty
+from workbench.core.evaluation import Scored, Summary, summarise
+from workbench.core.subgroups import Audit, group_rows, widest_gaps
 from workbench.core.table import Column, ColumnSpec, ColumnType
 
 RUNS, TEST_ROWS, POLICY = 200, (100, 400, 2000), Policy(threshold=0.3)

@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import expit
 
 import workbench
-from workbench.core.project.diagnosing import Diagnosis
+from workbench.core.project import Diagnosis
 
 RUNS = 40
 

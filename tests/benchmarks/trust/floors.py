@@ -5,9 +5,8 @@ import pandas as pd
 from scipy.special import expit
 
 from workbench import api
-from workbench.core.decision.decide import decide, judge
-from workbench.core.decision.policy import CONFIDENCE, Goal, Policy
-from workbench.core.evaluation.scored import Scored
+from workbench.core.decision import CONFIDENCE, Goal, Policy, decide, judge
+from workbench.core.evaluation import Scored
 
 SAMPLES, RUNS = 500, 60
 FLOORS = ((Goal.RECALL, 0.9), (Goal.SPECIFICITY, 0.9), (Goal.PRECISION, 0.5))

@@ -4,8 +4,7 @@ import numpy as np
 from scipy.special import expit
 from scipy.stats import norm
 
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import summarise
+from workbench.core.evaluation import Scored, summarise
 
 SAMPLES, NEGATIVES_EACH = 1000, 9
 KEYS = ("roc_auc", "average_precision", "log_loss", "brier", "calibration_slope")

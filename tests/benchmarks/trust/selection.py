@@ -6,8 +6,7 @@ from sklearn.metrics import roc_auc_score
 
 from tests.benchmarks.measuring import SHARED, show
 from tests.support import probabilities, table_of
-from workbench.core.study.plan import Plan
-from workbench.core.study.training import train
+from workbench.core.study import Plan, train
 
 RUNS = 20
 

@@ -7,8 +7,7 @@ from sklearn.neighbors import NearestNeighbors
 
 import workbench
 from tests.support import table_of
-from workbench.core.study.development import develop
-from workbench.core.study.plan import Plan
+from workbench.core.study import Plan, develop
 
 SEEDS = range(5)
 

@@ -6,8 +6,8 @@ from html.parser import HTMLParser
 from markdown_it import MarkdownIt
 from pypdf import PdfReader
 
-from workbench.core.card.options import CARD_FORMATS
-from workbench.core.presentation.documents.content import Bullets
+from workbench.core.card import CARD_FORMATS
+from workbench.core.presentation.documents import Bullets
 
 
 class Page(HTMLParser):

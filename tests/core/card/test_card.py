@@ -14,10 +14,10 @@ import workbench
 from tests.core.card.outputs import texts, ticked
 from tests.support import synthetic
 from workbench import Analysis
-from workbench.core.card.card import ModelCard
-from workbench.core.decision.policy import Policy
-from workbench.core.presentation.documents.rendering import to_html
-from workbench.core.samples import SAMPLES
+from workbench.core.card import ModelCard
+from workbench.core.decision import Policy
+from workbench.core.presentation.documents import to_html
+from workbench.core.reading import SAMPLES
 
 SCHEMA = Path(__file__).parents[3] / "docs" / "card.schema.json"
 MARKUP = ["<script>x</script>", "*a*_b_|[c](d)", '#panic("x")$y$', "&amp;`{{z}}`", "Größe Возраст 年齢 나이"]

@@ -10,16 +10,11 @@ import workbench
 from tests.core.card.outputs import page_one, ticked
 from tests.support import synthetic
 from workbench import Analysis
-from workbench.core.base.notices import Notice
-from workbench.core.card.caveats import checklist, review
-from workbench.core.card.checks import check_calibration
-from workbench.core.decision.decide import decide
-from workbench.core.decision.policy import Policy
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import summarise
-from workbench.core.subgroups.audit import Audit
-from workbench.core.subgroups.gaps import widest_gaps
-from workbench.core.subgroups.grouping import group_rows
+from workbench.core.base import Notice
+from workbench.core.card import check_calibration, checklist, review
+from workbench.core.decision import Policy, decide
+from workbench.core.evaluation import Scored, summarise
+from workbench.core.subgroups import Audit, group_rows, widest_gaps
 from workbench.core.table import Column, ColumnSpec, ColumnType
 
 TICKS = {"Objective", "Split", "Preparation", "Features", "Better", "Test", "Results", "Calibration"}

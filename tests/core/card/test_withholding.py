@@ -15,11 +15,9 @@ import workbench
 from tests.core.card.outputs import texts
 from tests.support import synthetic
 from workbench import Analysis
-from workbench.core.decision.policy import Policy, Scenario
-from workbench.core.decision.scenarios import with_figures
-from workbench.core.features.inputs import CategoryInput, NumberInput
-from workbench.core.subgroups.bands import Bands
-from workbench.core.subgroups.rarity import round_between
+from workbench.core.decision import Policy, Scenario, with_figures
+from workbench.core.features import CategoryInput, NumberInput
+from workbench.core.subgroups import Bands, round_between
 from workbench.core.table import Column, ColumnSpec, ColumnType
 
 NUMBER = re.compile(r"(?<![\w.])\d[\d,]*\.?\d*")

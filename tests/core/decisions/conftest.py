@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from workbench.core.evaluation.scored import Scored
+from workbench.core.evaluation import Scored
 
 
 def _scored(truth, score, **more):

@@ -9,10 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import workbench
-from workbench.core.decision.assign import apply_rule, decisions
-from workbench.core.decision.decide import decide, judge
-from workbench.core.decision.policy import Capacity, Goal, Policy
-from workbench.core.decision.wording import findings
+from workbench.core.decision import Capacity, Goal, Policy, apply_rule, decide, decisions, findings, judge
 
 MONDAY = 18_995.0
 WEEKLY = Policy(Goal.CAPACITY, capacity=Capacity(300))

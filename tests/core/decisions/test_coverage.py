@@ -6,13 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from workbench.core.decision.decide import decide, judge
-from workbench.core.decision.policy import Capacity, Costs, Goal, Policy, Rule
-from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.evaluation.summary import compare, summarise
-from workbench.core.subgroups.audit import Audit
-from workbench.core.subgroups.grouping import Grouping
+from workbench.core.decision import Capacity, Costs, Goal, Policy, Rule, decide, judge, uncertainty
+from workbench.core.evaluation import METRICS, compare, summarise
+from workbench.core.subgroups import Audit, Grouping
 
 SAMPLES, ROWS, POPULATION = 500, 2000, 1_000_000
 PRICED = Policy(threshold=0.15, costs=Costs(1, 6), volume=1000)

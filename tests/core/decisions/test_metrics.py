@@ -9,16 +9,23 @@ from hypothesis import strategies as st
 from sklearn import metrics as oracle
 from sklearn.linear_model import LogisticRegression
 
-from workbench.core.decision.decide import decide
-from workbench.core.decision.policy import Costs, Policy
-from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.evaluation.counts import Counts
-from workbench.core.evaluation.intervals import Z, difference, wilson
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.evaluation.plots import Series, calibration_chart, class_series, pr_chart, roc_chart
-from workbench.core.evaluation.summary import compare, summarise
+from workbench.core.decision import Costs, Policy, decide, uncertainty
+from workbench.core.evaluation import (
+    METRICS,
+    Counts,
+    Series,
+    Z,
+    calibration_chart,
+    class_series,
+    compare,
+    difference,
+    pr_chart,
+    roc_chart,
+    summarise,
+    wilson,
+)
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Line, Points
+from workbench.core.presentation.charts import Line, Points
 
 tied_cases = st.lists(st.tuples(st.booleans(), st.integers(1, 9)), min_size=2, max_size=40).filter(
     lambda cases: len({outcome for outcome, _ in cases}) == 2

@@ -9,12 +9,20 @@ from hypothesis import strategies as st
 from scipy.stats import beta
 from sklearn import metrics as oracle
 
-from workbench.core.base.errors import InputError
-from workbench.core.decision.assign import apply_rule, decisions, rows_in_cell
-from workbench.core.decision.decide import decide, judge
-from workbench.core.decision.policy import Capacity, Costs, Goal, Policy
-from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.evaluation.counts import RATES
+from workbench.core.base import InputError
+from workbench.core.decision import (
+    Capacity,
+    Costs,
+    Goal,
+    Policy,
+    apply_rule,
+    decide,
+    decisions,
+    judge,
+    rows_in_cell,
+    uncertainty,
+)
+from workbench.core.evaluation import RATES
 
 MONDAY = 18_995
 cases = st.lists(st.tuples(st.booleans(), st.integers(0, 10), st.integers(0, 3)), min_size=2, max_size=40).filter(

@@ -9,19 +9,27 @@ import pytest
 
 from workbench.cli.policy import add_policy_arguments
 from workbench.command import option_words
-from workbench.core.base.errors import InputError
-from workbench.core.decision import curves, plots, wording
-from workbench.core.decision.decide import decide
-from workbench.core.decision.json_figures import decision_json
-from workbench.core.decision.policy import Capacity, Costs, Goal, Policy, Scenario
-from workbench.core.decision.scenarios import with_figures
-from workbench.core.decision.tables import class_grid, headline, scenario_grid
-from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.evaluation.plots import Series
-from workbench.core.presentation.charts.chart import Bars, Line, Points, Rule
-from workbench.core.presentation.charts.svg import to_svg
-from workbench.core.workflow.policy_request import PolicyRequest
-from workbench.core.workflow.reproducing import policy_entries
+from workbench.core.base import InputError
+from workbench.core.decision import (
+    Capacity,
+    Costs,
+    Goal,
+    Policy,
+    Scenario,
+    class_grid,
+    curves,
+    decide,
+    decision_json,
+    headline,
+    plots,
+    scenario_grid,
+    uncertainty,
+    with_figures,
+    wording,
+)
+from workbench.core.evaluation import Series
+from workbench.core.presentation.charts import Bars, Line, Points, Rule, to_svg
+from workbench.core.workflow import PolicyRequest, policy_entries
 
 CLASSES = ("stayed home", "readmitted")
 CHEAPEST = Policy(Goal.COST, costs=Costs(20, 80))

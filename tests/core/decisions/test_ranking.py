@@ -7,16 +7,9 @@ import pytest
 from scipy.special import expit
 
 from tests.support import synthetic, table_of
-from workbench.core.decision.decide import decide
-from workbench.core.decision.policy import Capacity, Costs, Goal, Policy
-from workbench.core.decision.ranking import decision_metrics
-from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import compare
-from workbench.core.study.decision_board import board_sentences, decision_board
-from workbench.core.study.plan import Plan
-from workbench.core.study.selection import select
-from workbench.core.study.training import train
+from workbench.core.decision import Capacity, Costs, Goal, Policy, decide, decision_metrics, uncertainty
+from workbench.core.evaluation import Scored, compare
+from workbench.core.study import Plan, board_sentences, decision_board, select, train
 
 COSTS, TOP = Costs(fp=1, fn=4), Capacity(100, "cases", 1000)
 

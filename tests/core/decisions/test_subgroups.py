@@ -7,14 +7,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn import metrics as oracle
 
-from workbench.core.decision.assign import decisions
-from workbench.core.decision.decide import decide
-from workbench.core.decision.policy import Capacity, Goal, Policy
-from workbench.core.presentation.charts.svg import to_svg
-from workbench.core.subgroups.audit import Audit
-from workbench.core.subgroups.grouping import MOST_GROUPS, group_rows
-from workbench.core.subgroups.proxies import find_proxies
-from workbench.core.subgroups.tables import gap_grid, gap_sentences, group_chart, group_grid, subgroup_json
+from workbench.core.decision import Capacity, Goal, Policy, decide, decisions
+from workbench.core.presentation.charts import to_svg
+from workbench.core.subgroups import (
+    MOST_GROUPS,
+    Audit,
+    find_proxies,
+    gap_grid,
+    gap_sentences,
+    group_chart,
+    group_grid,
+    group_rows,
+    subgroup_json,
+)
 from workbench.core.table import Column, ColumnSpec, ColumnType
 
 

@@ -10,12 +10,11 @@ from sklearn.metrics import log_loss
 
 import workbench
 from tests.support import synthetic
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Cancelled, Progress
+from workbench.core.base import Cancelled, InputError, Progress
 from workbench.core.diagnosis import refitting, wording
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.project.diagnosing import Diagnosis
-from workbench.core.study.cross_validation import encode
+from workbench.core.models import CATALOGUE
+from workbench.core.project import Diagnosis
+from workbench.core.study import encode
 
 FEW_TREES = {"forest.trees": 10}
 

@@ -5,20 +5,25 @@ from pytest import approx
 from sklearn.linear_model import LogisticRegression
 
 from tests.support import fitted, synthetic, table_of
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.explain.cases import case_at, find_row, typical_case, with_value
-from workbench.core.explain.effects import effect_chart
-from workbench.core.explain.importance import importance
-from workbench.core.explain.odds import odds_ratios
-from workbench.core.explain.planes import Section, planes
-from workbench.core.explain.reasons import case_reasons, contributions
-from workbench.core.explain.scorecard import Scorecard
-from workbench.core.explain.separation import separations
-from workbench.core.explain.trees import TreeStory
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.study.plan import Plan
-from workbench.core.study.training import train
+from workbench.core.base import InputError, Progress
+from workbench.core.explain import (
+    Scorecard,
+    Section,
+    TreeStory,
+    case_at,
+    case_reasons,
+    contributions,
+    effect_chart,
+    find_row,
+    importance,
+    odds_ratios,
+    planes,
+    separations,
+    typical_case,
+    with_value,
+)
+from workbench.core.models import CATALOGUE
+from workbench.core.study import Plan, train
 
 
 @pytest.fixture(scope="module", params=[2, 3])

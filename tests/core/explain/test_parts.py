@@ -6,12 +6,9 @@ import pytest
 from pytest import approx
 
 from tests.support import synthetic, table_of
-from workbench.core.base.progress import Progress
-from workbench.core.explain.cases import case_at, with_value
-from workbench.core.explain.curves import CurveStory, members_chart
-from workbench.core.explain.reasons import contributions
-from workbench.core.study.plan import Plan
-from workbench.core.study.training import train
+from workbench.core.base import Progress
+from workbench.core.explain import CurveStory, case_at, contributions, members_chart, with_value
+from workbench.core.study import Plan, train
 
 
 @pytest.fixture(scope="module", params=[2, 3])

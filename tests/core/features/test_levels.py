@@ -10,14 +10,11 @@ from sklearn.preprocessing import TargetEncoder
 
 import workbench
 from tests.support import table_of
-from workbench.core.base.progress import Progress
-from workbench.core.explain.odds import odds_ratios
-from workbench.core.explain.trees import TreeStory
-from workbench.core.features.encoding import Encoder
-from workbench.core.features.training import training_design
+from workbench.core.base import Progress
+from workbench.core.explain import TreeStory, odds_ratios
+from workbench.core.features import Encoder, training_design
 from workbench.core.reading import set_type
-from workbench.core.study.plan import Plan
-from workbench.core.study.training import train
+from workbench.core.study import Plan, train
 from workbench.core.table import ColumnType, in_order
 
 

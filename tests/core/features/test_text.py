@@ -13,17 +13,10 @@ from sklearn.naive_bayes import MultinomialNB
 
 import workbench
 from tests.support import table_of
-from workbench.core.base.progress import Progress
-from workbench.core.explain.cases import case_at, with_text
-from workbench.core.explain.importance import importance
-from workbench.core.explain.reasons import case_reasons, contributions
-from workbench.core.explain.separation import separations
-from workbench.core.explain.words import words_chart
-from workbench.core.features.crossfitting import Outcomes, word_leans
-from workbench.core.features.training import training_design
-from workbench.core.features.words import word_spans, words_in
-from workbench.core.study.plan import Plan
-from workbench.core.study.training import train
+from workbench.core.base import Progress
+from workbench.core.explain import case_at, case_reasons, contributions, importance, separations, with_text, words_chart
+from workbench.core.features import Outcomes, training_design, word_leans, word_spans, words_in
+from workbench.core.study import Plan, train
 
 FILLER = "the parcel came on monday and we opened it at home with my son who said so then left for work"
 ENGLISH = FILLER.split(), ["lovely", "superb"], ["broken", "refund"], " "

@@ -6,10 +6,9 @@ import pytest
 from sklearn.metrics import roc_auc_score
 
 from tests.support import fitted, probabilities, synthetic, table_of
-from workbench.core.base.errors import InputError
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.study.plan import Plan
-from workbench.core.study.training import train
+from workbench.core.base import InputError
+from workbench.core.models import CATALOGUE
+from workbench.core.study import Plan, train
 
 VARIANTS = [(name, {}) for name in CATALOGUE] + [
     (name, {setting.name: option})

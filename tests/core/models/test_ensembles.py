@@ -14,17 +14,11 @@ from scipy.special import expit, log_softmax
 import workbench
 from tests.core.card.test_withholding import assert_absent, planted
 from tests.support import probabilities, synthetic, table_of
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Cancelled, Progress
-from workbench.core.decision.decide import decide
-from workbench.core.decision.policy import Costs, Goal, Policy
+from workbench.core.base import Cancelled, InputError, Progress
+from workbench.core.decision import Costs, Goal, Policy, decide
 from workbench.core.models.families.boosting import Boosting
 from workbench.core.models.numerics import lightgbm as binding
-from workbench.core.study.blending import blend_weights, cross_fit_weights
-from workbench.core.study.cross_validation import encode
-from workbench.core.study.plan import Plan
-from workbench.core.study.readability import price_of_readability
-from workbench.core.study.training import train, training
+from workbench.core.study import Plan, blend_weights, cross_fit_weights, encode, price_of_readability, train, training
 
 
 def crossed(rows, seed=0):

@@ -11,12 +11,10 @@ from pytest import approx
 from sklearn.metrics import roc_auc_score
 
 from tests.support import fitted, probabilities, table_of
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import summarise
-from workbench.core.features.extremes import usual_range
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.study.plan import Plan
-from workbench.core.study.training import train
+from workbench.core.evaluation import Scored, summarise
+from workbench.core.features import usual_range
+from workbench.core.models import CATALOGUE
+from workbench.core.study import Plan, train
 
 
 @cache

@@ -8,9 +8,8 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 from tests.support import table_of
-from workbench.core.features.training import training_design
-from workbench.core.models.catalogue import family
-from workbench.core.models.model import Training
+from workbench.core.features import training_design
+from workbench.core.models import Training, family
 
 
 @pytest.fixture(autouse=True)

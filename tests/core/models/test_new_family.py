@@ -8,14 +8,9 @@ import numpy as np
 
 import workbench
 from tests.support import synthetic
-from workbench.core.base.arrays import Floats
-from workbench.core.base.progress import Progress
-from workbench.core.explain.cases import case_at
-from workbench.core.explain.reasons import case_reasons
-from workbench.core.models.abilities import GivesContributions
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.models.model import Model
-from workbench.core.models.settings import Setting
+from workbench.core.base import Floats, Progress
+from workbench.core.explain import case_at, case_reasons
+from workbench.core.models import CATALOGUE, GivesContributions, Model, Setting
 
 # The blend is fitted on a study, not on rows, and the migration knows the models of its day.
 MAY_KNOW = ("core/models/families/", "core/models/catalogue", "core/study/blending", "core/storage/migration/")

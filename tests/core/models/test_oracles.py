@@ -14,8 +14,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from tests.support import fitted, probabilities, synthetic, table_of
 from workbench.core.reading import set_type
-from workbench.core.study.plan import Plan
-from workbench.core.study.training import train
+from workbench.core.study import Plan, train
 from workbench.core.table import ColumnType
 
 

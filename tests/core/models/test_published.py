@@ -10,14 +10,10 @@ from sklearn.metrics import confusion_matrix
 
 import workbench
 from tests.support import fitted, probabilities, table_of
-from workbench.core.base.progress import Progress
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.evaluation.scored import Scored
-from workbench.core.explain.boundaries import threshold_contour
-from workbench.core.explain.canonical import Canonical
-from workbench.core.explain.odds import odds_ratios
-from workbench.core.explain.planes import Section, planes
-from workbench.core.presentation.charts.contours import crossings
+from workbench.core.base import Progress
+from workbench.core.evaluation import METRICS, Scored
+from workbench.core.explain import Canonical, Section, odds_ratios, planes, threshold_contour
+from workbench.core.presentation.charts import crossings
 
 
 def counts(truth, flagged):

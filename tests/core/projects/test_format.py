@@ -10,13 +10,10 @@ import numpy as np
 import pytest
 
 from tests.core.projects.released.make_current import FOLDER, present_schema
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.decision.policy import Goal
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.models.model import Model
-from workbench.core.storage import schema
-from workbench.core.storage.project_file import read_contents, read_project, write_project
+from workbench.core.base import InputError, Progress
+from workbench.core.decision import Goal
+from workbench.core.models import CATALOGUE, Model
+from workbench.core.storage import read_contents, read_project, schema, write_project
 from workbench.core.table import ColumnType, Role
 
 WHOLE, FORMAT_1 = FOLDER / "whole.cwb", FOLDER.parent / "format-1"

@@ -8,11 +8,9 @@ from scipy.special import logit
 
 import workbench
 from tests.support import synthetic
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import summarise
-from workbench.core.monitoring.document import monitoring_document
-from workbench.core.monitoring.finding import judge_outcomes
-from workbench.core.presentation.documents.rendering import to_html
+from workbench.core.evaluation import Scored, summarise
+from workbench.core.monitoring import judge_outcomes, monitoring_document
+from workbench.core.presentation.documents import to_html
 
 LATER = synthetic(3000, seed=1)
 

@@ -8,10 +8,9 @@ import pytest
 
 import workbench
 from tests.support import synthetic
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.reading import set_role
-from workbench.core.scoring.batch import score_file
-from workbench.core.scoring.spellings import equivalents
+from workbench.core.scoring import equivalents, score_file
 from workbench.core.table import Role, limits
 
 FRAME = synthetic(1200).assign(smoker=lambda frame: np.where(frame.visits % 2, "yes", "no"))[:300]

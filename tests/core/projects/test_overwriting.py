@@ -12,9 +12,8 @@ import pytest
 import workbench
 from tests.support import synthetic
 from workbench.cli import run
-from workbench.core.base import files
-from workbench.core.base.errors import InputError
-from workbench.core.storage.project_file import read_contents
+from workbench.core.base import InputError, files
+from workbench.core.storage import read_contents
 
 RUN = "run table.csv --target outcome --models lda"
 WRITERS = {

@@ -10,10 +10,10 @@ import pandas as pd
 import pytest
 
 import workbench
-from workbench.core.base.progress import Progress
-from workbench.core.project.project import Project
+from workbench.core.base import Progress
+from workbench.core.project import Project
 from workbench.core.reading import find_changes, set_role, set_type
-from workbench.core.storage.project_file import read_contents, read_project, write_project
+from workbench.core.storage import read_contents, read_project, write_project
 from workbench.core.table import ColumnType, Role
 
 RELEASED = Path(__file__).parent / "released"

@@ -12,11 +12,10 @@ from sklearn.metrics import log_loss, roc_auc_score
 
 import workbench
 from tests.support import synthetic, table_of
-from workbench.core.base.errors import InputError
-from workbench.core.decision.policy import Costs, Policy
-from workbench.core.presentation.documents.rendering import to_html
-from workbench.core.project.audit import log_entry
-from workbench.core.project.project import Project
+from workbench.core.base import InputError
+from workbench.core.decision import Costs, Policy
+from workbench.core.presentation.documents import to_html
+from workbench.core.project import Project, log_entry
 from workbench.core.reading import set_missing_marks
 from workbench.core.table import Role
 

@@ -15,17 +15,15 @@ import pytest
 import workbench
 from tests.core.projects.released.make_current import renewed
 from tests.support import synthetic, table_of
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.card.card import ModelCard
-from workbench.core.decision.policy import Capacity, Goal, Policy, Scenario
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.project.json_figures import run_json
-from workbench.core.project.project import Project
+from workbench.core.base import InputError, Progress
+from workbench.core.card import ModelCard
+from workbench.core.decision import Capacity, Goal, Policy, Scenario
+from workbench.core.models import CATALOGUE
+from workbench.core.project import Project, run_json
 from workbench.core.reading import read_table, set_role
-from workbench.core.scoring.batch import score_file
-from workbench.core.storage.project_file import read_project, write_project
-from workbench.core.study.plan import Plan
+from workbench.core.scoring import score_file
+from workbench.core.storage import read_project, write_project
+from workbench.core.study import Plan
 from workbench.core.table import Cells, Role
 
 

@@ -16,8 +16,7 @@ from hypothesis import strategies as st
 
 import workbench
 from tests.support import synthetic
-from workbench.core.scoring import sheets
-from workbench.core.scoring.batch import score_file, score_frame
+from workbench.core.scoring import score_file, score_frame, sheets
 from workbench.core.table import limits
 
 GRADES = {"east": "++", "north": "=1+1", "south": "-ve", "west": "@home"}

@@ -7,9 +7,9 @@ import pytest
 
 import workbench
 from tests.support import synthetic
-from workbench.core.base.errors import InputError
-from workbench.core.decision.policy import Policy
-from workbench.core.scoring.batch import score_file
+from workbench.core.base import InputError
+from workbench.core.decision import Policy
+from workbench.core.scoring import score_file
 from workbench.core.table import limits
 
 NEW = synthetic(60, seed=1).drop(columns="outcome")

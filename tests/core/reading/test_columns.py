@@ -3,9 +3,8 @@
 import pytest
 from pytest import approx
 
-from workbench.core.base.errors import InputError
-from workbench.core.project.project import Project
-from workbench.core.project.remedies import remedied
+from workbench.core.base import InputError
+from workbench.core.project import Project, remedied
 from workbench.core.reading import (
     find_changes,
     read_pasted,
@@ -15,8 +14,7 @@ from workbench.core.reading import (
     set_order,
     set_type,
 )
-from workbench.core.table import ColumnType, ReadOptions, texts_of
-from workbench.core.table.names import names_a_trait
+from workbench.core.table import ColumnType, ReadOptions, names_a_trait, texts_of
 
 
 def table(cells, name="x", separator=";", **options):

@@ -15,8 +15,7 @@ import pyreadstat
 import pytest
 from pyarrow import parquet
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Progress
 from workbench.core.reading import (
     Body,
     find_changes,

@@ -10,7 +10,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.reading import read_pasted, read_table, table_from_frame
 from workbench.core.table import ReadOptions, texts_of
 

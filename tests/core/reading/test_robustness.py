@@ -9,9 +9,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from workbench.core.base.errors import InputError
-from workbench.core.reading import read_pasted, read_table
-from workbench.core.samples import SAMPLES
+from workbench.core.base import InputError
+from workbench.core.reading import SAMPLES, read_pasted, read_table
 from workbench.core.table import ReadOptions, limits, texts_of
 
 WORDS = ("north", "São Paulo", "a,b", 'the "inn"', "x;y", "Zürich", "tab\there")
@@ -46,7 +45,7 @@ def test_a_random_table_is_read_back(tmp_path_factory, seed, separator, end, enc
         writer = csv.writer(file, delimiter=separator, lineterminator=end, quoting=quoting)
         writer.writerows([*[["Monthly export"], []] * title, expected, *zip(*columns, strict=True)])
 
-    table = read_table(path, ReadOptions(encoding="cp1252" if encoding == "cp1252" else None))  # a code page is a guess
+    table = read_table(path, ReadOptions(encoding="cp1252" if encoding == "cp1252" else None))  # else it is a guess
     assert [column.name for column in table.columns] == list(expected)
     for name, cells in expected.items():
         if name.startswith("number"):
@@ -76,9 +75,7 @@ def test_a_damaged_file_gives_a_table_or_a_clear_error(tmp_path, seed):
             data[at : at + random.integers(4)] = PIECES[random.integers(len(PIECES))]
         path.write_bytes(gzip.compress(data)[: random.integers(10, 900)] if random.random() < 0.1 else data)
         with suppress(InputError):
-            table = read_table(
-                path, ReadOptions(encoding="cp1252" if encoding == "cp1252" else None)
-            )  # a code page is a guess
+            table = read_table(path)
             assert all(len(texts_of(column)) == len(table) for column in table.columns)
             tables += 1
     assert tables > 20

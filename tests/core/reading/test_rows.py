@@ -8,8 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Progress
 from workbench.core.reading import Body, Text, absent_columns, read_pasted, read_table
 from workbench.core.table import AUTOMATIC, ColumnSpec, ColumnType, ReadOptions, texts_of
 

@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from workbench.core.project.project import Project
-from workbench.core.project.remedies import remedied
+from workbench.core.project import Project, remedied
 from workbench.core.reading import column_from_cells, find_changes, read_pasted, set_missing_marks, set_type
 from workbench.core.table import Cells, ColumnSpec, ColumnType, texts_of
 

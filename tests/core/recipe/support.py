@@ -4,10 +4,8 @@ import numpy as np
 import pandas as pd
 
 from workbench.core.reading import set_role, set_type, table_from_frame
-from workbench.core.recipe.preparing import Seal, prepare
-from workbench.core.recipe.steps import AddColumn, Recipe
-from workbench.core.study.development import develop
-from workbench.core.study.plan import Plan
+from workbench.core.recipe import AddColumn, Recipe, Seal, prepare
+from workbench.core.study import Plan, develop
 from workbench.core.table import ColumnType, Role, texts_of
 
 

@@ -11,17 +11,25 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.core.recipe.support import table, worked_out
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.reading import set_order
-from workbench.core.recipe import forms
-from workbench.core.recipe.formula.checking import check
-from workbench.core.recipe.formula.completion import complete
-from workbench.core.recipe.formula.functions import COMPARISONS, NAMED
-from workbench.core.recipe.formula.parsing import MAX_DEPTH, MAX_LENGTH, MAX_NESTING
-from workbench.core.recipe.formula.tree import FormulaError, bracketed, quoted
-from workbench.core.recipe.formula.wording import in_words
-from workbench.core.recipe.preparing import prepare
-from workbench.core.recipe.steps import AddColumn, Recipe
+from workbench.core.recipe import (
+    COMPARISONS,
+    MAX_DEPTH,
+    MAX_LENGTH,
+    MAX_NESTING,
+    NAMED,
+    AddColumn,
+    FormulaError,
+    Recipe,
+    bracketed,
+    check,
+    complete,
+    forms,
+    in_words,
+    prepare,
+    quoted,
+)
 
 T, F = "TRUE", "FALSE"
 ROWS = set_order(

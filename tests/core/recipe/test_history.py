@@ -5,10 +5,9 @@ import pandas as pd
 import pytest
 
 from tests.core.recipe.support import cells, table, visit_table, visits, worked_out
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.reading import set_role
-from workbench.core.recipe.preparing import Seal, prepare
-from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, LookUp, Recipe
+from workbench.core.recipe import AddColumn, KeepRows, LabelLevels, LookUp, Recipe, Seal, prepare
 from workbench.core.table import Role
 
 FORMULAS = {

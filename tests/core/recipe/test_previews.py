@@ -4,11 +4,18 @@ import numpy as np
 import pytest
 
 from tests.core.recipe.support import visit_table, visits
-from workbench.core.recipe import preview
-from workbench.core.recipe.browsing import View, rows_in_view
-from workbench.core.recipe.preparing import Seal, prepare
-from workbench.core.recipe.preview import Previewer
-from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, Recipe
+from workbench.core.recipe import (
+    AddColumn,
+    KeepRows,
+    LabelLevels,
+    Previewer,
+    Recipe,
+    Seal,
+    View,
+    prepare,
+    preview,
+    rows_in_view,
+)
 
 FRAME = visits()
 SEAL = Seal((FRAME.day > "2025-02-15").to_numpy(), by_time=True)

@@ -11,9 +11,8 @@ import pandas as pd
 import pytest
 
 import workbench
-from workbench.core.base.errors import InputError
-from workbench.core.base.resources import resource
-from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels
+from workbench.core.base import InputError, resource
+from workbench.core.recipe import AddColumn, KeepRows, LabelLevels
 from workbench.core.table import Role
 
 ALL = pd.read_csv(resource("samples", "appointments.csv")).query("patient_id < 'P0500'")

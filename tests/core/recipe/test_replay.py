@@ -5,10 +5,8 @@ import pandas as pd
 import pytest
 
 from tests.core.recipe.support import cells, table, visit_table, visits
-from workbench.core.base.errors import InputError
-from workbench.core.recipe.preparing import prepare
-from workbench.core.recipe.replay import Replay
-from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, LookUp, Recipe
+from workbench.core.base import InputError
+from workbench.core.recipe import AddColumn, KeepRows, LabelLevels, LookUp, Recipe, Replay, prepare
 from workbench.core.table import Role
 
 WARDS = {"wards.csv": table({"ward": ["east", "west"], "beds": [10.5, 20.5], "head": ["Ann", "Bo"]}, "wards.csv")}

@@ -6,14 +6,10 @@ import numpy as np
 import pytest
 
 from tests.core.recipe.support import table, visit_table, visits
-from workbench.core.base.errors import InputError
-from workbench.core.decision.policy import Policy
-from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, Recipe
-from workbench.core.study.final import final_test
-from workbench.core.study.plan import Plan
-from workbench.core.study.preparation import Preparation
-from workbench.core.study.sealing import seal
-from workbench.core.study.training import train
+from workbench.core.base import InputError
+from workbench.core.decision import Policy
+from workbench.core.recipe import AddColumn, KeepRows, LabelLevels, Recipe
+from workbench.core.study import Plan, Preparation, final_test, seal, train
 from workbench.core.table import Role
 
 FRAME = visits(600, patients=200)

@@ -5,11 +5,8 @@ import pandas as pd
 import pytest
 
 from tests.core.recipe.support import cells, table, visit_table, visits
-from workbench.core.base.errors import InputError
-from workbench.core.recipe.appending import append
-from workbench.core.recipe.lookups import propose_look_up
-from workbench.core.recipe.preparing import draft, prepare
-from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, Recipe
+from workbench.core.base import InputError
+from workbench.core.recipe import AddColumn, KeepRows, LabelLevels, Recipe, append, draft, prepare, propose_look_up
 from workbench.core.table import ColumnType, Role
 
 

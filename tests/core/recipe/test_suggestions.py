@@ -6,12 +6,11 @@ import pytest
 from scipy.special import expit
 
 from tests.core.recipe.support import developed, table
-from workbench.core.base.resources import resource
+from workbench.core.base import resource
 from workbench.core.reading import read_table, set_role
-from workbench.core.recipe.preparing import prepare
-from workbench.core.recipe.steps import LabelLevels, Recipe
-from workbench.core.study.plan import Plan
-from workbench.core.suggestions.search import suggest
+from workbench.core.recipe import LabelLevels, Recipe, prepare
+from workbench.core.study import Plan
+from workbench.core.suggestions import suggest
 from workbench.core.table import Role
 
 

@@ -6,9 +6,8 @@ import pytest
 
 import workbench
 from tests.support import synthetic, table_of
-from workbench.core.base.errors import InputError
-from workbench.core.project.project import Project
-from workbench.core.project.remedies import remedied
+from workbench.core.base import InputError
+from workbench.core.project import Project, remedied
 from workbench.core.reading import read_table, set_role
 from workbench.core.table import Role
 

@@ -6,10 +6,8 @@ import pytest
 from distributed import LocalCluster
 
 from tests.support import synthetic, table_of
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.study.plan import Plan
-from workbench.core.study.training import train, training
+from workbench.core.base import InputError, Progress
+from workbench.core.study import Plan, train, training
 
 pytestmark = pytest.mark.filterwarnings("ignore::ResourceWarning", "ignore::DeprecationWarning:distributed")
 

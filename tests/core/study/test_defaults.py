@@ -11,13 +11,8 @@ from sklearn.metrics import roc_auc_score
 import workbench
 from tests.benchmarks.trust.splits import oversampled, returning_patients
 from tests.support import synthetic, table_of
-from workbench.core.project.project import Project
-from workbench.core.project.remedies import remedied
-from workbench.core.project.run import Run
-from workbench.core.study.classes import define_target
-from workbench.core.study.development import develop
-from workbench.core.study.plan import Plan
-from workbench.core.study.sealing import seal
+from workbench.core.project import Project, Run, remedied
+from workbench.core.study import Plan, define_target, develop, seal
 
 FRAME = synthetic(600)
 RANDOM = np.random.default_rng(2)

@@ -6,14 +6,9 @@ from pytest import approx
 
 import workbench
 from tests.support import synthetic, table_of
-from workbench.core.base.progress import Progress
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.models.numerics.arithmetic import against_zero
-from workbench.core.study.calibrating import calibrate
-from workbench.core.study.cross_validation import encode
-from workbench.core.study.development import develop
-from workbench.core.study.plan import Plan
-from workbench.core.study.training import train
+from workbench.core.base import Progress
+from workbench.core.models import CATALOGUE, against_zero
+from workbench.core.study import Plan, calibrate, develop, encode, train
 
 
 def development_figures(frame):

@@ -9,8 +9,8 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
 
 import workbench
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.study.plan import Plan
+from workbench.core.models import CATALOGUE
+from workbench.core.study import Plan
 
 # The recipe's test log loss for logistic, knn, naive_bayes, tree and svm, and for the model that it chooses.
 RECIPE = {

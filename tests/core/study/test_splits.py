@@ -6,12 +6,10 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from tests.support import synthetic, table_of
-from workbench.core.base.errors import InputError
-from workbench.core.project.project import Project
+from workbench.core.base import InputError
+from workbench.core.project import Project
 from workbench.core.reading import read_table, set_role
-from workbench.core.study.development import develop
-from workbench.core.study.plan import Plan
-from workbench.core.study.sealing import seal
+from workbench.core.study import Plan, develop, seal
 from workbench.core.table import Role
 
 

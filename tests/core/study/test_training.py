@@ -10,19 +10,12 @@ from sklearn.metrics import log_loss
 
 import workbench
 from tests.support import synthetic, table_of
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Cancelled, Progress
-from workbench.core.decision.policy import Policy
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import summarise
+from workbench.core.base import Cancelled, InputError, Progress
+from workbench.core.decision import Policy
+from workbench.core.evaluation import METRICS, Scored, summarise
 from workbench.core.models.families.discriminant import Qda
-from workbench.core.project.project import Project
-from workbench.core.study.development import develop
-from workbench.core.study.nested import nested_estimate
-from workbench.core.study.plan import Plan
-from workbench.core.study.selection import select
-from workbench.core.study.training import train, training
+from workbench.core.project import Project
+from workbench.core.study import Plan, develop, nested_estimate, select, train, training
 
 
 @pytest.fixture(scope="module")

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from workbench.core.base.progress import Progress
+from workbench.core.base import Progress
 from workbench.core.card.caveats import Review, checklist, review
 from workbench.core.card.data import evaluation_blocks, training_blocks
 from workbench.core.card.explanation import working_blocks
@@ -22,7 +22,7 @@ from workbench.core.card.options import PROMPTS
 from workbench.core.card.provenance import provenance_caveats, provenance_facts
 from workbench.core.card.results import metric_blocks, result_blocks, subgroup_blocks
 from workbench.core.card.withholding import command_note, for_command, public_recipe, withheld
-from workbench.core.presentation.documents.content import (
+from workbench.core.presentation.documents import (
     Block,
     Bullets,
     Document,
@@ -33,15 +33,11 @@ from workbench.core.presentation.documents.content import (
     note,
     section,
 )
-from workbench.core.project.json_figures import audits, run_json
-from workbench.core.project.project import Project
-from workbench.core.project.versions import version_label
-from workbench.core.subgroups.grouping import LEAST_NAMED
-from workbench.core.subgroups.tables import FAIRNESS_NOTE
-from workbench.core.table import Role
-from workbench.core.table.names import names_a_trait
+from workbench.core.project import Project, audits, run_json, version_label
+from workbench.core.subgroups import FAIRNESS_NOTE, LEAST_NAMED
+from workbench.core.table import Role, names_a_trait
 from workbench.version import __version__
-lazy from workbench.core.presentation.documents.rendering import to_html
+lazy from workbench.core.presentation.documents import to_html
 
 type Command = Callable[[Project], list[str]]  # the words after `workbench` that give its figures again
 _LIBRARIES = ("numpy", "scipy", "scikit-learn")

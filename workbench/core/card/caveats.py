@@ -3,15 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from workbench.core.base.notices import Notice
+from workbench.core.base import Notice
 from workbench.core.card.checks import check_agreement, check_calibration, check_subgroups, development_summary
 from workbench.core.card.results import looks_sentence
-from workbench.core.presentation.documents.content import Bullets
-from workbench.core.project.project import Project
-from workbench.core.project.recording import crossings
-from workbench.core.study.copies import find_copies
-from workbench.core.study.development import Development
-from workbench.core.subgroups.audit import GroupReport
+from workbench.core.presentation.documents import Bullets
+from workbench.core.project import Project, crossings
+from workbench.core.study import Development, find_copies
+from workbench.core.subgroups import GroupReport
 from workbench.core.table import with_identifiers
 
 # The warnings that make the figures false, by the tick that each of them costs, with the reason given there.

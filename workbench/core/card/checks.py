@@ -3,15 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.evaluation.intervals import Z, difference
-from workbench.core.evaluation.summary import Summary
+from workbench.core.decision import uncertainty
+from workbench.core.evaluation import Summary, Z, difference
 from workbench.core.presentation import formats
-from workbench.core.project.json_figures import audits
-from workbench.core.project.project import Project
-from workbench.core.subgroups.audit import GroupReport
-from workbench.core.subgroups.gaps import can_compare, widest_gaps
-from workbench.core.subgroups.rarity import LEAST_NAMED
+from workbench.core.project import Project, audits
+from workbench.core.subgroups import LEAST_NAMED, GroupReport, can_compare, widest_gaps
 
 _SLOPES, _GROSS_SLOPES = (0.8, 1.25), (0.5, 2.0)
 _MOST_INTERCEPT, _MOST_ERROR = 0.25, 0.05

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from itertools import chain
 
 from workbench.core.card.withholding import public_recipe
-from workbench.core.presentation import formats
-from workbench.core.presentation.documents.content import Block, Facts, Paragraph, Subheading, note, tabulation
-from workbench.core.presentation.tables import TextTable
-from workbench.core.project.project import Project
-from workbench.core.recipe.preparing import StepReport
-from workbench.core.recipe.steps import Step
-from workbench.core.study.development import Development
+from workbench.core.presentation import TextTable, formats
+from workbench.core.presentation.documents import Block, Facts, Paragraph, Subheading, note, tabulation
+from workbench.core.project import Project
+from workbench.core.recipe import Step, StepReport
+from workbench.core.study import Development
 from workbench.core.table import Column, Role
 
 _MOST_COLUMNS = 150

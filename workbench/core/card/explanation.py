@@ -3,22 +3,29 @@
 from dataclasses import replace
 from itertools import batched, islice
 
-from workbench.core.base.progress import Progress
-from workbench.core.explain.boundaries import boundary_chart, class_keys
-from workbench.core.explain.curves import CurveStory, members_chart
-from workbench.core.explain.importance import ASSOCIATIONS, importance, importance_chart
-from workbench.core.explain.odds import odds_chart, odds_ratios
-from workbench.core.explain.planes import Section, planes
-from workbench.core.explain.separation import best_pair
-from workbench.core.explain.trees import PublicTreeStory
-from workbench.core.explain.words import words_chart
-from workbench.core.models.abilities import GivesCurves, GivesMembers, GivesOdds, GivesTree
-from workbench.core.presentation.charts.chart import Chart
-from workbench.core.presentation.documents.content import Block, Paragraph, listed_height, note, plots
-from workbench.core.project.project import Project
-from workbench.core.study.development import Development
-from workbench.core.study.study import Result
-from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings, holders, rare_levels
+from workbench.core.base import Progress
+from workbench.core.explain import (
+    ASSOCIATIONS,
+    CurveStory,
+    PublicTreeStory,
+    Section,
+    best_pair,
+    boundary_chart,
+    class_keys,
+    importance,
+    importance_chart,
+    members_chart,
+    odds_chart,
+    odds_ratios,
+    planes,
+    words_chart,
+)
+from workbench.core.models import GivesCurves, GivesMembers, GivesOdds, GivesTree
+from workbench.core.presentation.charts import Chart
+from workbench.core.presentation.documents import Block, Paragraph, listed_height, note, plots
+from workbench.core.project import Project
+from workbench.core.study import Development, Result
+from workbench.core.subgroups import LEAST_NAMED, Holdings, holders, rare_levels
 from workbench.core.table import ColumnType
 
 _MOST_RATIOS, _MOST_PAIRED, _CELLS = 18, 20, 64

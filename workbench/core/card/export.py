@@ -6,11 +6,11 @@ from pathlib import Path
 import msgspec
 lazy import yaml
 
-from workbench.core.base.files import write_file
+from workbench.core.base import write_file
 from workbench.core.card.card import ModelCard
 from workbench.core.card.options import card_format
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.presentation.documents.rendering import to_html, to_markdown, to_pdf
+from workbench.core.evaluation import METRICS
+from workbench.core.presentation.documents import to_html, to_markdown, to_pdf
 
 
 def write_card(card: ModelCard, path: Path) -> None:

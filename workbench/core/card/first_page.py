@@ -7,14 +7,10 @@ import numpy as np
 
 from workbench.core.card.caveats import Review
 from workbench.core.card.checks import development_summary
-from workbench.core.decision import wording
-from workbench.core.decision.decide import Decision
-from workbench.core.decision.tables import headline
-from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.evaluation.intervals import Interval
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.presentation import formats
-from workbench.core.presentation.documents.content import (
+from workbench.core.decision import Decision, headline, uncertainty, wording
+from workbench.core.evaluation import METRICS, Interval
+from workbench.core.presentation import TextTable, formats
+from workbench.core.presentation.documents import (
     Bullets,
     Headlines,
     Paragraph,
@@ -24,8 +20,7 @@ from workbench.core.presentation.documents.content import (
     section,
     tabulation,
 )
-from workbench.core.presentation.tables import TextTable
-from workbench.core.project.project import Project
+from workbench.core.project import Project
 
 _VOLUME = 1000
 _NESTED = "ROC AUC and log loss are nested estimates, from rows that had no part in tuning or choosing the model."

@@ -2,18 +2,13 @@
 
 from itertools import product
 
-from workbench.core.decision import wording
-from workbench.core.decision.tables import scenario_grid
-from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.evaluation.summary import Summary
-from workbench.core.models.catalogue import family, label_of
-from workbench.core.presentation import formats
-from workbench.core.presentation.documents.content import Block, Bullets, Facts, Subheading, note, tabulation
-from workbench.core.presentation.tables import TextTable
-from workbench.core.project.project import Project
-from workbench.core.study.decision_board import board_sentences, board_table, decision_board
-from workbench.core.study.readability import price_of_readability
+from workbench.core.decision import scenario_grid, uncertainty, wording
+from workbench.core.evaluation import METRICS, Summary
+from workbench.core.models import family, label_of
+from workbench.core.presentation import TextTable, formats
+from workbench.core.presentation.documents import Block, Bullets, Facts, Subheading, note, tabulation
+from workbench.core.project import Project
+from workbench.core.study import board_sentences, board_table, decision_board, price_of_readability
 
 _CALIBRATIONS = {
     "none": "None: the model’s own probabilities are used",

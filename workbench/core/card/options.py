@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 
 CARD_FORMATS = {".html": "Web page", ".pdf": "PDF", ".md": "Markdown", ".json": "JSON"}
 

@@ -1,9 +1,7 @@
 """Which version the card is of, and how many runs were tried. No run's name or changes appear."""
 
 from workbench.core.presentation import formats
-from workbench.core.project.keeping import runs_tried
-from workbench.core.project.project import Project
-from workbench.core.project.versions import current_version, version_label
+from workbench.core.project import Project, current_version, runs_tried, version_label
 
 
 def provenance_facts(project: Project) -> list[tuple[str, str]]:

@@ -7,15 +7,28 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.core.recipe.formula.functions import COMPARISONS
-from workbench.core.recipe.formula.parsing import parse
-from workbench.core.recipe.formula.tree import Call, Constant, Span, names_in, quoted, walk, written
-from workbench.core.recipe.formula.values import Values, read_number
-from workbench.core.recipe.lookups import column_named
-from workbench.core.recipe.preparing import Prepared
-from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, Recipe, Step
-from workbench.core.study.sealing import entities_of
-from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings, holders, round_between
+from workbench.core.recipe import (
+    COMPARISONS,
+    AddColumn,
+    Call,
+    Constant,
+    KeepRows,
+    LabelLevels,
+    Prepared,
+    Recipe,
+    Span,
+    Step,
+    Values,
+    column_named,
+    names_in,
+    parse,
+    quoted,
+    read_number,
+    walk,
+    written,
+)
+from workbench.core.study import entities_of
+from workbench.core.subgroups import LEAST_NAMED, Holdings, holders, round_between
 from workbench.core.table import Column, Role, Table, level_key
 
 _NO_NUMBER = "1e+300"  # no row equals it, so the formula still works

@@ -4,15 +4,20 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from workbench.core.card.checks import development_summary
-from workbench.core.decision import curves, wording
-from workbench.core.decision.plots import confusion_chart, pr_marks, roc_marks
-from workbench.core.decision.tables import class_grid, headline
-from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.evaluation.plots import Series, calibration_chart, class_series, pr_chart, roc_chart
-from workbench.core.evaluation.summary import FIGURES
-from workbench.core.models.catalogue import label_of
-from workbench.core.presentation import formats
-from workbench.core.presentation.documents.content import (
+from workbench.core.decision import (
+    class_grid,
+    confusion_chart,
+    curves,
+    headline,
+    pr_marks,
+    roc_marks,
+    uncertainty,
+    wording,
+)
+from workbench.core.evaluation import FIGURES, Series, calibration_chart, class_series, pr_chart, roc_chart
+from workbench.core.models import label_of
+from workbench.core.presentation import TextTable, formats
+from workbench.core.presentation.documents import (
     Block,
     Bullets,
     Facts,
@@ -24,14 +29,9 @@ from workbench.core.presentation.documents.content import (
     plots,
     tabulation,
 )
-from workbench.core.presentation.tables import TextTable
-from workbench.core.project.json_figures import proxies_of
-from workbench.core.project.looks import Look
-from workbench.core.project.project import Project
-from workbench.core.study.returning import cohort_grid
-from workbench.core.subgroups.audit import GroupReport
-from workbench.core.subgroups.rarity import LEAST_NAMED
-from workbench.core.subgroups.tables import SMALL_NOTE, gap_sentences, group_chart, group_grid
+from workbench.core.project import Look, Project, proxies_of
+from workbench.core.study import cohort_grid
+from workbench.core.subgroups import LEAST_NAMED, SMALL_NOTE, GroupReport, gap_sentences, group_chart, group_grid
 
 _MOST_CURVES = 8  # with more classes, only the mean curve is drawn
 

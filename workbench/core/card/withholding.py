@@ -8,20 +8,16 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.card.recipe import without_rare_values
-from workbench.core.decision.policy import EVEN_ODDS, Policy, Rule
-from workbench.core.decision.scenarios import is_from_earlier_run
-from workbench.core.evaluation.scored import Scored
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.models.settings import Value
-from workbench.core.project.project import Project
+from workbench.core.decision import EVEN_ODDS, Policy, Rule, is_from_earlier_run
+from workbench.core.evaluation import Scored
+from workbench.core.models import CATALOGUE, Value
+from workbench.core.project import Project
 from workbench.core.reading import is_mark
-from workbench.core.recipe.steps import Recipe
-from workbench.core.study.preparation import Preparation
-from workbench.core.study.sealing import entities_of
-from workbench.core.study.study import Result
-from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings, holders, rare_levels, round_between
+from workbench.core.recipe import Recipe
+from workbench.core.study import Preparation, Result, entities_of
+from workbench.core.subgroups import LEAST_NAMED, Holdings, holders, rare_levels, round_between
 from workbench.core.table import ColumnSpec, Role, Table, cells_of, level_key
 
 WITHHELD = "WITHHELD"  # in a command, where a rare value stood

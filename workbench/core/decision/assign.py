@@ -4,15 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.errors import InputError
+from workbench.core.base import Floats, InputError, Ints
 from workbench.core.decision.capacity import lined_up, repeats_sentence, require_dates, ties_sentence
 from workbench.core.decision.legacy import EARLIER_RULE
 from workbench.core.decision.policy import Capacity, Policy, Rule
-from workbench.core.evaluation.periods import Queue, date_text, period_bounds
-from workbench.core.evaluation.ranking import Ranking
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.ties import Keys
+from workbench.core.evaluation import Keys, Queue, Ranking, Scored, date_text, period_bounds
 from workbench.core.presentation import formats
 
 

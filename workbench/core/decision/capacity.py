@@ -4,11 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.errors import InputError
+from workbench.core.base import Floats, InputError, Ints
 from workbench.core.decision.policy import Capacity, Rule
-from workbench.core.evaluation.periods import Queue
-from workbench.core.evaluation.scored import Scored
+from workbench.core.evaluation import Queue, Scored
 from workbench.core.presentation import formats
 
 

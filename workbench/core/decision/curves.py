@@ -9,16 +9,16 @@ from itertools import groupby
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.decision.capacity import lined_up
-from workbench.core.decision.decide import Decision
+from workbench.core.decision.decision import Decision
+from workbench.core.decision.intervals import Uncertainty
 from workbench.core.decision.plots import dot, score_axis, score_range, threshold_marks
 from workbench.core.decision.policy import Costs, shift_odds
 from workbench.core.decision.search import Search, open_search, search
-from workbench.core.decision.uncertainty import Uncertainty
-from workbench.core.evaluation.plots import Series, drawable, share_axis
+from workbench.core.evaluation import Series, drawable, share_axis
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Line, Mark, Points, Rule, Span, diagonal
+from workbench.core.presentation.charts import Axis, Bars, Chart, Line, Mark, Points, Rule, Span, diagonal
 
 _POINTS = 200
 _RATIOS = np.geomspace(0.1, 200, 100)

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 from workbench.core.decision.policy import Capacity, Costs, Goal, Policy
-from workbench.core.evaluation.periods import Per
+from workbench.core.evaluation import Per
 
 _STARTING_SLOTS = 100
 

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from workbench.core.decision.decide import AVERAGED, Decision
-from workbench.core.decision.uncertainty import Uncertainty
-from workbench.core.evaluation.counts import RATES
+from workbench.core.decision.decision import AVERAGED, Decision
+from workbench.core.decision.intervals import Uncertainty
+from workbench.core.evaluation import RATES
 from workbench.core.presentation import formats
 
 _FOR_TWO_CLASSES = ("recall", "precision", "specificity", "f1", "selection_rate", "accuracy")

@@ -3,10 +3,9 @@
 import numpy as np
 lazy from scipy.special import betaincc
 
-from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base import Bools, Floats, Ints
 from workbench.core.decision.policy import Goal
-from workbench.core.evaluation.counts import RATES, cell_covariance
-from workbench.core.evaluation.scored import Scored
+from workbench.core.evaluation import RATES, Scored, cell_covariance
 
 
 def as_typed(share: float) -> str:

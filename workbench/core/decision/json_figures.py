@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 
 from workbench.core.decision.capacity import Usage
-from workbench.core.decision.decide import Decision
+from workbench.core.decision.decision import Decision
+from workbench.core.decision.intervals import Uncertainty, uncertainty
 from workbench.core.decision.policy import Capacity
-from workbench.core.decision.uncertainty import Uncertainty, uncertainty
-from workbench.core.evaluation.periods import date_text
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import with_intervals
+from workbench.core.evaluation import Scored, date_text, with_intervals
 
 
 def decision_json(scored: Scored, decision: Decision, classes: Sequence[str]) -> dict[str, object]:

@@ -8,12 +8,10 @@ import numpy as np
 
 from workbench.core.decision import policy
 from workbench.core.decision.actions import actions_of
-from workbench.core.decision.decide import Decision
-from workbench.core.evaluation.periods import date_text
-from workbench.core.evaluation.scored import Scored
+from workbench.core.decision.decision import Decision
+from workbench.core.evaluation import Scored, date_text
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Bars, Cells, Chart, Line, Mark, Points, Rule, Span
-from workbench.core.presentation.charts.palette import class_color
+from workbench.core.presentation.charts import Axis, Bars, Cells, Chart, Line, Mark, Points, Rule, Span, class_color
 
 OUTCOMES = (("Rightly left alone", "False alarms"), ("Missed", "Caught"))  # [true class][flagged]
 _BINS = 50

@@ -8,9 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
-from workbench.core.base.errors import InputError
-from workbench.core.evaluation.periods import Calendar, Per
+from workbench.core.base import Floats, InputError
+from workbench.core.evaluation import Calendar, Per
 
 EVEN_ODDS = 0.5
 CONFIDENCE = 0.9  # with which a floor is met, unless another is asked for

@@ -6,14 +6,12 @@ from functools import cache, partial
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base import Floats, Ints
 from workbench.core.decision.assign import decisions
-from workbench.core.decision.decide import Decision, decide
+from workbench.core.decision.decision import Decision, decide
+from workbench.core.decision.intervals import cell_response
 from workbench.core.decision.policy import Goal, Policy
-from workbench.core.decision.uncertainty import cell_response
-from workbench.core.evaluation.intervals import LEAST_EVENTS, Estimate, Interval, normal
-from workbench.core.evaluation.metrics import Metric
-from workbench.core.evaluation.scored import Scored
+from workbench.core.evaluation import LEAST_EVENTS, Estimate, Interval, Metric, Scored, normal
 
 COST, CAUGHT = "cost", "caught"
 PHRASES = {COST: "cost", CAUGHT: "number caught"}

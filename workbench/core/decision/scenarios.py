@@ -5,14 +5,13 @@ from contextlib import suppress
 from dataclasses import replace
 from hashlib import sha256
 
-from workbench.core.base.errors import InputError
-from workbench.core.decision.decide import Decision, decide
+from workbench.core.base import InputError
+from workbench.core.decision.decision import Decision, decide
 from workbench.core.decision.figures import headline
+from workbench.core.decision.intervals import uncertainty
 from workbench.core.decision.policy import Pinned, Policy, Scenario
-from workbench.core.decision.uncertainty import uncertainty
 from workbench.core.decision.wording import cost_sentence, rule_sentence
-from workbench.core.evaluation.plots import Series
-from workbench.core.evaluation.scored import Scored
+from workbench.core.evaluation import Scored, Series
 from workbench.core.presentation import formats
 
 

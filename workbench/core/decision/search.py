@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base import Floats, Ints
 from workbench.core.decision.capacity import lined_up
 from workbench.core.decision.floors import assurance
 from workbench.core.decision.policy import Costs, Goal, Policy, Rule, shift_odds
-from workbench.core.evaluation.ranking import Cuts
-from workbench.core.evaluation.scored import Scored
+from workbench.core.evaluation import Cuts, Scored
 
 _TIE = 1e-12  # figures this close are equal, and the cut that flags fewer wins
 _BLOCK = 512  # cuts that are tried at a time

@@ -2,15 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 
-from workbench.core.decision.decide import AVERAGED, Decision
+from workbench.core.decision.decision import AVERAGED, Decision
 from workbench.core.decision.figures import headline, mean_label, rate_format
+from workbench.core.decision.intervals import Uncertainty
 from workbench.core.decision.policy import Pinned, Scenario
 from workbench.core.decision.scenarios import is_from_earlier_run, with_figures
-from workbench.core.decision.uncertainty import Uncertainty
-from workbench.core.evaluation.counts import RATES
-from workbench.core.evaluation.plots import Series
-from workbench.core.presentation import formats
-from workbench.core.presentation.tables import TextTable
+from workbench.core.evaluation import RATES, Series
+from workbench.core.presentation import TextTable, formats
 
 _BY_CLASS = (*AVERAGED, "specificity")
 

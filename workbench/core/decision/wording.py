@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.decision.capacity import Usage, repeats_sentence, ties_sentence
-from workbench.core.decision.decide import Decision
+from workbench.core.decision.decision import Decision
 from workbench.core.decision.floors import as_typed
+from workbench.core.decision.intervals import Cheapest, Uncertainty
 from workbench.core.decision.policy import EVEN_ODDS, Capacity, Goal, Policy, Rule
-from workbench.core.decision.uncertainty import Cheapest, Uncertainty
-from workbench.core.evaluation.intervals import LEAST_EVENTS
-from workbench.core.evaluation.scored import Scored
-from workbench.core.presentation import formats
-from workbench.core.presentation.formats import amount, counted, percent
+from workbench.core.evaluation import LEAST_EVENTS, Scored
+from workbench.core.presentation import amount, counted, formats, percent
 
 _TYPICAL_VOLUME = 1000
 

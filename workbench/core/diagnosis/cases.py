@@ -4,10 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.evaluation.scored import Scored
-from workbench.core.study.development import Development
+from workbench.core.base import Bools, InputError, Ints
+from workbench.core.evaluation import Scored
+from workbench.core.study import Development
 from workbench.core.table import Column, ColumnType, Role, level_key
 
 MOST_FOUND = 500

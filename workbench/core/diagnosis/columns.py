@@ -8,18 +8,12 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import Floats, InputError, Ints, Progress
 from workbench.core.diagnosis.refitting import Gain, Trial, gain, metric_of
-from workbench.core.evaluation.intervals import Interval
-from workbench.core.evaluation.metrics import Metric
-from workbench.core.evaluation.scored import Scored
-from workbench.core.models.predictor import Predictor
-from workbench.core.study.selection import STANDARD_ERRORS
-from workbench.core.study.splits import Fold
-from workbench.core.study.study import Study
-from workbench.core.subgroups.grouping import levels_of
+from workbench.core.evaluation import Interval, Metric, Scored
+from workbench.core.models import Predictor
+from workbench.core.study import STANDARD_ERRORS, Fold, Study
+from workbench.core.subgroups import levels_of
 from workbench.core.table import ColumnType, Table
 
 _JUDGING_SHARE = 0.3

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools
-from workbench.core.evaluation.periods import date_text
+from workbench.core.base import Bools
+from workbench.core.evaluation import date_text
 from workbench.core.presentation import formats
-from workbench.core.subgroups.bands import Bands
+from workbench.core.subgroups import Bands
 from workbench.core.table import Column, ColumnType, Table
 
 _BANDS, _MOST_LEVELS = 10, 40

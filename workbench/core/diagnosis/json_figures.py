@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Any
 
-from workbench.core.base.arrays import Bools
+from workbench.core.base import Bools
 from workbench.core.diagnosis import wording
 from workbench.core.diagnosis.cases import Case
 from workbench.core.diagnosis.columns import FewerColumns
 from workbench.core.diagnosis.conditions import Condition
 from workbench.core.diagnosis.learning import LearningCurve
 from workbench.core.diagnosis.segments import Segments
-from workbench.core.evaluation.summary import with_intervals
+from workbench.core.evaluation import with_intervals
 
 
 def segments_json(segments: Segments, is_wrong: Bools) -> dict[str, Any]:

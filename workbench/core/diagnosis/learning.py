@@ -5,13 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Progress
 from workbench.core.diagnosis.refitting import Gain, Trial, gain, has_every_class, latest, metric_of, shortfall
-from workbench.core.evaluation.intervals import Interval
-from workbench.core.evaluation.metrics import Metric
-from workbench.core.study.splits import Fold
-from workbench.core.study.study import Study
+from workbench.core.evaluation import Interval, Metric
+from workbench.core.study import Fold, Study
 
 _MOST_ROWS, _MOST_CELLS = 100_000, 2_000_000
 _HALVINGS, _LEAST_ROWS = 4, 20

@@ -4,9 +4,9 @@ import numpy as np
 
 from workbench.core.diagnosis.columns import FewerColumns
 from workbench.core.diagnosis.learning import LearningCurve
-from workbench.core.evaluation.metrics import Metric
+from workbench.core.evaluation import Metric
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Band, Chart, Line, Mark, Points, Rule
+from workbench.core.presentation.charts import Axis, Band, Chart, Line, Mark, Points, Rule
 
 _MOST_ON_LINEAR = 30
 

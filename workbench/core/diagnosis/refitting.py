@@ -6,21 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.evaluation.intervals import Estimate, Interval, normal
-from workbench.core.evaluation.metrics import METRICS, Metric
-from workbench.core.evaluation.scored import Scored
-from workbench.core.models.calibration import Method, scaling_method
-from workbench.core.models.catalogue import family
-from workbench.core.models.predictor import Predictor, to_probabilities
-from workbench.core.study.calibrating import calibrate
-from workbench.core.study.cross_validation import encode
-from workbench.core.study.development import Development
-from workbench.core.study.plan import Plan
-from workbench.core.study.splits import FOLDS, Fold
-from workbench.core.study.study import Result, Study
+from workbench.core.base import Floats, InputError, Ints, Progress
+from workbench.core.evaluation import METRICS, Estimate, Interval, Metric, Scored, normal
+from workbench.core.models import Method, Predictor, family, scaling_method, to_probabilities
+from workbench.core.study import FOLDS, Development, Fold, Plan, Result, Study, calibrate, encode
 
 _JUDGED_ROWS, _JUDGED_CASES = 6_000, 300  # enough to judge on: rows, and cases outside the commonest class
 _MOST_JUDGED, _LEAST_LEARNED = 100_000, 2_000

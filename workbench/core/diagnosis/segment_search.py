@@ -5,8 +5,7 @@ from heapq import nlargest
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
-from workbench.core.base.progress import Progress
+from workbench.core.base import Floats, Progress
 from workbench.core.diagnosis.conditions import Condition, conditions_on
 from workbench.core.table import Table
 

@@ -5,14 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 lazy from scipy.special import entr, stdtr
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import Bools, Floats, InputError, Ints, Progress
 from workbench.core.diagnosis.conditions import Condition
 from workbench.core.diagnosis.segment_search import LEAST_ROWS, suggest
-from workbench.core.evaluation.intervals import Estimate, Interval, log_normal
-from workbench.core.evaluation.scored import Scored
-from workbench.core.study.development import Development
+from workbench.core.evaluation import Estimate, Interval, Scored, log_normal
+from workbench.core.study import Development
 from workbench.core.table import Table
 
 FALSE_ALARM = 0.01  # the chance of confirming anything, where the model does equally well everywhere

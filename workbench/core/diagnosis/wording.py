@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools
+from workbench.core.base import Bools
 from workbench.core.diagnosis.cases import Case, identifier_columns
 from workbench.core.diagnosis.columns import FewerColumns
 from workbench.core.diagnosis.learning import LearningCurve
 from workbench.core.diagnosis.refitting import shortfall
 from workbench.core.diagnosis.segments import Segment, Segments
-from workbench.core.presentation import formats
-from workbench.core.presentation.tables import TextTable
-from workbench.core.study.development import Development
+from workbench.core.presentation import TextTable, formats
+from workbench.core.study import Development
 
 _WIDE_SHARE = 0.1  # of the shortfall: a loss this large that cannot be ruled out is worth a warning
 _MOST_NAMED = 25

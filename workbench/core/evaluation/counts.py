@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base import Floats, Ints
 from workbench.core.evaluation.intervals import Interval, few_entities_factor, wilson
 
 

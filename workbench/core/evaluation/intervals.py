@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base import Floats, Ints
 
 type Interval = tuple[float, float]
 Z = 1.959963984540054

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats
+from workbench.core.base import Bools, Floats
 from workbench.core.evaluation.intervals import (
     LEAST_EVENTS,
     Estimate,

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base import Bools, Floats, Ints
 from workbench.core.evaluation.ranking import Cuts, Ranking, running_total
 from workbench.core.evaluation.ties import Keys, draw_lots
 

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.evaluation.calibration import Reliability
 from workbench.core.evaluation.ranking import Ranking
 from workbench.core.evaluation.scored import Scored
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Line, Mark, Points, Rule, diagonal
-from workbench.core.presentation.charts.palette import class_color
+from workbench.core.presentation.charts import Axis, Bars, Chart, Line, Mark, Points, Rule, class_color, diagonal
 
 type Restating = Callable[[Floats], Floats]  # takes probabilities to the scale that thresholds are shown on
 _GRID = np.unique(np.concatenate((np.linspace(0, 1, 301), np.geomspace(1e-4, 0.05, 60))))

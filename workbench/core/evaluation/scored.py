@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base import Bools, Floats, Ints
 from workbench.core.evaluation.periods import Calendar, Per, Queue
 from workbench.core.evaluation.ranking import Ranking
 

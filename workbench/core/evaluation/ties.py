@@ -10,7 +10,7 @@ from hashlib import blake2b
 import numpy as np
 from numpy.typing import NDArray
 
-from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base import Bools, Floats, Ints
 from workbench.core.reading import Parser
 from workbench.core.table import Cells, Column, ColumnSpec, ColumnType, Role, Table, level_key
 

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.features.inputs import RARE
-from workbench.core.presentation.charts.chart import Axis, Scale
-from workbench.core.subgroups.rarity import Holdings, rare_levels
+from workbench.core.base import Floats, Ints
+from workbench.core.features import RARE
+from workbench.core.presentation.charts import Axis, Scale
+from workbench.core.subgroups import Holdings, rare_levels
 from workbench.core.table import Column, ColumnType, level_counts, spread
 
 _MOST_LEVELS = 12

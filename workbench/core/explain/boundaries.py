@@ -5,13 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.decision.assign import cost_table, decisions
-from workbench.core.decision.policy import Policy, Rule
+from workbench.core.decision import Policy, Rule, cost_table, decisions
 from workbench.core.explain.canonical import class_points
-from workbench.core.explain.planes import Plane
-from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Contour, Line, Mark, Points, Shading
-from workbench.core.presentation.charts.palette import class_color
-from workbench.core.study.study import Result
+from workbench.core.explain.surfaces import Plane
+from workbench.core.presentation.charts import Axis, Bars, Chart, Contour, Line, Mark, Points, Shading, class_color
+from workbench.core.study import Result
 
 _MOST_OUTLINED = 8  # with more classes, the shading shows the regions well enough
 

@@ -5,17 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.progress import Progress
+from workbench.core.base import Floats, Ints, Progress
 from workbench.core.explain.axes import usual_range
-from workbench.core.features.encoding import Encoder
-from workbench.core.features.training import training_design
-from workbench.core.models.model import Training
-from workbench.core.models.moments import pooled_covariance
+from workbench.core.features import Encoder, training_design
+from workbench.core.models import Training, pooled_covariance
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Chart, Points
-from workbench.core.presentation.charts.palette import class_color
-from workbench.core.study.development import Development
+from workbench.core.presentation.charts import Axis, Chart, Points, class_color
+from workbench.core.study import Development
 
 _ROWS, _CELLS, _SHOWN = 50_000, 10_000_000, 1500
 _ROWS_PER_INPUT = 10  # with fewer, the axes would fit the noise unless they were shrunk

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.base.errors import InputError
-from workbench.core.evaluation.periods import date_text
+from workbench.core.base import InputError
+from workbench.core.evaluation import date_text
 from workbench.core.presentation import formats
-from workbench.core.study.development import Development
+from workbench.core.study import Development
 from workbench.core.table import Column, ColumnType, Table, spread
 
 _MEDIAN_ROWS = 50_000

@@ -6,19 +6,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.explain.axes import FeatureAxis, usual_range
-from workbench.core.features.encoding import Design
-from workbench.core.features.inputs import CategoryInput, NumberInput
-from workbench.core.models.abilities import GivesCurves, GivesMembers, against_others
-from workbench.core.models.catalogue import family
+from workbench.core.features import CategoryInput, Design, NumberInput
+from workbench.core.models import GivesCurves, GivesMembers, against_others, family
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Bars, Cells, Chart, Line, Mark, Points, Rule, bar_thickness
-from workbench.core.presentation.charts.palette import class_color, model_color
-from workbench.core.presentation.charts.styles import Dash
-from workbench.core.study.development import Development
-from workbench.core.study.study import Result
-from workbench.core.subgroups.rarity import Holdings
+from workbench.core.presentation.charts import (
+    Axis,
+    Bars,
+    Cells,
+    Chart,
+    Dash,
+    Line,
+    Mark,
+    Points,
+    Rule,
+    bar_thickness,
+    class_color,
+    model_color,
+)
+from workbench.core.study import Development, Result
+from workbench.core.subgroups import Holdings
 
 _ROWS, _STEPS = 4_000, 200
 _MOST_LEVELS, _PAIR_SIDE = 16, 7

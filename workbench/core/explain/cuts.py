@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats
-from workbench.core.features.inputs import NumberInput
-from workbench.core.subgroups.rarity import Holdings, round_between
+from workbench.core.base import Bools, Floats
+from workbench.core.features import NumberInput
+from workbench.core.subgroups import Holdings, round_between
 
 
 def round_cuts(cuts: Floats, number: NumberInput, held: Holdings, precision: type = np.float32) -> Floats:

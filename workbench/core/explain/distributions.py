@@ -4,16 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
-from workbench.core.base.progress import Progress
-from workbench.core.evaluation.plots import share_axis
+from workbench.core.base import Floats, Progress
+from workbench.core.evaluation import share_axis
 from workbench.core.explain.axes import FeatureAxis
 from workbench.core.explain.words import words_chart
-from workbench.core.features.inputs import MISSING
+from workbench.core.features import MISSING
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Band, Bars, Chart, Line, Mark, Points
-from workbench.core.presentation.charts.palette import class_color
-from workbench.core.study.development import Development
+from workbench.core.presentation.charts import Axis, Band, Bars, Chart, Line, Mark, Points, class_color
+from workbench.core.study import Development
 from workbench.core.table import Column, ColumnType
 
 _MOST_OVERLAID = 4  # with more classes, histograms hide one another

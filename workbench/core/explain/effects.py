@@ -4,15 +4,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
-from workbench.core.base.progress import Progress
-from workbench.core.decision.policy import Rule
+from workbench.core.base import Floats, Progress
+from workbench.core.decision import Rule
 from workbench.core.explain.axes import FeatureAxis
 from workbench.core.explain.cases import varied
 from workbench.core.explain.words import words_chart
-from workbench.core.presentation.charts.chart import Axis, Chart, Line, Points
-from workbench.core.presentation.charts.palette import class_color
-from workbench.core.study.study import Study
+from workbench.core.presentation.charts import Axis, Chart, Line, Points, class_color
+from workbench.core.study import Study
 from workbench.core.table import ColumnType
 
 _CASES, _STEPS = 150, 30

@@ -6,19 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.progress import Progress
-from workbench.core.evaluation.intervals import Interval, normal
-from workbench.core.features.encoding import Design
-from workbench.core.features.inputs import NumberInput
-from workbench.core.features.training import training_design
-from workbench.core.models.abilities import GivesOdds, LogOdds
-from workbench.core.models.model import Training
-from workbench.core.models.numerics.arithmetic import log_softmax
-from workbench.core.models.predictor import Predictor
+from workbench.core.base import Floats, Ints, Progress
+from workbench.core.evaluation import Interval, normal
+from workbench.core.features import Design, NumberInput, training_design
+from workbench.core.models import GivesOdds, LogOdds, Predictor, Training, log_softmax
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Chart, Points, Rule
-from workbench.core.study.study import Result, Study
+from workbench.core.presentation.charts import Axis, Chart, Points, Rule
+from workbench.core.study import Result, Study
 
 _INFLATED = 5.0  # a variance inflation factor from which a ratio is unstable
 _INFERRED_ROWS = 100_000

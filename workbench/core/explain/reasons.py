@@ -9,26 +9,22 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.progress import Progress
+from workbench.core.base import Floats, Ints, Progress
 from workbench.core.explain.cases import value_text
 from workbench.core.explain.trees import TreeStory
 from workbench.core.explain.words import MarkedText, marked_texts
-from workbench.core.features.encoding import Design
-from workbench.core.features.inputs import NumberInput
-from workbench.core.models.abilities import (
+from workbench.core.features import Design, NumberInput
+from workbench.core.models import (
     GivesContributions,
     GivesEvidence,
     GivesNeighbours,
     GivesTree,
+    Predictor,
     against_others,
 )
-from workbench.core.models.predictor import Predictor
-from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Rule, bar_thickness
-from workbench.core.presentation.charts.palette import class_color
-from workbench.core.presentation.tables import TextTable
-from workbench.core.study.study import Result
+from workbench.core.presentation import TextTable, formats
+from workbench.core.presentation.charts import Axis, Bars, Chart, Rule, bar_thickness, class_color
+from workbench.core.study import Result
 from workbench.core.table import Table
 
 _CELLS, _TEXT_CELLS = 2_000_000, 200

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Mark, Points, Rule, Text
-from workbench.core.presentation.charts.palette import class_color
+from workbench.core.presentation.charts import Axis, Bars, Chart, Mark, Points, Rule, Text, class_color
 
 LOWEST, HIGHEST = 300, 850
 

@@ -5,11 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
-from workbench.core.base.arrays import Ints
-from workbench.core.base.progress import Progress
+from workbench.core.base import Ints, Progress
 from workbench.core.explain.words import words_alone
-from workbench.core.study.development import Development
-from workbench.core.subgroups.grouping import levels_of
+from workbench.core.study import Development
+from workbench.core.subgroups import levels_of
 from workbench.core.table import ColumnType
 
 SEPARATION_HELP = (

@@ -6,16 +6,14 @@ from itertools import count, pairwise
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base import Bools, Floats, Ints
 from workbench.core.explain.cuts import round_cuts
-from workbench.core.features.inputs import RARE, NumberInput
-from workbench.core.models.abilities import GivesTree
+from workbench.core.features import RARE, NumberInput
+from workbench.core.models import GivesTree
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Box, Chart, Link, Mark
-from workbench.core.presentation.charts.palette import class_color
-from workbench.core.study.development import Development
-from workbench.core.study.study import Result
-from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings, holders
+from workbench.core.presentation.charts import Axis, Box, Chart, Link, Mark, class_color
+from workbench.core.study import Development, Result
+from workbench.core.subgroups import LEAST_NAMED, Holdings, holders
 from workbench.core.table import Table
 
 DEPTH = 3  # of questions in one diagram

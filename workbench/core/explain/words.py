@@ -6,19 +6,21 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.core.base.arrays import Ints
-from workbench.core.base.progress import Progress
-from workbench.core.features.crossfitting import Outcomes
-from workbench.core.features.encoding import Design
-from workbench.core.features.text import LEAST_HOLDERS, Sparse
-from workbench.core.features.training import text_inputs
-from workbench.core.features.words import as_written, word_spans, words_in
-from workbench.core.models.abilities import GivesWords, against_others
-from workbench.core.models.predictor import Predictor
+from workbench.core.base import Ints, Progress
+from workbench.core.features import (
+    LEAST_HOLDERS,
+    Design,
+    Outcomes,
+    Sparse,
+    as_written,
+    text_inputs,
+    word_spans,
+    words_in,
+)
+from workbench.core.models import GivesWords, Predictor, against_others
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Rule
-from workbench.core.presentation.charts.palette import class_color
-from workbench.core.study.development import Development
+from workbench.core.presentation.charts import Axis, Bars, Chart, Rule, class_color
+from workbench.core.study import Development
 from workbench.core.table import Table
 
 _ROWS, _MOST_BARS, _MOST_CLASSES = 4_000, 20, 10

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.progress import Progress
+from workbench.core.base import Floats, Ints, Progress
 from workbench.core.features.text import Bag
 
 _PARTS = 5

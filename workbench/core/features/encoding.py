@@ -6,13 +6,10 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import Floats, InputError, Ints, Progress
 from workbench.core.features.inputs import CategoryInput, NumberInput, learn_inputs
 from workbench.core.features.text import Bag, Vocabulary
-from workbench.core.table import Table
-from workbench.core.table.limits import check_encoded_width
+from workbench.core.table import Table, check_encoded_width
 
 _BLOCK_CELLS = 2_000_000
 

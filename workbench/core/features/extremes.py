@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 
 _GAP = 3.0  # an empty stretch this many times the range of the other values sets a cell apart
 _MOST_APART = 0.05  # of the cells that differ from the median; more than that are a real part of the column

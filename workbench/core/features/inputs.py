@@ -10,8 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.errors import InputError
+from workbench.core.base import Bools, Floats, InputError, Ints
 from workbench.core.features.extremes import usual_range
 from workbench.core.table import Column, ColumnType, choices_in, level_key
 

@@ -8,9 +8,7 @@ from itertools import batched, chain, count
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.libraries import library
-from workbench.core.base.progress import Progress
+from workbench.core.base import Bools, Floats, Ints, Progress, library
 from workbench.core.features.words import grams_in, words_in
 from workbench.core.table import Column
 

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.progress import Progress
+from workbench.core.base import Floats, Ints, Progress
 from workbench.core.features.crossfitting import Outcomes, level_leans, word_leans
 from workbench.core.features.encoding import Design, Encoder
 from workbench.core.features.inputs import CategoryInput, Derived, NumberInput, learn_inputs

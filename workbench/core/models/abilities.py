@@ -10,9 +10,8 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.features.encoding import Design
-from workbench.core.features.text import Sparse
+from workbench.core.base import Bools, Floats, Ints
+from workbench.core.features import Design, Sparse
 from workbench.core.models.settings import Settings, Value
 
 

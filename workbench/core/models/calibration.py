@@ -5,8 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.libraries import library
+from workbench.core.base import Floats, Ints, library
 from workbench.core.models.numerics.arithmetic import against_zero, log_softmax
 
 type Method = Literal["none", "sigmoid", "isotonic", "temperature"]

@@ -1,6 +1,6 @@
 """Every model family, by name."""
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.models.families.additive import Additive
 from workbench.core.models.families.bayes import Bayes
 from workbench.core.models.families.blend import Blend

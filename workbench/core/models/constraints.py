@@ -3,9 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.lists import read_list
-from workbench.core.features.encoding import Encoder
+from workbench.core.base import InputError, read_list
+from workbench.core.features import Encoder
 from workbench.core.models.settings import Setting, Settings
 
 

@@ -9,9 +9,8 @@ from typing import ClassVar, Protocol, Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.progress import Progress
-from workbench.core.features.encoding import Design
+from workbench.core.base import Floats, Ints, Progress
+from workbench.core.features import Design
 from workbench.core.models.settings import Setting, Settings, Value
 
 type ParameterGrid = Mapping[str, Sequence[Value]]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.models.model import Training
 from workbench.core.models.numerics.gaussian import Covariance, Normal, is_large_and_tall, scatter
 

@@ -6,9 +6,8 @@ from typing import Protocol, Self, cast
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats
-from workbench.core.base.progress import Progress
-from workbench.core.features.encoding import Design, Encoder
+from workbench.core.base import Bools, Floats, Progress
+from workbench.core.features import Design, Encoder
 from workbench.core.models.calibration import Calibrator, Method
 from workbench.core.models.model import CutRounder, Model, Training
 from workbench.core.models.numerics.arithmetic import log_softmax

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Generator
 from typing import ClassVar
 
-from workbench.core.base.arrays import Floats
-from workbench.core.features.encoding import Design
+from workbench.core.base import Floats
+from workbench.core.features import Design
 from workbench.core.models.model import Training
 from workbench.core.models.settings import Settings
 

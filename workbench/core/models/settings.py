@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 
 type Value = str | int | float
 type Settings = Mapping[str, Any]

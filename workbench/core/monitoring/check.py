@@ -6,27 +6,18 @@ from itertools import chain
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.decision.assign import apply_rule
-from workbench.core.decision.decide import judge
-from workbench.core.decision.policy import Rule
-from workbench.core.evaluation.periods import Per, date_text, period_bounds
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import Summary
-from workbench.core.evaluation.ties import tie_keys
+from workbench.core.base import Floats, InputError, Ints, Progress
+from workbench.core.decision import Rule, apply_rule, judge
+from workbench.core.evaluation import Per, Scored, Summary, date_text, period_bounds, tie_keys
 from workbench.core.monitoring.drift import Drift, any_moved, measure_drift
 from workbench.core.monitoring.effect import with_effects
 from workbench.core.monitoring.finding import Finding, judge_outcomes
 from workbench.core.monitoring.reference import Crossing, Reference, measured, score_column
 from workbench.core.presentation import formats
-from workbench.core.project.ledger import Check
-from workbench.core.scoring.scorer import NOT_FINAL, Scorer
-from workbench.core.study.classes import Target
-from workbench.core.study.sealing import coverage, dates_of, entities_of
-from workbench.core.subgroups.audit import Audit, GroupReport
-from workbench.core.subgroups.grouping import LEAST_NAMED, group_rows
+from workbench.core.project import Check
+from workbench.core.scoring import NOT_FINAL, Scorer
+from workbench.core.study import Target, coverage, dates_of, entities_of
+from workbench.core.subgroups import LEAST_NAMED, Audit, GroupReport, group_rows
 from workbench.core.table import ColumnSpec, Table
 
 _LEAST_OUTCOMES, _FEW_ROWS = 30, 100

@@ -6,15 +6,13 @@ from typing import Any, Literal
 
 import numpy as np
 
-from workbench.core.evaluation.calibration import CALIBRATION_FIGURES
-from workbench.core.evaluation.counts import RATES
-from workbench.core.evaluation.summary import FIGURES, Summary
+from workbench.core.evaluation import CALIBRATION_FIGURES, FIGURES, RATES, Summary
 from workbench.core.monitoring.check import Monitoring, Outcomes
 from workbench.core.monitoring.drift import DRIFTED, LARGE_EFFECT, SHIFTED, Drift, drift_chart
 from workbench.core.monitoring.reference import PER_CASES
 from workbench.core.monitoring.trend import checks_grid, trend_charts
-from workbench.core.presentation import formats
-from workbench.core.presentation.documents.content import (
+from workbench.core.presentation import TextTable, formats
+from workbench.core.presentation.documents import (
     Block,
     Bullets,
     Document,
@@ -26,9 +24,7 @@ from workbench.core.presentation.documents.content import (
     section,
     tabulation,
 )
-from workbench.core.presentation.tables import TextTable
-from workbench.core.subgroups.audit import MEASURES
-from workbench.core.subgroups.tables import group_label, subgroup_json
+from workbench.core.subgroups import MEASURES, group_label, subgroup_json
 
 _COMPARED = ("roc_auc", "average_precision", "log_loss", *CALIBRATION_FIGURES, "prevalence", "recall", "precision")
 _BY_PERIOD = ("roc_auc", "calibration_intercept", "recall", "precision", "cost")

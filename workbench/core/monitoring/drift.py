@@ -6,12 +6,11 @@ from typing import Any, Literal
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.libraries import library
-from workbench.core.features.inputs import MISSING, OTHER
+from workbench.core.base import Floats, Ints, library
+from workbench.core.features import MISSING, OTHER
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Bars, Chart
-from workbench.core.subgroups.grouping import LEAST_NAMED, Bands, rare_levels
+from workbench.core.presentation.charts import Axis, Bars, Chart
+from workbench.core.subgroups import LEAST_NAMED, Bands, rare_levels
 from workbench.core.table import Column, level_counts
 
 SHIFTED, DRIFTED = 0.1, 0.2  # of the population stability index

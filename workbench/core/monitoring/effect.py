@@ -8,11 +8,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
-from workbench.core.base.progress import Progress
-from workbench.core.features.inputs import OTHER
+from workbench.core.base import Floats, Progress
+from workbench.core.features import OTHER
 from workbench.core.monitoring.drift import Drift, Profile
-from workbench.core.scoring.scorer import Scorer
+from workbench.core.scoring import Scorer
 from workbench.core.table import Column, ColumnType, Table
 
 _ROWS, _MOST_WEIGHED = 500, 100

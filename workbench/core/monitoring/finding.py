@@ -4,11 +4,8 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.base.libraries import library
-from workbench.core.evaluation.calibration import calibration_figures
-from workbench.core.evaluation.intervals import Interval, Z, difference
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import Summary
+from workbench.core.base import library
+from workbench.core.evaluation import Interval, Scored, Summary, Z, calibration_figures, difference
 from workbench.core.presentation import formats
 
 type Verdict = Literal["holding", "cannot tell", "recalibrate", "retrain"]

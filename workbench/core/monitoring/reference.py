@@ -5,20 +5,14 @@ from itertools import chain
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.decision.decide import judge
-from workbench.core.decision.policy import Rule
-from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import Summary, summarise
+from workbench.core.base import Floats, Ints
+from workbench.core.decision import Rule, judge, uncertainty
+from workbench.core.evaluation import METRICS, Scored, Summary, summarise
 from workbench.core.monitoring.drift import Profile
-from workbench.core.project.json_figures import audits
-from workbench.core.project.project import Project
-from workbench.core.scoring.scorer import Scorer
-from workbench.core.study.sealing import entities_of
-from workbench.core.subgroups.audit import Group
-from workbench.core.subgroups.grouping import LEAST_NAMED, Bands
+from workbench.core.project import Project, audits
+from workbench.core.scoring import Scorer
+from workbench.core.study import entities_of
+from workbench.core.subgroups import LEAST_NAMED, Bands, Group
 from workbench.core.table import Column, ColumnSpec, ColumnType, Role
 
 SCORE = "The model’s score"

@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.evaluation.summary import FIGURES, Summary
+from workbench.core.evaluation import FIGURES, Summary
 from workbench.core.monitoring.check import Monitoring
 from workbench.core.monitoring.drift import DRIFTED
-from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Chart, Line, Mark, Points, Rule
-from workbench.core.presentation.tables import TextTable
-from workbench.core.project.ledger import Check, now
+from workbench.core.presentation import TextTable, formats
+from workbench.core.presentation.charts import Axis, Chart, Line, Mark, Points, Rule
+from workbench.core.project import Check, now
 
 _KEPT = ("roc_auc", "log_loss", "calibration_intercept", "calibration_slope", "recall", "precision", "prevalence")
 _MOST_PLOTTED = 24

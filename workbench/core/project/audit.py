@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from workbench.core.models.catalogue import label_of
+from workbench.core.models import label_of
 from workbench.core.project.changes import from_to, membership, setup_changes, setup_of
 from workbench.core.project.project import Project
 

@@ -7,12 +7,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
-from workbench.core.decision.policy import Policy
-from workbench.core.models.catalogue import label_of
+from workbench.core.decision import Policy
+from workbench.core.models import label_of
 from workbench.core.project.ledger import Setup
-from workbench.core.recipe.steps import Recipe
-from workbench.core.study.plan import Plan
-from workbench.core.study.preparation import Preparation
+from workbench.core.recipe import Recipe
+from workbench.core.study import Plan, Preparation
 from workbench.core.table import AUTOMATIC, ColumnSpec, Table
 
 _LISTED = 8

@@ -5,16 +5,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
-from workbench.core.base.arrays import Bools, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.decision.assign import decisions
-from workbench.core.diagnosis.cases import Case, confident_mistakes, find_cases
-from workbench.core.diagnosis.columns import FewerColumns, fewer_columns
-from workbench.core.diagnosis.learning import LearningCurve, learning_curve
-from workbench.core.diagnosis.segments import Segment, Segments, weak_segments
+from workbench.core.base import Bools, InputError, Ints, Progress
+from workbench.core.decision import decisions
+from workbench.core.diagnosis import (
+    Case,
+    FewerColumns,
+    LearningCurve,
+    Segment,
+    Segments,
+    confident_mistakes,
+    fewer_columns,
+    find_cases,
+    learning_curve,
+    weak_segments,
+)
 from workbench.core.project.project import Project
-from workbench.core.study.development import Development
+from workbench.core.study import Development
 
 MISTAKES = 20
 

@@ -4,18 +4,12 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from workbench.core.base.notices import Notice
-from workbench.core.decision.json_figures import decision_json
-from workbench.core.models.abilities import GivesMembers
+from workbench.core.base import Notice
+from workbench.core.decision import decision_json
+from workbench.core.models import GivesMembers
 from workbench.core.project.project import Project
-from workbench.core.study.decision_board import board_json, decision_board
-from workbench.core.study.development import Development
-from workbench.core.study.readability import price_of_readability
-from workbench.core.study.study import BASELINE, Result, Study
-from workbench.core.subgroups.audit import Audit, GroupReport
-from workbench.core.subgroups.grouping import group_rows
-from workbench.core.subgroups.proxies import find_proxies, proxy_sentence
-from workbench.core.subgroups.tables import subgroup_json
+from workbench.core.study import BASELINE, Development, Result, Study, board_json, decision_board, price_of_readability
+from workbench.core.subgroups import Audit, GroupReport, find_proxies, group_rows, proxy_sentence, subgroup_json
 
 
 def run_json(project: Project, least: int = 1) -> dict[str, Any]:

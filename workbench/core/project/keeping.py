@@ -2,13 +2,11 @@
 
 from dataclasses import replace
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Progress
 from workbench.core.project.changes import data_key
 from workbench.core.project.looks import settings_digest
 from workbench.core.project.project import Project
-from workbench.core.reading.notices import with_column_notices, with_notices
-from workbench.core.reading.values import Parser
+from workbench.core.reading import Parser, with_column_notices, with_notices
 from workbench.core.table import Column, ColumnSpec, cells_of
 
 

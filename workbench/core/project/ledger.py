@@ -4,13 +4,11 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.decision.policy import Policy
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import Summary
-from workbench.core.recipe.steps import Recipe
-from workbench.core.study.plan import Plan
+from workbench.core.base import Bools, Floats, InputError, Ints
+from workbench.core.decision import Policy
+from workbench.core.evaluation import Scored, Summary
+from workbench.core.recipe import Recipe
+from workbench.core.study import Plan
 from workbench.core.table import ColumnSpec, ReadOptions
 
 

@@ -6,8 +6,8 @@ from hashlib import sha256
 
 import msgspec
 
-from workbench.core.decision.policy import Policy
-from workbench.core.study.plan import Plan
+from workbench.core.decision import Policy
+from workbench.core.study import Plan
 
 
 @dataclass(frozen=True)

@@ -5,32 +5,35 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Notice
-from workbench.core.base.progress import Progress
-from workbench.core.decision.decide import Decision, decide
-from workbench.core.decision.editing import with_capacity
-from workbench.core.decision.policy import EVEN_ODDS, Policy, Scenario
-from workbench.core.decision.ranking import terms_of
-from workbench.core.evaluation.plots import Series
-from workbench.core.evaluation.scored import Scored
+from workbench.core.base import InputError, Notice, Progress
+from workbench.core.decision import EVEN_ODDS, Decision, Policy, Scenario, decide, terms_of, with_capacity
+from workbench.core.evaluation import Scored, Series
 from workbench.core.project.ledger import Ledger, now
 from workbench.core.project.looks import Look, settings_digest, uncounted
 from workbench.core.project.recalibration import Recalibration
 from workbench.core.project.recording import kept, refreshed, seal_warning
 from workbench.core.project.run import Run
 from workbench.core.reading import SINGLE_ROLES, set_role, without_role
-from workbench.core.recipe.preparing import SPLITTING_ROLES
-from workbench.core.recipe.steps import Recipe
-from workbench.core.study.development import Development, develop
-from workbench.core.study.final import FinalTest, final_test
-from workbench.core.study.near_perfect import near_perfect_notices
-from workbench.core.study.plan import Plan
-from workbench.core.study.preparation import Preparation, Recent
-from workbench.core.study.relabelling import in_source_terms
-from workbench.core.study.returning import Cohort, cohort_notices, find_cohorts
-from workbench.core.study.study import BASELINE, Result, Study
-from workbench.core.study.training import train, training
+from workbench.core.recipe import SPLITTING_ROLES, Recipe
+from workbench.core.study import (
+    BASELINE,
+    Cohort,
+    Development,
+    FinalTest,
+    Plan,
+    Preparation,
+    Recent,
+    Result,
+    Study,
+    cohort_notices,
+    develop,
+    final_test,
+    find_cohorts,
+    in_source_terms,
+    near_perfect_notices,
+    train,
+    training,
+)
 from workbench.core.table import Role, Table
 
 

@@ -4,12 +4,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.decision.decide import decide
-from workbench.core.decision.policy import Goal, Rule
-from workbench.core.evaluation.scored import Scored
-from workbench.core.models.calibration import Calibrator
-from workbench.core.models.predictor import Predictor
+from workbench.core.base import Floats, Ints
+from workbench.core.decision import Goal, Rule, decide
+from workbench.core.evaluation import Scored
+from workbench.core.models import Calibrator, Predictor
 
 
 @dataclass(frozen=True, eq=False)

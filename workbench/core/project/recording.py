@@ -6,12 +6,11 @@ from uuid import uuid4
 
 import numpy as np
 
-from workbench.core.decision.policy import Policy
+from workbench.core.decision import Policy
 from workbench.core.project.changes import data_key, setup_of
 from workbench.core.project.ledger import Exposure, KeptRun, Ledger, Setup
 from workbench.core.project.run import Run
-from workbench.core.study.preparation import Preparation
-from workbench.core.study.study import Study
+from workbench.core.study import Preparation, Study
 from workbench.core.table import Table
 
 

@@ -2,9 +2,8 @@
 
 from dataclasses import replace
 
-from workbench.core.base.notices import Remedy
-from workbench.core.models.abilities import GivesOdds
-from workbench.core.models.catalogue import family_with
+from workbench.core.base import Remedy
+from workbench.core.models import GivesOdds, family_with
 from workbench.core.project.project import Project
 from workbench.core.reading import set_missing_marks, with_codes_kept
 from workbench.core.table import Role

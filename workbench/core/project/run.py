@@ -3,11 +3,7 @@
 from dataclasses import dataclass
 
 from workbench.core.project.recalibration import Recalibration
-from workbench.core.study.final import FinalTest
-from workbench.core.study.near_perfect import near_perfect_notices
-from workbench.core.study.preparation import Preparation
-from workbench.core.study.returning import find_cohorts
-from workbench.core.study.study import Study
+from workbench.core.study import FinalTest, Preparation, Study, find_cohorts, near_perfect_notices
 
 
 @dataclass(frozen=True, eq=False)

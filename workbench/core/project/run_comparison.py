@@ -6,16 +6,20 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.base.arrays import Ints
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.evaluation.plots import Series, calibration_chart, pr_chart, roc_chart
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import Comparison, compare
-from workbench.core.models.catalogue import label_of
-from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Chart
-from workbench.core.presentation.charts.palette import class_color
-from workbench.core.presentation.tables import TextTable
+from workbench.core.base import Ints
+from workbench.core.evaluation import (
+    METRICS,
+    Comparison,
+    Scored,
+    Series,
+    calibration_chart,
+    compare,
+    pr_chart,
+    roc_chart,
+)
+from workbench.core.models import label_of
+from workbench.core.presentation import TextTable, formats
+from workbench.core.presentation.charts import Chart, class_color
 from workbench.core.project.changes import setup_changes
 from workbench.core.project.ledger import KeptRun, Ledger
 

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from workbench.core.base.errors import InputError
-from workbench.core.presentation.tables import TextTable
+from workbench.core.base import InputError
+from workbench.core.presentation import TextTable
 from workbench.core.project.ledger import Ledger, Version, now
 from workbench.core.project.project import Project
 

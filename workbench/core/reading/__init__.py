@@ -20,14 +20,15 @@ lazy from workbench.core.reading.editing import (
 )
 lazy from workbench.core.reading.layout import Batch, Body
 lazy from workbench.core.reading.matching import SET_ASIDE, absent_columns
-lazy from workbench.core.reading.notices import merged_notices, sentinel_notices, with_notices
-lazy from workbench.core.reading.questions import Question, ask, open_questions, require_settled
-lazy from workbench.core.reading.reader import PASTED, read_pasted, read_table, table_from_frame
+lazy from workbench.core.reading.notices import merged_notices, sentinel_notices, with_column_notices, with_notices
+lazy from workbench.core.reading.questions import ask, require_settled
+lazy from workbench.core.reading.reader import read_pasted, read_table, table_from_frame
+lazy from workbench.core.reading.samples import SAMPLES, Sample, later_rows, read_sample
 lazy from workbench.core.reading.sources import Frame, Records, Source, Text, as_text, frame_source, open_source
-lazy from workbench.core.reading.values import Parser, is_figure, is_mark, missing_codes
+lazy from workbench.core.reading.values import Parser, is_figure, is_mark
 
 __all__ = [
-    "PASTED",
+    "SAMPLES",
     "SET_ASIDE",
     "SINGLE_ROLES",
     "Batch",
@@ -36,8 +37,8 @@ __all__ = [
     "Chunk",
     "Frame",
     "Parser",
-    "Question",
     "Records",
+    "Sample",
     "Source",
     "Text",
     "absent_columns",
@@ -49,11 +50,11 @@ __all__ = [
     "is_figure",
     "is_mark",
     "joined",
+    "later_rows",
     "merged_notices",
-    "missing_codes",
-    "open_questions",
     "open_source",
     "read_pasted",
+    "read_sample",
     "read_table",
     "require_settled",
     "sentinel_notices",
@@ -67,6 +68,7 @@ __all__ = [
     "typed_chunks",
     "with_choices_of",
     "with_codes_kept",
+    "with_column_notices",
     "with_notices",
     "without_role",
 ]

@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.reading.sources import as_text
 
 _ROWS_JUDGED = 2000

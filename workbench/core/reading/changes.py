@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 import pyarrow.compute as pc
 
-from workbench.core.base.arrays import Ints
+from workbench.core.base import Ints
 from workbench.core.reading.values import reads_as_number
 from workbench.core.table import Cells, Column, level_key
 

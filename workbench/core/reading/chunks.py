@@ -6,9 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pyarrow as pa
 
-from workbench.core.base.arrays import Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Ints, Progress
 from workbench.core.reading.columns import declared_marks, labelled, true_numbers
 from workbench.core.reading.layout import Batch, Body, read_ahead
 from workbench.core.reading.matching import find_columns

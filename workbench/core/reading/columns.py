@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow as pa
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.reading.notices import with_column_notices
 from workbench.core.reading.sources import Declaration, as_text
 from workbench.core.reading.values import Parser, has_fractions, is_mark, missing_codes, propose_spec, with_marks

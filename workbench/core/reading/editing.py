@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.reading.notices import numeric_marks, with_column_notices, with_notices
 from workbench.core.reading.values import Parser, propose_spec, with_type
 from workbench.core.table import (

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 import pyarrow as pa
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.reading.layout import Layout, distinct_names
 from workbench.core.reading.sources import as_text
 from workbench.core.table import Column, ColumnSpec, level_key, tidy_spaces

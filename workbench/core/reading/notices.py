@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.base.notices import Notice, Remedy
-from workbench.core.presentation.formats import counted
+from workbench.core.base import Notice, Remedy
+from workbench.core.presentation import counted
 from workbench.core.reading.changes import Change, find_changes
 from workbench.core.reading.layout import Body
 from workbench.core.reading.values import currencies, missing_codes

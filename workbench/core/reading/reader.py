@@ -7,8 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Progress
 from workbench.core.reading.builder import ColumnBuilder
 from workbench.core.reading.columns import column_from_cells, typed_column
 from workbench.core.reading.layout import Body, Layout, read_ahead

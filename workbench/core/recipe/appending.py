@@ -7,8 +7,7 @@ import numpy as np
 lazy import pandas as pd
 lazy import pyarrow as pa
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Notice
+from workbench.core.base import InputError, Notice
 from workbench.core.presentation import formats
 from workbench.core.recipe.formula.names import find_name
 from workbench.core.recipe.formula.tree import Kind

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.progress import Progress
+from workbench.core.base import Bools, Floats, Ints, Progress
 from workbench.core.presentation import formats
 from workbench.core.recipe.formula.values import Values, read_number
 from workbench.core.recipe.preparing import Prepared

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 lazy import pandas as pd
 
-from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base import Bools, Floats, Ints
 from workbench.core.recipe.formula.operations import whole_days
 from workbench.core.recipe.formula.tree import Kind
 from workbench.core.recipe.formula.values import Values

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.recipe.formula.names import did_you_mean, nearest
 from workbench.core.recipe.formula.values import Values
 from workbench.core.recipe.steps import LabelLevels

@@ -9,8 +9,7 @@ from workbench.core.recipe.formula.names import find_name
 from workbench.core.recipe.formula.parsing import parse
 from workbench.core.recipe.formula.tree import FormulaError, history_in, names_in
 from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, LookUp, Recipe, Step, made_by
-from workbench.core.table import ColumnSpec, Role
-from workbench.core.table.names import subject_of
+from workbench.core.table import ColumnSpec, Role, subject_of
 
 
 @dataclass(frozen=True)

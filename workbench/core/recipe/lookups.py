@@ -8,9 +8,7 @@ from pathlib import PurePath
 import numpy as np
 lazy import pandas as pd
 
-from workbench.core.base.arrays import Bools, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Notice
+from workbench.core.base import Bools, InputError, Ints, Notice
 from workbench.core.presentation import formats
 from workbench.core.recipe.formula.names import find_name, free_name, no_column
 from workbench.core.recipe.formula.tree import Kind

@@ -5,10 +5,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Notice
-from workbench.core.base.progress import Progress
+from workbench.core.base import Bools, Floats, InputError, Ints, Notice, Progress
 from workbench.core.presentation import formats
 from workbench.core.recipe.formula.checking import check
 from workbench.core.recipe.formula.evaluating import evaluate, make_column

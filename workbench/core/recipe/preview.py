@@ -4,8 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.notices import Notice
+from workbench.core.base import Bools, Floats, Ints, Notice
 from workbench.core.presentation import formats
 from workbench.core.recipe.browsing import shown_texts
 from workbench.core.recipe.forms import round_edges

@@ -7,17 +7,14 @@ from functools import cached_property
 import numpy as np
 lazy import pandas as pd
 
-from workbench.core.base.arrays import Bools, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Notice
+from workbench.core.base import Bools, InputError, Ints, Notice
 from workbench.core.recipe.appending import blank, listed, stack
 from workbench.core.recipe.formula.values import pairs
 from workbench.core.recipe.history import times_of
 from workbench.core.recipe.lineage import Lineage
 from workbench.core.recipe.preparing import Prepared
 from workbench.core.recipe.steps import LookUp, Recipe
-from workbench.core.table import Column, ColumnSpec, ColumnType, Role, Table, write_dates
-from workbench.core.table.names import is_index_name
+from workbench.core.table import Column, ColumnSpec, ColumnType, Role, Table, is_index_name, write_dates
 
 _LONG_GAP = 31  # days
 

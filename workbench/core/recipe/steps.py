@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.recipe.formula.names import find_name
 from workbench.core.recipe.formula.parsing import parse
 from workbench.core.recipe.formula.tree import FormulaError, bracketed, names_in

@@ -13,9 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 lazy import pandas as pd
 
-from workbench.core.base.destinations import SCORED, check_destination, require_distinct
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import SCORED, InputError, Progress, check_destination, require_distinct
 from workbench.core.presentation import formats
 from workbench.core.reading import SET_ASIDE, Chunk, Frame, Records, as_text
 from workbench.core.scoring.as_written import dialect_of

@@ -10,8 +10,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Progress
 from workbench.core.reading import Body, Source, absent_columns, is_figure, open_source
 from workbench.core.table import AUTOMATIC, ColumnSpec, Reading, ReadOptions
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from workbench.core.base.progress import Progress
+from workbench.core.base import Progress
 from workbench.core.reading import Batch, Body, Chunk, Frame, Text, as_text, frame_source, typed_chunks
 from workbench.core.scoring.carryover import Located, locate
 from workbench.core.scoring.codes import without_codes

@@ -4,8 +4,7 @@ from pathlib import Path
 
 lazy import pandas as pd
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Progress
 from workbench.core.scoring.new_rows import NOT_SCORED
 from workbench.core.scoring.replaying import read_new
 from workbench.core.scoring.scorer import NO_ROWS, Scorer

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools
+from workbench.core.base import Bools
 from workbench.core.reading import Chunk
 
 LEFT_OUT = "left out by the step: "

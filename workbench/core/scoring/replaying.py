@@ -5,11 +5,9 @@ from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Progress
 from workbench.core.reading import Chunk, Frame, absent_columns, joined
-from workbench.core.recipe.replay import Replay, Replayed
-from workbench.core.recipe.steps import AddColumn, LookUp
+from workbench.core.recipe import AddColumn, LookUp, Replay, Replayed
 from workbench.core.scoring.carryover import Habits
 from workbench.core.scoring.new_rows import NewRows
 from workbench.core.scoring.prepared_chunk import PreparedChunk

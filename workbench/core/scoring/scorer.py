@@ -7,26 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.decision.actions import actions_of
-from workbench.core.decision.assign import Assignment, apply_rule
-from workbench.core.decision.legacy import EARLIER_RULE
-from workbench.core.decision.policy import Rule
-from workbench.core.evaluation.ties import Keys, cell_keys, entity_keys, tie_keys
-from workbench.core.explain.reasons import main_reasons
-from workbench.core.models.predictor import Predictor
-from workbench.core.project.project import Project
-from workbench.core.project.versions import version_label
+from workbench.core.base import Bools, Floats, InputError, Ints, Progress
+from workbench.core.decision import EARLIER_RULE, Assignment, Rule, actions_of, apply_rule
+from workbench.core.evaluation import Keys, cell_keys, entity_keys, tie_keys
+from workbench.core.explain import main_reasons
+from workbench.core.models import Predictor
+from workbench.core.project import Project, version_label
 from workbench.core.reading import Chunk, as_text
-from workbench.core.recipe.replay import Replay
+from workbench.core.recipe import Replay
 from workbench.core.scoring.carryover import Habits
 from workbench.core.scoring.codes import candidate_codes, codes_beyond
 from workbench.core.scoring.prepared_chunk import in_place, kept_part, kept_rows, recipe_warnings
 from workbench.core.scoring.understanding import is_open_ended, strange_levels, unreadable
-from workbench.core.study.classes import Target
-from workbench.core.study.existing import ExistingScore
+from workbench.core.study import ExistingScore, Target
 from workbench.core.table import Cells, Column, ColumnSpec, ColumnType, Role, Table, write_dates
 
 type Added = dict[str, Sequence[Any]]  # the columns that scoring adds to some rows

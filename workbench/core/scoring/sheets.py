@@ -20,10 +20,8 @@ lazy import xlsxwriter
 lazy from pyarrow import parquet
 lazy from xlsxwriter.utility import xl_col_to_name
 
-from workbench.core.base.destinations import SCORED_MARK, ending
-from workbench.core.base.errors import InputError
-from workbench.core.base.files import replacing
-from workbench.core.presentation.spreadsheet import inert
+from workbench.core.base import SCORED_MARK, InputError, ending, replacing
+from workbench.core.presentation import inert
 from workbench.core.reading import as_text
 
 type Columns = Sequence[pa.Array]

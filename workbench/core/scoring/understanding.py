@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools
-from workbench.core.base.errors import InputError
+from workbench.core.base import Bools, InputError
 from workbench.core.reading import find_changes
 from workbench.core.scoring.spellings import calendar_name
 from workbench.core.table import Column, ColumnType

@@ -12,8 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.base.files import replacing
-from workbench.core.base.progress import Progress
+from workbench.core.base import Progress, replacing
 from workbench.core.storage.schema import Array, copied
 
 DOCUMENT = "project.json"

@@ -6,13 +6,11 @@ from typing import get_type_hints
 import msgspec
 import numpy as np
 
-from workbench.core.card.card import ModelCard
-from workbench.core.decision.policy import Policy, Scenario
-from workbench.core.monitoring.reference import Reference
-from workbench.core.project.ledger import Check
-from workbench.core.project.looks import Look
-from workbench.core.project.project import Event, Project
-from workbench.core.scoring.scorer import Scorer
+from workbench.core.card import ModelCard
+from workbench.core.decision import Policy, Scenario
+from workbench.core.monitoring import Reference
+from workbench.core.project import Check, Event, Look, Project
+from workbench.core.scoring import Scorer
 from workbench.core.storage import schema
 from workbench.core.storage.archive import Arrays
 from workbench.core.storage.fits import family_of, restore_predictor, store_predictor
@@ -29,7 +27,7 @@ from workbench.core.storage.recipes import (
 from workbench.core.storage.runs import check_scores, restore_run, store_run
 from workbench.core.storage.schema import builtins_of, copied
 from workbench.core.storage.tables import restore_table, store_table
-from workbench.core.study.plan import Plan
+from workbench.core.study import Plan
 from workbench.core.table import Column, ColumnSpec, Table
 
 

@@ -12,11 +12,8 @@ from typing import Any, TypeAliasType, Union, get_args, get_origin, get_type_hin
 import msgspec
 import numpy as np
 
-from workbench.core.features.encoding import Encoder
-from workbench.core.models.calibration import Calibrator
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.models.model import Model
-from workbench.core.models.predictor import CalibratedModel, Predictor
+from workbench.core.features import Encoder
+from workbench.core.models import CATALOGUE, CalibratedModel, Calibrator, Model, Predictor
 from workbench.core.storage import schema
 from workbench.core.storage.archive import BOOLS, FLOATS, INTS, Arrays
 

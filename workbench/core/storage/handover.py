@@ -5,20 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.card.card import ModelCard
-from workbench.core.card.withholding import Rarities, only, public_recipe, withheld
-from workbench.core.features.inputs import CategoryInput, NumberInput
-from workbench.core.models.predictor import Predictor
-from workbench.core.monitoring.reference import Reference
+from workbench.core.card import ModelCard, Rarities, only, public_recipe, withheld
+from workbench.core.features import CategoryInput, NumberInput
+from workbench.core.models import Predictor
+from workbench.core.monitoring import Reference
 from workbench.core.presentation import formats
-from workbench.core.project.ledger import Check
-from workbench.core.project.looks import Look
-from workbench.core.project.project import Project
-from workbench.core.recipe.replay import Replay
-from workbench.core.recipe.steps import LookUp, made_by
-from workbench.core.scoring.scorer import Scorer
+from workbench.core.project import Check, Look, Project
+from workbench.core.recipe import LookUp, Replay, made_by
+from workbench.core.scoring import Scorer
 from workbench.core.storage.stripping import stripped
-from workbench.core.subgroups.rarity import LEAST_NAMED
+from workbench.core.subgroups import LEAST_NAMED
 from workbench.core.table import Column, ColumnSpec, Table
 
 _COMPARED_ROWS = 2000

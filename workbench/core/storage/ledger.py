@@ -8,19 +8,16 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from workbench.core.decision.policy import Policy
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import Summary
-from workbench.core.project.ledger import Check, Exposure, KeptRun, Ledger, Setup, Version
-from workbench.core.project.project import Project
-from workbench.core.project.recalibration import Recalibration
-from workbench.core.recipe.steps import Recipe
+from workbench.core.decision import Policy
+from workbench.core.evaluation import Scored, Summary
+from workbench.core.project import Check, Exposure, KeptRun, Ledger, Project, Recalibration, Setup, Version
+from workbench.core.recipe import Recipe
 from workbench.core.storage import schema
 from workbench.core.storage.archive import BOOLS, FLOATS, INTS, Arrays
 from workbench.core.storage.fits import restore_calibrator, store_calibrator
 from workbench.core.storage.recipes import restore_recipe, store_recipe
 from workbench.core.storage.schema import copied
-from workbench.core.study.plan import Plan
+from workbench.core.study import Plan
 from workbench.core.table import ColumnSpec, ReadOptions
 
 type Storing = Callable[[Project, Arrays], schema.Project]

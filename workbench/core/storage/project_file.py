@@ -7,11 +7,8 @@ from typing import Any
 
 import msgspec
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Cancelled, Progress
-from workbench.core.project.contents import Contents
-from workbench.core.project.looks import Look
-from workbench.core.project.project import Project
+from workbench.core.base import Cancelled, InputError, Progress
+from workbench.core.project import Contents, Look, Project
 from workbench.core.storage import schema
 from workbench.core.storage.archive import DOCUMENT, Arrays, open_archive, write_archive
 from workbench.core.storage.converters import restore_handover, restore_project, store_handover, store_project

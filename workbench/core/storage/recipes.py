@@ -5,13 +5,12 @@ from dataclasses import asdict, replace
 
 import msgspec
 
-from workbench.core.recipe.replay import Replay
-from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, LookUp, Recipe, Step
+from workbench.core.recipe import AddColumn, KeepRows, LabelLevels, LookUp, Recipe, Replay, Step
 from workbench.core.storage import schema
 from workbench.core.storage.archive import Arrays
 from workbench.core.storage.schema import copied
 from workbench.core.storage.tables import restore_table, store_table
-from workbench.core.study.preparation import Preparation
+from workbench.core.study import Preparation
 from workbench.core.table import ColumnSpec, Role, Table
 
 _RECORDS: dict[type[Step], type[schema.Step]] = {

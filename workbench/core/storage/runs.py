@@ -4,12 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.notices import Notice
-from workbench.core.decision.policy import Rule
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import Comparison, Summary
-from workbench.core.project.run import Run
+from workbench.core.base import Floats, Ints, Notice
+from workbench.core.decision import Rule
+from workbench.core.evaluation import Comparison, Scored, Summary
+from workbench.core.project import Run
 from workbench.core.storage import schema
 from workbench.core.storage.archive import FLOATS, INTS, Arrays
 from workbench.core.storage.fits import restore_predictor, store_predictor
@@ -17,16 +15,21 @@ from workbench.core.storage.ledger import restore_recalibration, store_recalibra
 from workbench.core.storage.recipes import restore_preparation, store_preparation
 from workbench.core.storage.schema import copied
 from workbench.core.storage.tables import restore_table, store_table
-from workbench.core.study.classes import Target
-from workbench.core.study.development import Development, Split
-from workbench.core.study.existing import ExistingScore
-from workbench.core.study.final import FinalTest
-from workbench.core.study.fingerprint import fingerprint
-from workbench.core.study.plan import Plan
-from workbench.core.study.preparation import Preparation
-from workbench.core.study.sealing import unscored
-from workbench.core.study.splits import Fold
-from workbench.core.study.study import BASELINE, Result, Study
+from workbench.core.study import (
+    BASELINE,
+    Development,
+    ExistingScore,
+    FinalTest,
+    Fold,
+    Plan,
+    Preparation,
+    Result,
+    Split,
+    Study,
+    Target,
+    fingerprint,
+    unscored,
+)
 from workbench.core.table import Table
 
 

@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
-from workbench.core.card.withholding import Rarities, only
-from workbench.core.explain.cuts import revealing, round_cuts
-from workbench.core.features.inputs import RARE, CategoryInput, NumberInput
-from workbench.core.models.predictor import Predictor
-from workbench.core.study.sealing import entities_of
-from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings, holders, round_between
+from workbench.core.base import Floats
+from workbench.core.card import Rarities, only
+from workbench.core.explain import revealing, round_cuts
+from workbench.core.features import RARE, CategoryInput, NumberInput
+from workbench.core.models import Predictor
+from workbench.core.study import entities_of
+from workbench.core.subgroups import LEAST_NAMED, Holdings, holders, round_between
 
 
 def stripped(predictor: Predictor, rarities: Rarities) -> Predictor:

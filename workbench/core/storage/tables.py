@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 lazy import pyarrow as pa
 
-from workbench.core.base.notices import Notice
+from workbench.core.base import Notice
 from workbench.core.storage import schema
 from workbench.core.storage.archive import FLOATS, Arrays
 from workbench.core.storage.schema import copied

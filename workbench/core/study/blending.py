@@ -4,11 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.progress import Progress
+from workbench.core.base import Floats, Ints, Progress
+from workbench.core.models import CalibratedModel, log_softmax
 from workbench.core.models.families.blend import Blend, Member, votes
-from workbench.core.models.numerics.arithmetic import log_softmax
-from workbench.core.models.predictor import CalibratedModel
 from workbench.core.study.study import Result
 
 _PULL = 30.0  # toward equal weights; it counts for as much as a few hundred rows

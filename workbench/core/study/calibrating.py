@@ -4,10 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.models.calibration import Calibrator, Method, scaling_method
+from workbench.core.base import Floats, InputError, Ints, Progress
+from workbench.core.models import Calibrator, Method, scaling_method
 from workbench.core.study.plan import Calibration
 
 _ISOTONIC_CASES = 100  # of the rarer class; with fewer its steps are noise

@@ -4,9 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.core.base.arrays import Ints
-from workbench.core.base.notices import Notice, Remedy
-from workbench.core.base.progress import Progress
+from workbench.core.base import Ints, Notice, Progress, Remedy
 from workbench.core.presentation import formats
 from workbench.core.reading import sentinel_notices
 from workbench.core.study.classes import Target

@@ -4,13 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Remedy
+from workbench.core.base import InputError, Ints, Remedy
 from workbench.core.presentation import formats
 from workbench.core.study.plan import Plan
-from workbench.core.table import Column, level_key
-from workbench.core.table.limits import MAX_CLASSES
+from workbench.core.table import MAX_CLASSES, Column, level_key
 
 MIN_CLASS_ROWS = 5
 _YES = {"yes", "y", "true", "t", "1", "+1", "positive", "pos", "ja", "j", "oui", "si", "sí", "sì", "sim", "tak", "да"}

@@ -6,7 +6,7 @@ import numpy as np
 lazy from scipy.sparse import coo_array
 lazy from scipy.sparse.csgraph import connected_components
 
-from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base import Floats, Ints
 from workbench.core.table import Column
 
 _UNEXPECTED, _IMPLAUSIBLE = 0.5, 0.001  # twins that a row would have by chance

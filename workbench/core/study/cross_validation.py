@@ -8,17 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.progress import Progress
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import summarise
-from workbench.core.features.encoding import Encoder
-from workbench.core.features.training import training_design
-from workbench.core.models.calibration import Method
-from workbench.core.models.model import Model, Training
-from workbench.core.models.predictor import CalibratedModel, to_probabilities
-from workbench.core.models.rounds import GrowsInRounds
-from workbench.core.models.settings import Settings
+from workbench.core.base import Floats, Ints, Progress
+from workbench.core.evaluation import Scored, summarise
+from workbench.core.features import Encoder, training_design
+from workbench.core.models import CalibratedModel, GrowsInRounds, Method, Model, Settings, Training, to_probabilities
 from workbench.core.study import stopping, tasks
 from workbench.core.study.blending import blend_of, cross_fit_weights
 from workbench.core.study.calibrating import calibrate, methods_to_try

@@ -6,11 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Notice
-from workbench.core.base.progress import Progress
-from workbench.core.evaluation.scored import Scored
+from workbench.core.base import Floats, InputError, Ints, Notice, Progress
+from workbench.core.evaluation import Scored
 from workbench.core.study.checks import check_rows
 from workbench.core.study.classes import Target, too_small
 from workbench.core.study.copies import copies_among

@@ -2,8 +2,8 @@
 
 import os
 
-from workbench.core.features.training import training_design
-from workbench.core.models.catalogue import family
+from workbench.core.features import training_design
+from workbench.core.models import family
 from workbench.core.study.development import Development
 from workbench.core.study.plan import Plan
 

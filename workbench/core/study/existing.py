@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
-from workbench.core.base.errors import InputError
+from workbench.core.base import Floats, InputError
 from workbench.core.table import Column, Table
 
 

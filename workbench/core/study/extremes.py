@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from workbench.core.base.arrays import Ints
-from workbench.core.base.notices import Notice, Remedy
-from workbench.core.features.extremes import usual_range
+from workbench.core.base import Ints, Notice, Remedy
+from workbench.core.features import usual_range
 from workbench.core.presentation import formats
 from workbench.core.table import Table
 

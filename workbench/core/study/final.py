@@ -3,13 +3,9 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from workbench.core.base.arrays import Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.decision.decide import Decision, decide, judge
-from workbench.core.decision.policy import Policy, Rule
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import Summary, summarise
+from workbench.core.base import InputError, Ints, Progress
+from workbench.core.decision import Decision, Policy, Rule, decide, judge
+from workbench.core.evaluation import Scored, Summary, summarise
 from workbench.core.study.copies import copies_among
 from workbench.core.study.sealing import copies_of, coverage, units_of, unscored, usable_rows
 from workbench.core.study.study import Study

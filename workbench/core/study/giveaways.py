@@ -4,10 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Notice, Remedy
-from workbench.core.base.progress import Progress
+from workbench.core.base import Bools, Floats, InputError, Ints, Notice, Progress, Remedy
 from workbench.core.presentation import formats
 from workbench.core.study.splits import Splitter
 from workbench.core.table import Column, ColumnType, Role, Table

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
-from workbench.core.base.arrays import Ints
-from workbench.core.decision.decide import Decision
-from workbench.core.evaluation.scored import Scored
+from workbench.core.base import Ints
+from workbench.core.decision import Decision
+from workbench.core.evaluation import Scored
 from workbench.core.study.development import Development
 from workbench.core.table import texts_of
 

@@ -4,9 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.notices import Notice
-from workbench.core.base.progress import Progress
+from workbench.core.base import Bools, Floats, Ints, Notice, Progress
 from workbench.core.presentation import formats
 from workbench.core.table import Column
 

@@ -4,8 +4,8 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from workbench.core.base.notices import Notice
-from workbench.core.models.predictor import Predictor
+from workbench.core.base import Notice
+from workbench.core.models import Predictor
 from workbench.core.presentation import formats
 from workbench.core.study.development import Development
 from workbench.core.study.giveaways import strong_remedies

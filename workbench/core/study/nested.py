@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.evaluation.summary import Summary, summarise
+from workbench.core.evaluation import Summary, summarise
 from workbench.core.study.development import Development
 from workbench.core.study.splits import VALIDATION_SHARE, Fold
 from workbench.core.study.study import Study

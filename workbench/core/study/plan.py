@@ -3,12 +3,10 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from workbench.core.base.errors import InputError
-from workbench.core.decision.policy import Policy
-from workbench.core.decision.ranking import DECISION_METRICS, decision_metrics
-from workbench.core.evaluation.metrics import METRICS, Metric
-from workbench.core.models.catalogue import checked_settings, default_models, family
-from workbench.core.models.settings import Value
+from workbench.core.base import InputError
+from workbench.core.decision import DECISION_METRICS, Policy, decision_metrics
+from workbench.core.evaluation import METRICS, Metric
+from workbench.core.models import Value, checked_settings, default_models, family
 
 type Calibration = Literal["auto", "none", "sigmoid", "isotonic"]
 type Comparison = Literal["auto", "folds", "validation"]

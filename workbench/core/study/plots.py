@@ -3,7 +3,7 @@
 import numpy as np
 
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Bars, Chart
+from workbench.core.presentation.charts import Axis, Bars, Chart
 from workbench.core.study.development import Development
 
 

@@ -11,15 +11,23 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Progress
 from workbench.core.reading import require_settled
-from workbench.core.recipe.labels import renaming
-from workbench.core.recipe.lineage import Lineage
-from workbench.core.recipe.preparing import SPLITTING_ROLES, Prepared, Seal, draft, explained, prepare, require_sound
-from workbench.core.recipe.steps import Recipe, made_by
+from workbench.core.recipe import (
+    SPLITTING_ROLES,
+    Lineage,
+    Prepared,
+    Recipe,
+    Seal,
+    draft,
+    explained,
+    made_by,
+    prepare,
+    renaming,
+    require_sound,
+)
 from workbench.core.study.classes import Target, define_target
-from workbench.core.study.fingerprint import fingerprint
+from workbench.core.study.fingerprints import fingerprint
 from workbench.core.study.plan import Plan
 from workbench.core.study.prepared_table import PreparedTable, table_fields
 from workbench.core.study.relabelling import in_source_terms, labelled_plan

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, fields
 
-from workbench.core.base.arrays import Bools, Ints
+from workbench.core.base import Bools, Ints
 from workbench.core.study.classes import Target
 from workbench.core.table import Table
 

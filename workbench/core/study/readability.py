@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-from workbench.core.decision.decide import Decision, decide
-from workbench.core.decision.policy import Policy
-from workbench.core.evaluation.intervals import Interval
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.evaluation.summary import compare
-from workbench.core.models.catalogue import family, label_of
+from workbench.core.decision import Decision, Policy, decide
+from workbench.core.evaluation import METRICS, Interval, compare
+from workbench.core.models import family, label_of
 from workbench.core.presentation import formats
 from workbench.core.study.study import Result, Study
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 
-from workbench.core.base.errors import InputError
-from workbench.core.recipe.formula.names import find_name
+from workbench.core.base import InputError
+from workbench.core.recipe import find_name
 from workbench.core.study.classes import define_target, says_yes_and_no
 from workbench.core.study.plan import Plan
 from workbench.core.table import Column

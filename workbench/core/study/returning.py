@@ -6,12 +6,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Ints
-from workbench.core.base.notices import Notice
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import Summary, summarise
-from workbench.core.presentation import formats
-from workbench.core.presentation.tables import TextTable
+from workbench.core.base import Bools, Ints, Notice
+from workbench.core.evaluation import Scored, Summary, summarise
+from workbench.core.presentation import TextTable, formats
 from workbench.core.study.development import Development
 from workbench.core.study.sealing import entities_of
 

@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.ties import Keys, tie_keys
+from workbench.core.base import Bools, Floats, InputError, Ints
+from workbench.core.evaluation import Keys, Scored, tie_keys
 from workbench.core.reading import require_settled
 from workbench.core.study.classes import Target, define_target
 from workbench.core.study.copies import find_copies, joined, row_digests, share_outcomes

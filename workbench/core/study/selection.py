@@ -3,10 +3,8 @@
 import math
 from collections.abc import Mapping
 
-from workbench.core.evaluation.intervals import Estimate
-from workbench.core.evaluation.metrics import Metric
-from workbench.core.evaluation.scored import Scored
-from workbench.core.models.catalogue import family
+from workbench.core.evaluation import Estimate, Metric, Scored
+from workbench.core.models import family
 
 # Among several models on few rows, the best figure is mostly luck. A wider margin would pass over real gains.
 STANDARD_ERRORS = 1.5

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Notice
+from workbench.core.base import InputError, Notice
 from workbench.core.presentation import formats
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.core.base.notices import Notice, Remedy
+from workbench.core.base import Notice, Remedy
 from workbench.core.presentation import formats
 from workbench.core.study.plan import Plan
 from workbench.core.study.sealing import Sealing, entities_of

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base import Bools, Floats, Ints
 
 FOLDS = 5
 VALIDATION_SHARE = 0.25  # of the development rows, which makes 60/20/20

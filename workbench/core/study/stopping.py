@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.models.numerics.arithmetic import log_softmax
-from workbench.core.models.settings import Settings
+from workbench.core.base import Floats, Ints
+from workbench.core.models import Settings, log_softmax
 from workbench.core.study.tasks import EncodedFold
 
 _PATIENCE, _LEAST_PATIENCE = 0.25, 12  # idle rounds: a share of those that helped, and at least this many

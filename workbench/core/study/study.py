@@ -4,20 +4,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal
 
-from workbench.core.base.arrays import Floats
-from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Notice, Remedy
-from workbench.core.base.progress import Progress
-from workbench.core.evaluation.intervals import Z
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.evaluation.scored import Scored
-from workbench.core.evaluation.summary import Comparison, Summary
-from workbench.core.models.abilities import GivesMembers, GivesOdds
-from workbench.core.models.catalogue import family, family_with, label_of
-from workbench.core.models.predictor import Predictor
-from workbench.core.models.settings import Value, describe
+from workbench.core.base import Floats, InputError, Notice, Progress, Remedy
+from workbench.core.evaluation import METRICS, Comparison, Scored, Summary, Z
+from workbench.core.models import GivesMembers, GivesOdds, Predictor, Value, describe, family, family_with, label_of
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.palette import model_color, score_color
+from workbench.core.presentation.charts import model_color, score_color
 from workbench.core.study.development import Development
 from workbench.core.study.existing import ExistingScore
 from workbench.core.study.plan import Plan

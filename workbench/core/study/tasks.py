@@ -6,15 +6,10 @@ from time import thread_time
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.progress import Progress
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.evaluation.scored import Scored
-from workbench.core.features.encoding import Design
-from workbench.core.models.calibration import Calibrator, scaling_method
-from workbench.core.models.model import Model, Training
-from workbench.core.models.predictor import score_blocks
-from workbench.core.models.settings import Settings
+from workbench.core.base import Floats, Ints, Progress
+from workbench.core.evaluation import METRICS, Scored
+from workbench.core.features import Design
+from workbench.core.models import Calibrator, Model, Settings, Training, scaling_method, score_blocks
 
 TRIAL_ROWS = 10_000  # the most held-out rows of one fold that settings are judged on
 

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator
 
-from workbench.core.base.notices import Notice, Remedy
-from workbench.core.features.encoding import Encoder
-from workbench.core.features.text import LEAST_HOLDERS
-from workbench.core.features.training import TEXT_ROWS
+from workbench.core.base import Notice, Remedy
+from workbench.core.features import LEAST_HOLDERS, TEXT_ROWS, Encoder
 from workbench.core.study.development import Development
 from workbench.core.table import ColumnType, Role
 

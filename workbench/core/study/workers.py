@@ -12,9 +12,7 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.libraries import library
-from workbench.core.base.progress import Cancelled, Progress
+from workbench.core.base import Cancelled, InputError, Progress, library
 
 # Yields batches of units, is sent each batch's values with the seconds they took, and returns its result.
 type Pipeline = Generator[list[partial[Any]], tuple[list[Any], float], Any]

@@ -5,17 +5,20 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.base.arrays import Ints
-from workbench.core.decision.assign import decisions
-from workbench.core.decision.capacity import lined_up
-from workbench.core.decision.decide import Decision, judge
-from workbench.core.decision.tables import mean_label
-from workbench.core.decision.uncertainty import uncertainty
-from workbench.core.evaluation.counts import RATES, Counts, cell_covariance
-from workbench.core.evaluation.intervals import Interval, difference, mean_of, normal
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.evaluation.periods import Queue
-from workbench.core.evaluation.scored import Scored
+from workbench.core.base import Ints
+from workbench.core.decision import Decision, decisions, judge, lined_up, mean_label, uncertainty
+from workbench.core.evaluation import (
+    METRICS,
+    RATES,
+    Counts,
+    Interval,
+    Queue,
+    Scored,
+    cell_covariance,
+    difference,
+    mean_of,
+    normal,
+)
 from workbench.core.presentation import formats
 from workbench.core.subgroups.grouping import Grouping
 

@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.evaluation.periods import date_text
+from workbench.core.base import Floats, Ints
+from workbench.core.evaluation import date_text
 from workbench.core.subgroups.rarity import LEAST_NAMED, Holdings
 from workbench.core.table import Column, ColumnType
 

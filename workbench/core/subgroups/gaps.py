@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import combinations
 from statistics import NormalDist
 
-from workbench.core.evaluation.intervals import Z
+from workbench.core.evaluation import Z
 from workbench.core.presentation import formats
 from workbench.core.subgroups.audit import LEAST_OF_A_CLASS, MEASURES, Group, GroupReport
 

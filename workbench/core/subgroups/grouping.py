@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from workbench.core.base.arrays import Ints
+from workbench.core.base import Ints
 from workbench.core.presentation import formats
 from workbench.core.subgroups.bands import BANDS, Bands
 from workbench.core.subgroups.rarity import LEAST_NAMED, holders, rare_levels

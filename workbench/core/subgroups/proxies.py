@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Ints
+from workbench.core.base import Ints
 from workbench.core.presentation import formats
 from workbench.core.subgroups.grouping import LEAST_NAMED, Grouping, levels_of
 from workbench.core.table import Column

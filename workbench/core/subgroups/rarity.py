@@ -5,9 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.table import Column
-from workbench.core.table.names import names_a_person
+from workbench.core.base import Bools, Floats, Ints
+from workbench.core.table import Column, names_a_person
 
 LEAST_NAMED = 10  # in whatever leaves the analyst's desk, nothing that fewer rows or entities hold is named
 _MOST_KINDS = 4  # a column such as "student" with so few levels holds kinds of people, not their ids

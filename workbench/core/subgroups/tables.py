@@ -4,10 +4,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.evaluation.summary import with_intervals
-from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Chart, Mark, Points, Rule
-from workbench.core.presentation.tables import TextTable
+from workbench.core.evaluation import with_intervals
+from workbench.core.presentation import TextTable, formats
+from workbench.core.presentation.charts import Axis, Chart, Mark, Points, Rule
 from workbench.core.subgroups.audit import LEAST_OF_A_CLASS, LEAST_ROWS, MEASURES, Group, GroupReport
 from workbench.core.subgroups.gaps import widest_gaps
 

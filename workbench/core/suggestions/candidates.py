@@ -7,11 +7,9 @@ from itertools import combinations, islice, permutations
 
 import numpy as np
 
-from workbench.core.base.arrays import Ints
-from workbench.core.recipe import forms
-from workbench.core.recipe.formula.tree import bracketed
-from workbench.core.recipe.steps import AddColumn, LabelLevels
-from workbench.core.study.classes import Target
+from workbench.core.base import Ints
+from workbench.core.recipe import AddColumn, LabelLevels, bracketed, forms
+from workbench.core.study import Target
 from workbench.core.table import Column, ColumnType, Role, Table
 
 _MOST_DATES, _MOST_AMOUNTS, _MOST_RECALLED, _MOST_CLASSES = 6, 10, 6, 4

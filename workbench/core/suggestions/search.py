@@ -6,18 +6,10 @@ from functools import cache
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import Floats, InputError, Ints, Progress
 from workbench.core.presentation import formats
-from workbench.core.recipe.formula.names import free_name
-from workbench.core.recipe.formula.parsing import parse
-from workbench.core.recipe.formula.tree import history_in
-from workbench.core.recipe.preparing import Prepared
-from workbench.core.recipe.steps import AddColumn, LabelLevels
-from workbench.core.study.development import Development
-from workbench.core.study.giveaways import screen_features
-from workbench.core.study.splits import Fold, Splitter
+from workbench.core.recipe import AddColumn, LabelLevels, Prepared, free_name, history_in, parse
+from workbench.core.study import Development, Fold, Splitter, screen_features
 from workbench.core.suggestions.candidates import Candidate, find_candidates
 from workbench.core.suggestions.trials import Trials, bends, encoded
 from workbench.core.table import Column, Table

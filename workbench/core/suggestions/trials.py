@@ -12,12 +12,10 @@ from itertools import pairwise
 import numpy as np
 lazy from scipy.special import chdtrc, expit
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.features.encoding import Encoder
-from workbench.core.models.numerics.solvers import linear, logistic_loss, newton
-from workbench.core.study.splits import Fold, Splitter
+from workbench.core.base import Bools, Floats, InputError, Ints, Progress
+from workbench.core.features import Encoder
+from workbench.core.models import linear, logistic_loss, newton
+from workbench.core.study import Fold, Splitter
 from workbench.core.table import Column, ColumnSpec, ColumnType, Table
 
 _MOST_TERMS, _MOST_CLASSES, _PARTS = 200, 4, 3

@@ -6,7 +6,22 @@ The names are imported at first use, because the start page needs the options be
 lazy from workbench.core.table.cells import Cells, spread
 lazy from workbench.core.table.entities import is_entity, with_identifiers
 lazy from workbench.core.table.events import could_date_cases, find_event_time, moments, month_of
-lazy from workbench.core.table.levels import choices_in, find_identifiers, find_levels, level_key, tidy_spaces
+lazy from workbench.core.table.levels import (
+    choices_in,
+    find_identifiers,
+    find_levels,
+    level_key,
+    natural_key,
+    tidy_spaces,
+)
+lazy from workbench.core.table.limits import MAX_CLASSES, check_encoded_width
+lazy from workbench.core.table.names import (
+    is_index_name,
+    names_a_person,
+    names_a_trait,
+    names_an_identifier,
+    subject_of,
+)
 lazy from workbench.core.table.options import (
     AUTOMATIC,
     CODE_PAGES,
@@ -29,7 +44,7 @@ lazy from workbench.core.table.roles import (
     with_role,
 )
 lazy from workbench.core.table.spec import ColumnSpec, ColumnType, Role
-lazy from workbench.core.table.summary import Summary, level_counts, summarise
+lazy from workbench.core.table.summary import level_counts, summarise
 lazy from workbench.core.table.table import Column, Table
 lazy from workbench.core.table.writing import SECONDS_A_DAY, cells_of, texts_of, write_dates, write_numbers
 
@@ -38,6 +53,7 @@ __all__ = [
     "CODE_PAGES",
     "DATE_ORDERS",
     "DECIMALS",
+    "MAX_CLASSES",
     "SECONDS_A_DAY",
     "SEPARATORS",
     "Cells",
@@ -49,9 +65,9 @@ __all__ = [
     "Reading",
     "Role",
     "SkippedRow",
-    "Summary",
     "Table",
     "cells_of",
+    "check_encoded_width",
     "choices_in",
     "could_date_cases",
     "find_event_time",
@@ -59,14 +75,20 @@ __all__ = [
     "find_levels",
     "in_order",
     "is_entity",
+    "is_index_name",
     "level_counts",
     "level_key",
     "mean_words",
     "moments",
     "month_of",
     "name_of",
+    "names_a_person",
+    "names_a_trait",
+    "names_an_identifier",
+    "natural_key",
     "propose_target",
     "spread",
+    "subject_of",
     "summarise",
     "texts_of",
     "tidy_spaces",

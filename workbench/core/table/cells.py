@@ -7,7 +7,7 @@ import numpy as np
 lazy import pyarrow as pa
 lazy import pyarrow.compute as pc
 
-from workbench.core.base.arrays import Bools, Ints
+from workbench.core.base import Bools, Ints
 
 
 def spread[Values: (np.ndarray, pa.Array)](values: Values, size: int) -> Values:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base import Bools, Floats, Ints
 from workbench.core.table import names
 from workbench.core.table.levels import find_identifiers
 from workbench.core.table.spec import ColumnType

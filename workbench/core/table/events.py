@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.table import names
 from workbench.core.table.ordering import in_order
 from workbench.core.table.spec import ColumnType

@@ -9,7 +9,7 @@ import numpy as np
 lazy import pyarrow as pa
 lazy import pyarrow.compute as pc
 
-from workbench.core.base.arrays import Ints
+from workbench.core.base import Ints
 from workbench.core.table.cells import Cells
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\u00ad"))

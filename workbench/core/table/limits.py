@@ -1,6 +1,6 @@
 """How large a table may be. Each limit is checked before the memory it guards is taken."""
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 
 MAX_BYTES = 2_000_000_000  # after decompression
 MAX_WORKBOOK_BYTES = 600_000_000  # after decompression; a sheet is held whole while it is read

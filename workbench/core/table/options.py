@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from workbench.core.base.notices import Notice
+from workbench.core.base import Notice
 from workbench.core.table.spec import ColumnSpec
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "space": " "}

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.table.levels import level_key
 from workbench.core.table.spec import ColumnType
 from workbench.core.table.table import Column

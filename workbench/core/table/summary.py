@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Ints
+from workbench.core.base import Ints
 from workbench.core.presentation import formats
 from workbench.core.table.spec import ColumnType
 from workbench.core.table.table import Column

@@ -6,9 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Notice
+from workbench.core.base import Bools, InputError, Ints, Notice
 from workbench.core.table.cells import Cells
 from workbench.core.table.options import Reading, SkippedRow
 from workbench.core.table.spec import ColumnSpec, ColumnType, Role

@@ -4,7 +4,7 @@ import numpy as np
 lazy import pyarrow as pa
 lazy import pyarrow.compute as pc
 
-from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base import Floats, Ints
 from workbench.core.table.cells import Cells
 from workbench.core.table.spec import ColumnType
 from workbench.core.table.table import Column

@@ -5,9 +5,8 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.project.project import Project
+from workbench.core.base import InputError, Progress
+from workbench.core.project import Project
 from workbench.core.reading import (
     read_table,
     set_format,
@@ -16,10 +15,9 @@ from workbench.core.reading import (
     set_order,
     set_type,
     table_from_frame,
+    with_notices,
 )
-from workbench.core.reading.notices import with_notices
-from workbench.core.scoring.carryover import Habits, locate
-from workbench.core.scoring.spellings import respelled
+from workbench.core.scoring import Habits, locate, respelled
 from workbench.core.table import (
     AUTOMATIC,
     Column,

@@ -6,25 +6,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from workbench.core.base.destinations import CARD, check_destination
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.card.card import Command, ModelCard, gather_evidence, model_card
-from workbench.core.card.export import write_card
-from workbench.core.monitoring.check import Monitoring, monitor, monitored_specs
-from workbench.core.monitoring.reference import Reference
-from workbench.core.monitoring.trend import check_of, with_check
+from workbench.core.base import CARD, InputError, Progress, check_destination
+from workbench.core.card import Command, ModelCard, gather_evidence, model_card, write_card
+from workbench.core.monitoring import Monitoring, Reference, check_of, monitor, monitored_specs, with_check
 from workbench.core.presentation import formats
-from workbench.core.project.json_figures import run_json
-from workbench.core.project.ledger import Check
-from workbench.core.project.project import Project
+from workbench.core.project import Check, Project, run_json
 from workbench.core.reading import joined
-from workbench.core.scoring.prepared_chunk import kept_part, without_text
-from workbench.core.scoring.replaying import read_new, supplied
-from workbench.core.scoring.scorer import NO_ROWS, Scorer, cautions
-from workbench.core.scoring.understanding import is_open_ended
-from workbench.core.storage.handover import Handover, hand_over
-from workbench.core.storage.project_file import read_project
+from workbench.core.scoring import NO_ROWS, Scorer, cautions, is_open_ended, kept_part, read_new, supplied, without_text
+from workbench.core.storage import Handover, hand_over, read_project
 from workbench.core.table import AUTOMATIC, ReadOptions, Table
 from workbench.core.workflow.recipe_request import read_join
 from workbench.core.workflow.table_request import Rows

@@ -1,11 +1,9 @@
 """A saved or finished project under diagnosis, for the command line and Python."""
 
-from workbench.core.base.errors import InputError
-from workbench.core.diagnosis import wording
-from workbench.core.diagnosis.columns import FewerColumns
-from workbench.core.project.diagnosing import Diagnosis, with_spare_columns
-from workbench.core.project.project import Project
-from workbench.core.storage.handover import Handover
+from workbench.core.base import InputError
+from workbench.core.diagnosis import FewerColumns, wording
+from workbench.core.project import Diagnosis, Project, with_spare_columns
+from workbench.core.storage import Handover
 
 
 def diagnosis_of(content: Project | Handover, model: str | None) -> Diagnosis:

@@ -4,13 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.core.base.destinations import CARD, PROJECT, check_destination, require_distinct
-from workbench.core.base.progress import Progress
-from workbench.core.project.project import Project
-from workbench.core.study.study import Study
+from workbench.core.base import CARD, PROJECT, Progress, check_destination, require_distinct
+from workbench.core.project import Project
+from workbench.core.study import Study
 from workbench.core.workflow.request import Request
 from workbench.core.workflow.table_request import Rows
-lazy from workbench.core.card.card import Command
+lazy from workbench.core.card import Command
 lazy from workbench.core.workflow.deployment import Deployment
 lazy from workbench.core.workflow.saving import check_project_destination, planned_contents, save_project, succeeding
 

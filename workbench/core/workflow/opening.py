@@ -3,14 +3,10 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from workbench.core.base.progress import Progress
-from workbench.core.project.looks import Look
-from workbench.core.project.project import Project
-from workbench.core.project.run import warm
-from workbench.core.reading import read_pasted, read_table, set_role, with_choices_of
-from workbench.core.samples import Sample, read_sample
-from workbench.core.storage.handover import Handover
-from workbench.core.storage.project_file import is_project, read_project
+from workbench.core.base import Progress
+from workbench.core.project import Look, Project, warm
+from workbench.core.reading import Sample, read_pasted, read_sample, read_table, set_role, with_choices_of
+from workbench.core.storage import Handover, is_project, read_project
 from workbench.core.table import ReadOptions, Role, Table, propose_target
 
 

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal, cast
 
-from workbench.core.base.errors import InputError
-from workbench.core.decision.assign import cost_table
-from workbench.core.decision.policy import Capacity, Costs, Goal, Policy
-from workbench.core.evaluation.periods import Per
+from workbench.core.base import InputError
+from workbench.core.decision import Capacity, Costs, Goal, Policy, cost_table
+from workbench.core.evaluation import Per
 from workbench.core.table import level_key
 from workbench.core.workflow.settings import Settings, Texts, require
 

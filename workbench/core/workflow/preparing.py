@@ -8,21 +8,15 @@ from pathlib import Path
 import numpy as np
 lazy import pyarrow as pa
 
-from workbench.core.base.destinations import SCORED, Kind, check_destination
-from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Notice
-from workbench.core.base.progress import Progress
+from workbench.core.base import SCORED, InputError, Kind, Notice, Progress, check_destination
 from workbench.core.presentation import formats
-from workbench.core.project.project import Project
+from workbench.core.project import Project
 from workbench.core.reading import require_settled, typed_chunks
-from workbench.core.recipe.appending import append, stack
-from workbench.core.recipe.preparing import prepare
-from workbench.core.recipe.preview import Previewer
-from workbench.core.study.development import Development
+from workbench.core.recipe import Previewer, append, prepare, stack
+from workbench.core.study import Development
 from workbench.core.table import AUTOMATIC, Column, Role, Table, texts_of
-lazy from workbench.core.scoring.carryover import Habits, locate
-lazy from workbench.core.scoring.sheets import Dialect, sheet_writer
-lazy from workbench.core.suggestions.search import Suggestion, suggest
+lazy from workbench.core.scoring import Dialect, Habits, locate, sheet_writer
+lazy from workbench.core.suggestions import Suggestion, suggest
 
 _ROWS_A_PIECE = 100_000
 

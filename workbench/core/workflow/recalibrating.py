@@ -4,19 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.models.predictor import to_probabilities
+from workbench.core.base import Floats, InputError, Ints, Progress
+from workbench.core.models import to_probabilities
 from workbench.core.presentation import formats
-from workbench.core.project.project import Project
-from workbench.core.project.recalibration import Recalibration
-from workbench.core.project.run_comparison import Pairing
-from workbench.core.project.versions import current_version
-from workbench.core.scoring.scorer import Scorer
-from workbench.core.study.calibrating import calibrate, methods_to_try
-from workbench.core.study.sealing import entities_of, unscored
-from workbench.core.study.splits import FOLDS, Splitter
+from workbench.core.project import Pairing, Project, Recalibration, current_version
+from workbench.core.scoring import Scorer
+from workbench.core.study import FOLDS, Splitter, calibrate, entities_of, methods_to_try, unscored
 from workbench.core.table import AUTOMATIC, ReadOptions, Table
 from workbench.core.workflow.deployment import Deployment
 from workbench.core.workflow.renewal import Renewal, changed_decisions

@@ -6,17 +6,26 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.lists import read_list, write_list
-from workbench.core.base.progress import Progress
-from workbench.core.project.project import Project
+from workbench.core.base import InputError, Progress, read_list, write_list
+from workbench.core.project import Project
 from workbench.core.reading import read_table
-from workbench.core.recipe.formula.names import find_name, free_name
-from workbench.core.recipe.formula.parsing import parse
-from workbench.core.recipe.formula.tree import bracketed, names_in
-from workbench.core.recipe.lookups import fetched_name, propose_look_up
-from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, LookUp, Recipe, Step, made_by
-from workbench.core.study.preparation import Preparation
+from workbench.core.recipe import (
+    AddColumn,
+    KeepRows,
+    LabelLevels,
+    LookUp,
+    Recipe,
+    Step,
+    bracketed,
+    fetched_name,
+    find_name,
+    free_name,
+    made_by,
+    names_in,
+    parse,
+    propose_look_up,
+)
+from workbench.core.study import Preparation
 from workbench.core.table import Column, ColumnSpec, ColumnType, Role, Table
 from workbench.core.workflow.settings import Paths, Texts, require
 from workbench.core.workflow.table_request import Rows, TableRequest

@@ -5,15 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.base.arrays import Ints
-from workbench.core.decision.assign import apply_rule
-from workbench.core.decision.policy import Rule
-from workbench.core.evaluation.scored import Scored
-from workbench.core.presentation import formats
-from workbench.core.presentation.tables import TextTable
-from workbench.core.project.project import Project
-from workbench.core.project.run_comparison import Pairing
-from workbench.core.project.versions import with_version
+from workbench.core.base import Ints
+from workbench.core.decision import Rule, apply_rule
+from workbench.core.evaluation import Scored
+from workbench.core.presentation import TextTable, formats
+from workbench.core.project import Pairing, Project, with_version
 
 NEW, OLD = "New", "In use"
 

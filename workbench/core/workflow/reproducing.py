@@ -3,14 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, replace
 
-from workbench.core.base.lists import write_list
-from workbench.core.decision.policy import CONFIDENCE, Costs, Goal, Policy
-from workbench.core.decision.ranking import terms_of
-from workbench.core.project.project import Project
-from workbench.core.study.decision_board import is_selected_by_earlier_rule
-from workbench.core.study.plan import Plan
-from workbench.core.study.preparation import Preparation
-from workbench.core.study.study import Study
+from workbench.core.base import write_list
+from workbench.core.decision import CONFIDENCE, Costs, Goal, Policy, terms_of
+from workbench.core.project import Project
+from workbench.core.study import Plan, Preparation, Study, is_selected_by_earlier_rule
 from workbench.core.table import SEPARATORS, ColumnSpec, ColumnType, ReadOptions, Role, name_of
 from workbench.core.workflow.policy_request import COST_SETTINGS, FLOOR_SETTINGS
 from workbench.core.workflow.recipe_request import ROLE_SETTINGS, recipe_entries

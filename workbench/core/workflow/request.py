@@ -3,14 +3,12 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from workbench.core.base.lists import read_list
-from workbench.core.card.options import read_card_text
-from workbench.core.decision.capacity import require_dates
-from workbench.core.decision.ranking import CAUGHT, COST, terms_of
-from workbench.core.models.settings import Value
-from workbench.core.project.project import Project
-from workbench.core.study.plan import Calibration, Comparison, Plan, Splitting
-from workbench.core.study.sealing import dates_of, target_of
+from workbench.core.base import read_list
+from workbench.core.card import read_card_text
+from workbench.core.decision import CAUGHT, COST, require_dates, terms_of
+from workbench.core.models import Value
+from workbench.core.project import Project
+from workbench.core.study import Calibration, Comparison, Plan, Splitting, dates_of, target_of
 from workbench.core.table import Table
 from workbench.core.workflow.policy_request import PolicyRequest
 from workbench.core.workflow.recipe_request import RecipeRequest

@@ -4,13 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Ints
-from workbench.core.base.progress import Progress
-from workbench.core.evaluation.ties import entity_keys
+from workbench.core.base import Bools, Ints, Progress
+from workbench.core.evaluation import entity_keys
 from workbench.core.presentation import formats
-from workbench.core.project.project import Project
-from workbench.core.project.run_comparison import Pairing
-from workbench.core.scoring.scorer import Scorer
+from workbench.core.project import Pairing, Project
+from workbench.core.scoring import Scorer
 from workbench.core.table import AUTOMATIC, ReadOptions, Table
 from workbench.core.workflow.carrying_over import carried_over
 from workbench.core.workflow.renewal import Renewal, changed_decisions

@@ -3,11 +3,18 @@
 from dataclasses import dataclass
 from typing import Any
 
-from workbench.core.monitoring.trend import checks_json
-from workbench.core.project.keeping import deleted, named, restored_run, runs_tried, starred
-from workbench.core.project.project import Project
-from workbench.core.project.run_comparison import runs_json
-from workbench.core.project.versions import restored_version, versions_json
+from workbench.core.monitoring import checks_json
+from workbench.core.project import (
+    Project,
+    deleted,
+    named,
+    restored_run,
+    restored_version,
+    runs_json,
+    runs_tried,
+    starred,
+    versions_json,
+)
 from workbench.core.workflow.deployment import Deployment
 from workbench.core.workflow.settings import Settings, Texts, require
 

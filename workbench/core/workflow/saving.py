@@ -5,15 +5,9 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from workbench.core.base.destinations import PROJECT, WouldReplace, check_destination
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.project.contents import Contents
-from workbench.core.project.keeping import with_earlier
-from workbench.core.project.looks import Look, uncounted
-from workbench.core.project.project import Project
-from workbench.core.storage.handover import Handover
-from workbench.core.storage.project_file import read_contents, read_project, write_project
+from workbench.core.base import PROJECT, InputError, Progress, WouldReplace, check_destination
+from workbench.core.project import Contents, Look, Project, uncounted, with_earlier
+from workbench.core.storage import Handover, read_contents, read_project, write_project
 
 _PARTS = {
     "has_data": "the data",

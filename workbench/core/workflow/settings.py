@@ -10,8 +10,7 @@ from typing import Any, Literal, Self, get_args, get_origin
 
 import msgspec
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.lists import write_list
+from workbench.core.base import InputError, write_list
 
 Texts = tuple[str, ...]  # a setting that may be repeated
 Paths = tuple[Path, ...]

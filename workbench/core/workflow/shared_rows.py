@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Ints
-from workbench.core.evaluation.ties import entity_keys
-from workbench.core.project.project import Project
-from workbench.core.study.copies import row_digests
+from workbench.core.base import Bools, Ints
+from workbench.core.evaluation import entity_keys
+from workbench.core.project import Project
+from workbench.core.study import row_digests
 from workbench.core.table import Column, Role, Table
 
 _DISTINCT = 0.9  # with a smaller share of distinct rows, equal values do not show that two rows are one case

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.core.base.lists import read_list
+from workbench.core.base import read_list
 from workbench.core.reading import (
     Frame,
     read_table,

@@ -10,9 +10,8 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFont, QFontMetricsF, QImage, QPainter, QPen, QPolygonF
 
-from workbench.core.base.arrays import Floats
-from workbench.core.presentation.charts.canvas import Lettering, Rectangle
-from workbench.core.presentation.charts.styles import DASH_PATTERNS, OUTLINES, Dash, Shape
+from workbench.core.base import Floats
+from workbench.core.presentation.charts import DASH_PATTERNS, OUTLINES, Dash, Lettering, Rectangle, Shape
 from workbench.gui import theme
 
 _FONT_SIZE = 100  # Qt's pixel sizes are whole numbers, so text is set large and scaled down

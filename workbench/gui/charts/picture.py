@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QPainter
 
-from workbench.core.presentation.charts.chart import Chart
-from workbench.core.presentation.charts.drawing import Drawing
-from workbench.core.presentation.charts.layout import Layout, lay_out
-from workbench.core.presentation.charts.palette import Palette
+from workbench.core.presentation.charts import Chart, Drawing, Layout, Palette, lay_out
 from workbench.gui.charts.canvas import PainterCanvas
 from workbench.gui.charts.zoom import View
 

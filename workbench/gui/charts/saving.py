@@ -6,10 +6,7 @@ from PySide6.QtCore import QBuffer, Qt
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QMenu, QWidget
 
-from workbench.core.presentation.charts.chart import Chart
-from workbench.core.presentation.charts.palette import LIGHT
-from workbench.core.presentation.charts.svg import to_svg
-from workbench.core.presentation.charts.tabulate import chart_rows
+from workbench.core.presentation.charts import LIGHT, Chart, chart_rows, to_svg
 from workbench.gui import exports
 from workbench.gui.charts.picture import Frame, Picture
 

@@ -14,10 +14,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMenu, QSizePolicy, QToolTip, QWidget
 
-from workbench.core.presentation.charts.chart import Chart, Rule
-from workbench.core.presentation.charts.extent import ranges
-from workbench.core.presentation.charts.hover import Hover, hover_at
-from workbench.core.presentation.charts.layout import Layout
+from workbench.core.presentation.charts import Chart, Hover, Layout, Rule, hover_at, ranges
 from workbench.gui import theme
 from workbench.gui.charts.picture import Frame, Picture
 from workbench.gui.charts.saving import copy_picture, saving_menu

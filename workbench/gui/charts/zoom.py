@@ -3,8 +3,7 @@
 import pyqtgraph as pg
 from PySide6.QtCore import QObject, QPointF, Signal
 
-from workbench.core.presentation.charts.layout import Layout
-from workbench.core.presentation.charts.scales import Range
+from workbench.core.presentation.charts import Layout, Range
 
 type View = tuple[Range, Range]
 _CLOSEST = 1e-3  # of the whole range

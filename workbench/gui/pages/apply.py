@@ -7,29 +7,23 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.base.destinations import SCORED, check_destination
-from workbench.core.base.progress import Progress
+from workbench.core.base import SCORED, Progress, check_destination
 from workbench.core.decision import wording
-from workbench.core.monitoring.check import Monitoring
-from workbench.core.monitoring.document import (
+from workbench.core.monitoring import (
     DRIFT_HELP,
+    Monitoring,
     decided_sentence,
+    drift_chart,
     drift_grid,
     finding_tone,
     monitoring_document,
     performance_grids,
 )
-from workbench.core.monitoring.drift import drift_chart
-from workbench.core.presentation.documents.rendering import to_html
-from workbench.core.reading import open_source
-from workbench.core.samples import later_rows
-from workbench.core.scoring.batch import Tally, score_file
-from workbench.core.scoring.scorer import NOT_FINAL
-from workbench.core.scoring.sheets import SHEET_FORMATS
+from workbench.core.presentation.documents import to_html
+from workbench.core.reading import later_rows, open_source
+from workbench.core.scoring import NOT_FINAL, SHEET_FORMATS, Tally, score_file
 from workbench.core.table import AUTOMATIC, ReadOptions
-from workbench.core.workflow.deployment import Deployment
-from workbench.core.workflow.recalibrating import recalibrate
-from workbench.core.workflow.retraining import retrain
+from workbench.core.workflow import Deployment, recalibrate, retrain
 from workbench.gui import dialogs, exports, theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.dialogs import TABLES

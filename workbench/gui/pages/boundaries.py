@@ -8,15 +8,25 @@ import numpy as np
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QApplication, QSizePolicy
 
-from workbench.core.base.progress import Progress
-from workbench.core.explain.boundaries import boundary_chart, case_marks, legend_chart, threshold_contour
-from workbench.core.explain.planes import COARSE, FINE, Plane, Section, planes
-from workbench.core.explain.separation import best_pair, separations
-from workbench.core.models.catalogue import label_of
+from workbench.core.base import Progress
+from workbench.core.explain import (
+    COARSE,
+    FINE,
+    Plane,
+    Section,
+    best_pair,
+    boundary_chart,
+    case_marks,
+    legend_chart,
+    planes,
+    separations,
+    threshold_contour,
+)
+from workbench.core.models import label_of
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Chart
-from workbench.core.project.project import Project
-from workbench.core.study.development import Development
+from workbench.core.presentation.charts import Chart
+from workbench.core.project import Project
+from workbench.core.study import Development
 from workbench.core.table import ColumnType
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView

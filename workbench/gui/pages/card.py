@@ -9,13 +9,19 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from workbench.command import run_command
-from workbench.core.base.progress import Progress
-from workbench.core.card.card import Evidence, ModelCard, gather_evidence, model_card
-from workbench.core.card.export import write_card
-from workbench.core.card.options import CARD_FORMATS, PROMPTS
-from workbench.core.card.results import looks_sentence
-from workbench.core.presentation.documents.rendering import to_pictures
-from workbench.core.project.project import Project
+from workbench.core.base import Progress
+from workbench.core.card import (
+    CARD_FORMATS,
+    PROMPTS,
+    Evidence,
+    ModelCard,
+    gather_evidence,
+    looks_sentence,
+    model_card,
+    write_card,
+)
+from workbench.core.presentation.documents import to_pictures
+from workbench.core.project import Project
 from workbench.gui import dialogs, exports, theme
 from workbench.gui.page import Page
 from workbench.gui.state import State

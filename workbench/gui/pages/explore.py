@@ -5,11 +5,9 @@ from itertools import combinations
 
 import numpy as np
 
-from workbench.core.explain.canonical import Canonical, canonical_chart
-from workbench.core.explain.distributions import distribution_chart
-from workbench.core.explain.separation import SEPARATION_HELP, separations
+from workbench.core.explain import SEPARATION_HELP, Canonical, canonical_chart, distribution_chart, separations
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Chart
+from workbench.core.presentation.charts import Chart
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.page import Obstacle, Page

@@ -7,10 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.base.lists import write_list
-from workbench.core.recipe.replay import Replay
-from workbench.core.recipe.steps import LookUp
-from workbench.core.workflow.deployment import Deployment
+from workbench.core.base import write_list
+from workbench.core.recipe import LookUp, Replay
+from workbench.core.workflow import Deployment
 from workbench.gui import dialogs
 from workbench.gui.widgets import Button, ElidedLabel, IconButton, add, clear, column, row
 

@@ -5,14 +5,22 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QLineEdit, QMessageBox, QWidget
 
-from workbench.core.base.errors import InputError
-from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Chart
-from workbench.core.presentation.tables import TextTable
-from workbench.core.project.keeping import deleted, named, runs_tried, starred
-from workbench.core.project.ledger import KeptRun, Ledger
-from workbench.core.project.project import Project
-from workbench.core.project.run_comparison import paired, pairing_sentence, runs_grid, what_changed
+from workbench.core.base import InputError
+from workbench.core.presentation import TextTable, formats
+from workbench.core.presentation.charts import Chart
+from workbench.core.project import (
+    KeptRun,
+    Ledger,
+    Project,
+    deleted,
+    named,
+    paired,
+    pairing_sentence,
+    runs_grid,
+    runs_tried,
+    starred,
+    what_changed,
+)
 from workbench.gui import dialogs, theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.page import Page

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtGui import QShowEvent
 
-from workbench.core.samples import SAMPLES
+from workbench.core.reading import SAMPLES
 from workbench.core.table import ReadOptions
 from workbench.gui import dialogs, theme
 from workbench.gui.page import Page

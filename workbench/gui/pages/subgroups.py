@@ -3,18 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbench.core.decision.decide import decide
-from workbench.core.decision.policy import Policy
-from workbench.core.evaluation.scored import Scored
-from workbench.core.presentation.documents.content import listed_height
-from workbench.core.project.json_figures import proxies_of
-from workbench.core.project.project import Project
-from workbench.core.study.development import Development
-from workbench.core.subgroups.audit import MEASURES, Audit, GroupReport
-from workbench.core.subgroups.grouping import group_rows
-from workbench.core.subgroups.tables import FAIRNESS_NOTE, SMALL_NOTE, gap_grid, gap_sentences, group_chart, group_grid
-from workbench.core.table import Role
-from workbench.core.table.names import names_a_trait
+from workbench.core.decision import Policy, decide
+from workbench.core.evaluation import Scored
+from workbench.core.presentation.documents import listed_height
+from workbench.core.project import Project, proxies_of
+from workbench.core.study import Development
+from workbench.core.subgroups import (
+    FAIRNESS_NOTE,
+    MEASURES,
+    SMALL_NOTE,
+    Audit,
+    GroupReport,
+    gap_grid,
+    gap_sentences,
+    group_chart,
+    group_grid,
+    group_rows,
+)
+from workbench.core.table import Role, names_a_trait
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.controls import REST, ThresholdSlider

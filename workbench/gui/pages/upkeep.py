@@ -5,14 +5,11 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 
-from workbench.core.base.progress import Progress
-from workbench.core.evaluation.summary import Summary
-from workbench.core.monitoring.trend import checks_grid, trend_charts
-from workbench.core.project.ledger import Check
-from workbench.core.project.project import Project
-from workbench.core.project.run import warm
-from workbench.core.project.versions import is_edited, restored_version, versions_grid
-from workbench.core.workflow.renewal import Renewal
+from workbench.core.base import Progress
+from workbench.core.evaluation import Summary
+from workbench.core.monitoring import checks_grid, trend_charts
+from workbench.core.project import Check, Project, is_edited, restored_version, versions_grid, warm
+from workbench.core.workflow import Renewal
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.state import State

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QSizePolicy, QWidget
 
-from workbench.core.base.notices import Notice, Remedy
+from workbench.core.base import Notice, Remedy
 from workbench.core.presentation import formats
 from workbench.gui import theme
 from workbench.gui.widgets.containers import add, clear, column, row

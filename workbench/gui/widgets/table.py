@@ -14,7 +14,7 @@ from workbench.gui import exports
 from workbench.gui.widgets.cells import Cell, CellPainter, cell_width
 from workbench.gui.widgets.numbers import parse_number
 from workbench.gui.widgets.text import tooltip
-lazy from workbench.core.presentation.tables import TextTable
+lazy from workbench.core.presentation import TextTable
 
 type Index = QModelIndex | QPersistentModelIndex
 _ROOT = QModelIndex()

@@ -17,14 +17,12 @@ import pandas as pd
 
 import workbench
 from tests.support import synthetic, table_of
-from workbench.core.card.card import ModelCard
-from workbench.core.features.encoding import Encoder
-from workbench.core.models.calibration import Calibrator
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.project.project import Project
-from workbench.core.storage import schema
-from workbench.core.storage.fits import declared_fields
-from workbench.core.study.plan import Plan
+from workbench.core.card import ModelCard
+from workbench.core.features import Encoder
+from workbench.core.models import CATALOGUE, Calibrator
+from workbench.core.project import Project
+from workbench.core.storage import declared_fields, schema
+from workbench.core.study import Plan
 
 FOLDER = Path(__file__).parent / f"format-{schema.VERSION}"
 

@@ -17,9 +17,9 @@ from workbench.core.data.frames import table_from_frame
 from workbench.core.data.reading import read_table
 from workbench.core.data.table import Role
 
-from workbench.core.decision.policy import Capacity, Costs, Goal, Policy, Scenario
-from workbench.core.project.project import Project
-from workbench.core.study.plan import Plan
+from workbench.core.decision import Capacity, Costs, Goal, Policy, Scenario
+from workbench.core.project import Project
+from workbench.core.study import Plan
 
 FOLDER = Path(__file__).parent / "format-1"
 FAMILIES = ("logistic", "knn", "naive_bayes", "tree", "svm", "lda", "qda", "bayes")

@@ -5,10 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
-from workbench.core.base.errors import InputError
-from workbench.core.base.libraries import library
-from workbench.core.features.encoding import Design
+from workbench.core.base import Floats, InputError, library
+from workbench.core.features import Design
 from workbench.core.models.families.naive_bayes import SMOOTHING, category_evidence, category_tables
 from workbench.core.models.model import Model, ParameterGrid, Training
 from workbench.core.models.moments import class_normals

@@ -5,8 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
-from workbench.core.features.encoding import Design
+from workbench.core.base import Floats
+from workbench.core.features import Design
 from workbench.core.models.abilities import GivesMembers
 from workbench.core.models.calibration import Calibrator
 from workbench.core.models.model import CutRounder, Model, ParameterGrid, Training

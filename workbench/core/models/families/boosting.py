@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.features.encoding import Design
+from workbench.core.base import Floats, Ints
+from workbench.core.features import Design
 from workbench.core.models.abilities import GivesContributions
 from workbench.core.models.constraints import LOWERS, RAISES, check_directions, directions
 from workbench.core.models.model import Cost, CutRounder, Model, ParameterGrid, Training

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
-from workbench.core.features.encoding import Design
+from workbench.core.base import Floats
+from workbench.core.features import Design
 from workbench.core.models.model import Model, ParameterGrid, Training
 from workbench.core.models.moments import class_normals, pooled_covariance
 from workbench.core.models.numerics.gaussian import Normal

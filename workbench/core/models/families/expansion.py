@@ -5,7 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.models.model import Training
 
 _KNOT_QUANTILES = (0.05, 0.275, 0.5, 0.725, 0.95)

@@ -5,9 +5,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.libraries import library
-from workbench.core.features.encoding import Design
+from workbench.core.base import Floats, Ints, library
+from workbench.core.features import Design
 from workbench.core.models.abilities import GivesContributions
 from workbench.core.models.model import Cost, CutRounder, Model, ParameterGrid, Training
 from workbench.core.models.numerics.binning import CODES, Binning

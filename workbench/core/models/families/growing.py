@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.libraries import library
-from workbench.core.features.encoding import Design
+from workbench.core.base import Bools, Floats, Ints, library
+from workbench.core.features import Design
 from workbench.core.models.abilities import Nodes
 from workbench.core.models.model import Training
 from workbench.core.models.settings import Settings

@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.features.encoding import Design
+from workbench.core.base import Floats, Ints
+from workbench.core.features import Design
 from workbench.core.models.abilities import GivesNeighbours, Neighbours
 from workbench.core.models.model import Cost, Model, ParameterGrid, Training
 from workbench.core.models.numerics.arithmetic import row_blocks

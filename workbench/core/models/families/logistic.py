@@ -8,11 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.libraries import library
-from workbench.core.base.progress import Progress
-from workbench.core.features.encoding import Design
-from workbench.core.features.text import Sparse
+from workbench.core.base import Floats, Ints, Progress, library
+from workbench.core.features import Design, Sparse
 from workbench.core.models.abilities import GivesOdds, GivesWords, LogOdds
 from workbench.core.models.families.expansion import Expansion
 from workbench.core.models.model import CutRounder, Model, ParameterGrid, Training

@@ -6,9 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.features.encoding import Design
-from workbench.core.features.text import Sparse
+from workbench.core.base import Floats, Ints
+from workbench.core.features import Design, Sparse
 from workbench.core.models.abilities import GivesEvidence, GivesWords
 from workbench.core.models.model import CutRounder, Model, ParameterGrid, Training
 from workbench.core.models.settings import Setting, Settings, choice

@@ -7,10 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats
-from workbench.core.base.libraries import library
-from workbench.core.features.encoding import Design
-from workbench.core.features.text import Sparse
+from workbench.core.base import Bools, Floats, library
+from workbench.core.features import Design, Sparse
 from workbench.core.models.abilities import GivesMargin, GivesWords
 from workbench.core.models.model import Cost, Model, ParameterGrid, Training
 from workbench.core.models.numerics.arithmetic import against_zero, distance_factors, row_blocks

@@ -8,8 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.features.encoding import Design
+from workbench.core.base import Bools, Floats, Ints
+from workbench.core.features import Design
 from workbench.core.models.abilities import GivesContributions, GivesTree, Nodes
 from workbench.core.models.families.growing import BINS, SCREENED_TERMS, WIDE_TERMS, grow, is_worth_binning
 from workbench.core.models.model import Cost, CutRounder, Model, ParameterGrid, Training

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 
 
 def row_blocks(rows: int, width: int, cells: int = 250_000) -> Iterator[slice]:

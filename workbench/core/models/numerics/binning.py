@@ -6,8 +6,8 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.features.encoding import Design, Encoder
+from workbench.core.base import Floats, Ints
+from workbench.core.features import Design, Encoder
 from workbench.core.models.model import CutRounder
 
 CODES = 256  # what a byte holds

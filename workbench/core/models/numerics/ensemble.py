@@ -7,8 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.libraries import library
+from workbench.core.base import Bools, Floats, Ints, library
 from workbench.core.models.numerics.arithmetic import row_blocks
 from workbench.core.models.numerics.binning import CODES
 

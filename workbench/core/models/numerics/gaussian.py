@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.libraries import library
+from workbench.core.base import Floats, Ints, library
 from workbench.core.models.numerics.arithmetic import row_blocks, squared_norms
 
 _FLOOR = 1e-8

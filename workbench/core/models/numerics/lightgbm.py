@@ -17,8 +17,7 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.errors import InputError
+from workbench.core.base import Bools, Floats, InputError, Ints
 from workbench.core.models.numerics.binning import CODES
 from workbench.core.models.numerics.ensemble import Ensemble
 

@@ -6,9 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.libraries import library
-from workbench.core.base.progress import Progress
+from workbench.core.base import Floats, Ints, Progress, library
 from workbench.core.models.numerics.arithmetic import (
     row_blocks,
     squared_distances,

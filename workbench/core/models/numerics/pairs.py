@@ -7,8 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.progress import Progress
+from workbench.core.base import Floats, Ints, Progress
 from workbench.core.models.numerics.smoothing import Basis, level_basis, ordered_basis
 
 _STRETCHES, _LEVELS = 16, 32  # the most along one side of a pair's table

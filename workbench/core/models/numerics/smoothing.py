@@ -9,9 +9,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.libraries import library
-from workbench.core.base.progress import Progress
+from workbench.core.base import Floats, Ints, Progress, library
 from workbench.core.models.numerics.arithmetic import against_zero, log_softmax
 
 # The variance of a weight of each kind before the rows are seen, and last the intercept's.

@@ -9,9 +9,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.libraries import library
-from workbench.core.base.progress import Progress
+from workbench.core.base import Floats, Ints, Progress, library
 from workbench.core.models.numerics.arithmetic import row_blocks
 from workbench.core.models.numerics.wordy import Wordy
 

@@ -6,9 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
-from workbench.core.features.encoding import Design
-from workbench.core.features.text import Bag
+from workbench.core.base import Floats
+from workbench.core.features import Bag, Design
 
 # A text has length 1 in all, and a number has that alone. At this length one penalty suits them both.
 _TEXT_LENGTH = 3.0

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.presentation.charts.styles import Dash, Shape
 
 type Align = Literal["start", "middle", "end"]

@@ -10,7 +10,7 @@ from typing import Literal
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.presentation.charts.styles import Dash, Shape
 
 type Scale = Literal["linear", "log", "percent", "date"]

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 
 
 def crossings(x: Floats, y: Floats, values: Floats, level: float) -> Floats:

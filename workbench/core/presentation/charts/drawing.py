@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.presentation.charts import chart as marks
 from workbench.core.presentation.charts.canvas import Align, Canvas, Lettering, Rectangle
 from workbench.core.presentation.charts.chart import Chart, Mark

@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 from numpy.typing import ArrayLike
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.presentation.charts.chart import Axis
 
 type Range = tuple[float, float]  # on a log axis, of the logarithms

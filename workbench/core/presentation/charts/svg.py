@@ -9,7 +9,7 @@ from html import escape
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.presentation.charts.canvas import Lettering, Rectangle
 from workbench.core.presentation.charts.chart import Chart
 from workbench.core.presentation.charts.drawing import Drawing

@@ -5,9 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from workbench.core.presentation.charts.chart import Chart, Rule
-from workbench.core.presentation.charts.svg import to_svg
-from workbench.core.presentation.tables import TextTable
+from workbench.core.presentation import TextTable
+from workbench.core.presentation.charts import Chart, Rule, to_svg
 
 HALF, WHOLE = 368, 748  # the width of a plot, in pixels
 

@@ -9,7 +9,7 @@ import msgspec
 lazy import jinja2
 lazy import typst
 
-from workbench.core.base.resources import resource
+from workbench.core.base import resource
 from workbench.core.presentation.documents.content import (
     Block,
     Bullets,

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.base.arrays import Bools, Ints
+from workbench.core.base import Bools, Ints
 
 type Row = Sequence[str]
 

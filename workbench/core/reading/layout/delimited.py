@@ -11,8 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
-from workbench.core.base.arrays import Ints
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError, Ints
 from workbench.core.reading.layout.block import Block, Row
 from workbench.core.reading.layout.quoting import standard_rows
 from workbench.core.table import limits

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.reading.layout.block import Row, filled
 from workbench.core.reading.layout.delimited import split_rows, whole_rows
 from workbench.core.reading.sources import Sheet, Text

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.reading.layout.block import Row, filled
 from workbench.core.reading.layout.delimited import split_rows
 from workbench.core.reading.layout.dialect import DECLARED, find_separator, first_lines, usual_width
@@ -13,8 +13,7 @@ from workbench.core.reading.layout.exports import export_header
 from workbench.core.reading.layout.header import Header, find_header
 from workbench.core.reading.sources import UNDECLARED, Declaration, Sheet, Text
 from workbench.core.reading.values import is_figure
-from workbench.core.table import ReadOptions, SkippedRow, limits, tidy_spaces
-from workbench.core.table.names import is_index_name, names_an_identifier
+from workbench.core.table import ReadOptions, SkippedRow, is_index_name, limits, names_an_identifier, tidy_spaces
 
 _HEAD_LINES = 300
 

@@ -9,9 +9,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.base.arrays import Bools, Ints
-from workbench.core.base.progress import Progress
-from workbench.core.presentation.formats import counted
+from workbench.core.base import Bools, Ints, Progress
+from workbench.core.presentation import counted
 from workbench.core.reading.layout.block import Block, Row, filled
 from workbench.core.reading.layout.delimited import split_blocks
 from workbench.core.reading.layout.dialect import unwrapped

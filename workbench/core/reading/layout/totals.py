@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from workbench.core.base.arrays import Ints
+from workbench.core.base import Ints
 from workbench.core.reading.layout.block import Block, Row, filled
 from workbench.core.reading.layout.layout import Layout
 from workbench.core.reading.values import guess_numbers, is_figure, is_mark

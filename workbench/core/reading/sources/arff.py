@@ -6,8 +6,7 @@ from itertools import batched
 
 import pyarrow as pa
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Progress
 from workbench.core.reading.sources.source import Declaration, Records, Text, batch_rows
 
 _START = re.compile(rb"(?:\s|%[^\r\n]*)*+@relation\s", re.IGNORECASE)

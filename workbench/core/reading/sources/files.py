@@ -10,8 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Progress
 from workbench.core.reading.sources.arff import arff_source, is_arff
 from workbench.core.reading.sources.formats import refuse_other_archives
 from workbench.core.reading.sources.source import Source, choose_sheet

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 
 _WAY_OUT = "Open a CSV or other delimited text file, a workbook, or a Parquet, SPSS, Stata, SAS or SQLite file."
 _SIGNATURES = {

@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 lazy from pandas.api.types import infer_dtype
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.reading.sources.arrays import UNUSABLE, declaration_of, texts_of_objects
 from workbench.core.reading.sources.source import Declaration, Records, batch_rows
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow import parquet
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.reading.sources.arrays import declaration_of
 from workbench.core.reading.sources.frames import frame_source
 from workbench.core.reading.sources.source import Records, batch_rows

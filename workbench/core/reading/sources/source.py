@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.table import MergedCell, Role
 
 BATCH_CELLS = 2_000_000

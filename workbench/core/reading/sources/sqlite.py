@@ -8,7 +8,7 @@ from urllib.parse import quote
 
 import pyarrow as pa
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.reading.sources.arrays import UNUSABLE, texts_of_objects
 from workbench.core.reading.sources.source import Declaration, Records, batch_rows, choose_sheet
 

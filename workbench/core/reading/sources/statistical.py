@@ -6,7 +6,7 @@ from typing import Any
 
 import pyreadstat
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.reading.sources.arrays import text_of_object
 from workbench.core.reading.sources.frames import frame_source
 from workbench.core.reading.sources.source import Declaration, Records

@@ -11,8 +11,7 @@ from typing import IO
 
 lazy import chardet
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Progress
 from workbench.core.reading.sources.formats import not_a_table, refuse_other_formats
 from workbench.core.reading.sources.source import Text
 from workbench.core.table import CODE_PAGES, limits

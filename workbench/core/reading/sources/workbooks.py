@@ -7,8 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Progress
 from workbench.core.reading.sources.arrays import texts_of_objects
 from workbench.core.reading.sources.source import Declaration, Sheet, batch_rows, choose_sheet
 from workbench.core.table import MergedCell, limits

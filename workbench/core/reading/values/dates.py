@@ -9,7 +9,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base import Bools, Floats, Ints
 from workbench.core.reading.values.numbers import is_number
 from workbench.core.reading.values.shapes import LONGEST_FIGURE, Group, Shapes, shape_of
 from workbench.core.table import SECONDS_A_DAY

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pyarrow.compute as pc
 
-from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base import Bools, Floats, Ints
 from workbench.core.reading.values import dates
 from workbench.core.reading.values.choices import commonest_separator, find_list_separator
 from workbench.core.reading.values.missing import is_mark, marks_among_levels, missing_codes

@@ -7,7 +7,7 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base import Floats, Ints
 from workbench.core.table import level_key
 
 _ERRORS = {"#n/a", "#na", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!", "#spill!", "#calc!", "#error!"}

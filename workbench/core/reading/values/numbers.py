@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.reading.values.shapes import LONGEST_FIGURE, Group, Shapes, shape_of
 from workbench.core.table import Cells
 

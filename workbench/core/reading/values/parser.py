@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.reading.values.dates import BIRTH_CENTURY_TURNS, CENTURY_TURNS, from_excel, parse_dates
 from workbench.core.reading.values.numbers import parse_numbers
 from workbench.core.reading.values.quantities import Quantities

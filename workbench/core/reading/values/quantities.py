@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from workbench.core.base.arrays import Bools, Floats
+from workbench.core.base import Bools, Floats
 from workbench.core.reading.values.numbers import is_number, number_form
 from workbench.core.reading.values.shapes import LONGEST_FIGURE, Shapes
 from workbench.core.table import Cells

@@ -11,7 +11,7 @@ from functools import cached_property
 import numpy as np
 import pyarrow as pa
 
-from workbench.core.base.arrays import Bools, Ints
+from workbench.core.base import Bools, Ints
 from workbench.core.table import Cells
 
 LONGEST_FIGURE = 64  # characters of a number or a date

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.reading.values.shapes import LONGEST_FIGURE, Group, Shapes
 from workbench.core.table import names
 

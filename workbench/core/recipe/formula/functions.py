@@ -6,7 +6,7 @@ from functools import reduce
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats
+from workbench.core.base import Floats
 from workbench.core.recipe.formula import operations as op
 from workbench.core.recipe.formula.tree import Kind
 from workbench.core.recipe.formula.values import Values

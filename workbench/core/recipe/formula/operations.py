@@ -7,8 +7,7 @@ from itertools import pairwise
 import numpy as np
 lazy import pandas as pd
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.errors import InputError
+from workbench.core.base import Bools, Floats, InputError, Ints
 from workbench.core.recipe.formula.tree import Kind, written
 from workbench.core.recipe.formula.values import Values, pairs
 from workbench.core.table import level_key

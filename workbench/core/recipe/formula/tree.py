@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 
 type Span = tuple[int, int]  # where a part starts and stops in the formula's text
 

@@ -8,10 +8,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 lazy import pandas as pd
 
-from workbench.core.base.arrays import Bools, Floats, Ints
+from workbench.core.base import Bools, Floats, Ints
 from workbench.core.recipe.formula.tree import Kind, written
-from workbench.core.table import Column, ColumnSpec, ColumnType, level_key, write_dates
-from workbench.core.table.levels import natural_key
+from workbench.core.table import Column, ColumnSpec, ColumnType, level_key, natural_key, write_dates
 
 TRUTHS = ("FALSE", "TRUE")
 YES_AND_NO = {"true": 1.0, "yes": 1.0, "y": 1.0, "false": 0.0, "no": 0.0, "n": 0.0}

@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from workbench.core.decision.policy import Policy
-from workbench.core.project.looks import settings_digest
+from workbench.core.decision import Policy
+from workbench.core.project import settings_digest
 from workbench.core.storage.archive import Arrays
 from workbench.core.storage.schema import builtins_of, copied
 from workbench.core.storage.tables import store_texts
-from workbench.core.study.plan import Plan
+from workbench.core.study import Plan
 
 type Json = dict[str, Any]
 

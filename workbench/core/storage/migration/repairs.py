@@ -6,18 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Ints
-from workbench.core.base.errors import InputError
-from workbench.core.decision.scenarios import with_figures
+from workbench.core.base import InputError, Ints
+from workbench.core.decision import with_figures
+from workbench.core.models import CalibratedModel
 from workbench.core.models.families.svm import Svm
-from workbench.core.models.predictor import CalibratedModel
-from workbench.core.project.project import Project
-from workbench.core.scoring.codes import candidate_codes, codes_beyond
+from workbench.core.project import Project
+from workbench.core.scoring import candidate_codes, codes_beyond
 from workbench.core.storage.handover import Handover
-from workbench.core.study.classes import define_target, target_counts
-from workbench.core.study.plan import Plan
-from workbench.core.study.sealing import repeated_rows
-from workbench.core.study.study import Result, Study
+from workbench.core.study import Plan, Result, Study, define_target, repeated_rows, target_counts
 from workbench.core.table import Role, Table
 
 WRONG_SCALE = (

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from workbench.core.project.project import Project
+from workbench.core.project import Project
 from workbench.core.storage.archive import Arrays
 from workbench.core.storage.handover import Handover
 from workbench.core.storage.migration.document import Upgrade

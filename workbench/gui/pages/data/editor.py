@@ -8,8 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
-from workbench.core.base.lists import read_list, write_list
-from workbench.core.base.notices import Remedy
+from workbench.core.base import Remedy, read_list, write_list
 from workbench.core.presentation import formats
 from workbench.core.reading import set_format, set_missing_marks, set_order, set_role, set_type
 from workbench.core.table import DATE_ORDERS, DECIMALS, Column, ColumnType, Role, Table, level_counts

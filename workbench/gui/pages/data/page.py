@@ -9,7 +9,7 @@ import numpy as np
 from workbench.core.presentation import formats
 from workbench.core.reading import ask, merged_notices, set_format, set_kept_apart
 from workbench.core.table import Column, ReadOptions, Role, Table
-from workbench.core.workflow.opening import read_source
+from workbench.core.workflow import read_source
 from workbench.gui import theme
 from workbench.gui.page import Page
 from workbench.gui.pages.data.editor import ColumnEditor

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from weakref import WeakKeyDictionary
 
-from workbench.core.base.progress import Progress
+from workbench.core.base import Progress
 from workbench.core.reading import Change, find_changes
 from workbench.core.table import Column, Role, Table, summarise, with_role
 from workbench.gui.widgets import Cell, Heading

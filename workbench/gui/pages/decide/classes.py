@@ -6,8 +6,7 @@ import numpy as np
 from PySide6.QtCore import QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
-from workbench.core.decision.assign import cost_table
-from workbench.core.decision.policy import LARGEST, Policy
+from workbench.core.decision import LARGEST, Policy, cost_table
 from workbench.gui.pages.decide.form import volume_field
 from workbench.gui.widgets import Button, Card, Label, add
 from workbench.gui.widgets.numbers import parse_number

@@ -7,8 +7,14 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 
-from workbench.core.base.errors import InputError
-from workbench.core.decision.editing import (
+from workbench.core.base import InputError
+from workbench.core.decision import (
+    LARGEST,
+    Capacity,
+    Costs,
+    Goal,
+    Policy,
+    goal_sentence,
     with_capacity,
     with_costs,
     with_goal,
@@ -16,10 +22,7 @@ from workbench.core.decision.editing import (
     with_threshold,
     without_aim,
 )
-from workbench.core.decision.policy import LARGEST, Capacity, Costs, Goal, Policy
-from workbench.core.decision.wording import goal_sentence
-from workbench.core.evaluation.periods import Per
-from workbench.core.evaluation.scored import Scored
+from workbench.core.evaluation import Per, Scored
 from workbench.core.presentation import formats
 from workbench.gui.widgets import Banner, Card, Choice, Disclosure, Form, Label, NumberField, add, explain
 

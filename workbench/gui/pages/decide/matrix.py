@@ -7,10 +7,9 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy
 
-from workbench.core.decision.decide import Decision
-from workbench.core.decision.plots import OUTCOMES
+from workbench.core.decision import OUTCOMES, Decision
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.palette import class_color
+from workbench.core.presentation.charts import class_color
 from workbench.gui import theme
 from workbench.gui.widgets import Card, explain
 

@@ -5,20 +5,28 @@ from functools import partial
 
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
-from workbench.core.base.arrays import Ints
-from workbench.core.decision import wording
-from workbench.core.decision.assign import rows_in_cell
-from workbench.core.decision.curves import cost_marks
-from workbench.core.decision.decide import Decision
-from workbench.core.decision.editing import with_capacity
-from workbench.core.decision.figures import headline
-from workbench.core.decision.plots import OUTCOMES, confusion_chart, score_chart, score_marks, score_range
-from workbench.core.decision.policy import Policy
-from workbench.core.decision.tables import class_grid, scenario_grid
-from workbench.core.decision.uncertainty import Uncertainty, uncertainty
-from workbench.core.presentation.charts.chart import Chart
-from workbench.core.project.project import Project
-from workbench.core.study.listing import listed_rows
+from workbench.core.base import Ints
+from workbench.core.decision import (
+    OUTCOMES,
+    Decision,
+    Policy,
+    Uncertainty,
+    class_grid,
+    confusion_chart,
+    cost_marks,
+    headline,
+    rows_in_cell,
+    scenario_grid,
+    score_chart,
+    score_marks,
+    score_range,
+    uncertainty,
+    with_capacity,
+    wording,
+)
+from workbench.core.presentation.charts import Chart
+from workbench.core.project import Project
+from workbench.core.study import listed_rows
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.controls import REST, ModelChoice, drag_threshold

@@ -4,9 +4,8 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QLineEdit
 
-from workbench.core.decision.policy import Scenario
-from workbench.core.decision.scenarios import pin
-from workbench.core.project.project import Project
+from workbench.core.decision import Scenario, pin
+from workbench.core.project import Project
 from workbench.gui.state import State
 from workbench.gui.widgets import Button, Card, TableView, add
 

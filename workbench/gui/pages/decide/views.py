@@ -3,11 +3,9 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from workbench.core.decision import curves, plots
-from workbench.core.decision.decide import Decision
-from workbench.core.decision.policy import Policy
-from workbench.core.evaluation.plots import Series, pr_chart, roc_chart
-from workbench.core.presentation.charts.chart import Chart, Mark
+from workbench.core.decision import Decision, Policy, curves, plots
+from workbench.core.evaluation import Series, pr_chart, roc_chart
+from workbench.core.presentation.charts import Chart, Mark
 
 
 @dataclass(frozen=True)

@@ -7,17 +7,22 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from workbench.core.base.arrays import Floats
-from workbench.core.base.errors import InputError
-from workbench.core.decision.assign import apply_rule
-from workbench.core.decision.policy import Policy, Rule
-from workbench.core.explain.cases import case_at, find_row, typical_case, value_text, with_text, with_value
-from workbench.core.explain.reasons import Reasons
-from workbench.core.explain.scorecard import Scorecard
+from workbench.core.base import Floats, InputError
+from workbench.core.decision import Policy, Rule, apply_rule
+from workbench.core.explain import (
+    Reasons,
+    Scorecard,
+    case_at,
+    find_row,
+    typical_case,
+    value_text,
+    with_text,
+    with_value,
+)
 from workbench.core.presentation import formats
-from workbench.core.project.project import Project
+from workbench.core.project import Project
 from workbench.core.reading import Parser
-from workbench.core.study.development import Development
+from workbench.core.study import Development
 from workbench.core.table import Cells, Column, ColumnSpec, ColumnType, Table
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.explain.curves import CurveStory
+from workbench.core.explain import CurveStory
 from workbench.core.presentation import formats
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView

@@ -5,15 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.diagnosis import wording
-from workbench.core.diagnosis.cases import Case, identifier_columns
-from workbench.core.diagnosis.segments import Segment, Segments
-from workbench.core.presentation import formats
-from workbench.core.presentation.tables import TextTable
-from workbench.core.project.diagnosing import Diagnosis
-from workbench.core.study.study import Result, Study
+from workbench.core.base import InputError, Progress
+from workbench.core.diagnosis import Case, Segment, Segments, identifier_columns, wording
+from workbench.core.presentation import TextTable, formats
+from workbench.core.project import Diagnosis
+from workbench.core.study import Result, Study
 from workbench.gui import theme
 from workbench.gui.page import Page
 from workbench.gui.widgets import Button, Card, Cell, Heading, Label, TableView, add, column

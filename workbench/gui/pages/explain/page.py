@@ -2,20 +2,25 @@
 
 from functools import partial
 
-from workbench.core.base.arrays import Floats
-from workbench.core.base.progress import Progress
-from workbench.core.explain.curves import CurveStory, members_chart
-from workbench.core.explain.effects import effect_chart
-from workbench.core.explain.importance import ASSOCIATIONS, importance, importance_chart
-from workbench.core.explain.odds import Odds, odds_chart, odds_ratios
-from workbench.core.explain.reasons import Reasons, case_reasons
-from workbench.core.explain.separation import separations
-from workbench.core.models.abilities import GivesCurves, GivesMembers, GivesOdds, GivesTree
-from workbench.core.models.catalogue import CATALOGUE, label_of
+from workbench.core.base import Floats, Progress
+from workbench.core.explain import (
+    ASSOCIATIONS,
+    CurveStory,
+    Odds,
+    Reasons,
+    case_reasons,
+    effect_chart,
+    importance,
+    importance_chart,
+    members_chart,
+    odds_chart,
+    odds_ratios,
+    separations,
+)
+from workbench.core.models import CATALOGUE, GivesCurves, GivesMembers, GivesOdds, GivesTree, label_of
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Chart
-from workbench.core.study.development import Development
-from workbench.core.study.study import Result, Study
+from workbench.core.presentation.charts import Chart
+from workbench.core.study import Development, Result, Study
 from workbench.core.table import Table
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.explain.trees import DEPTH, TreeStory
+from workbench.core.explain import DEPTH, TreeStory
 from workbench.core.presentation import formats
-from workbench.core.study.study import Result
+from workbench.core.study import Result
 from workbench.gui.charts.view import ChartView
 from workbench.gui.widgets import Button, Card, Cell, ElidedLabel, Heading, TableView, column, row
 

@@ -5,8 +5,8 @@ from html import escape
 
 from PySide6.QtWidgets import QTextEdit
 
-from workbench.core.explain.words import MarkedText
-from workbench.core.presentation.charts.palette import class_color
+from workbench.core.explain import MarkedText
+from workbench.core.presentation.charts import class_color
 from workbench.gui import theme
 
 _FAINTEST = 0.15  # of the strongest push; weaker words are left plain

@@ -4,16 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
-from workbench.core.decision.policy import Policy
-from workbench.core.evaluation.metrics import METRICS
+from workbench.core.decision import Policy
+from workbench.core.evaluation import METRICS
 from workbench.core.presentation import formats
-from workbench.core.study.decision_board import (
-    BoardColumn,
-    board_sentences,
-    decision_board,
-    is_selected_by_earlier_rule,
-)
-from workbench.core.study.study import Study
+from workbench.core.study import BoardColumn, Study, board_sentences, decision_board, is_selected_by_earlier_rule
 from workbench.gui.page import Page
 from workbench.gui.widgets import Banner, Cell, Heading
 

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.models.catalogue import family, label_of
+from workbench.core.evaluation import METRICS
+from workbench.core.models import family, label_of
 from workbench.core.presentation import formats
-from workbench.core.study.study import Result, Study
+from workbench.core.study import Result, Study
 from workbench.gui.widgets import Cell, Heading
 
 _STANDING = "Each is compared with the winner on the same rows. “Not clearly” means that the gap could be chance."

@@ -6,14 +6,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.diagnosis import wording
-from workbench.core.diagnosis.columns import FewerColumns
-from workbench.core.diagnosis.learning import LearningCurve
-from workbench.core.diagnosis.plots import columns_chart, learning_chart
+from workbench.core.base import InputError, Progress
+from workbench.core.diagnosis import FewerColumns, LearningCurve, columns_chart, learning_chart, wording
 from workbench.core.presentation import formats
-from workbench.core.project.diagnosing import Diagnosis, with_spare_columns
+from workbench.core.project import Diagnosis, with_spare_columns
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.page import Page

@@ -1,20 +1,18 @@
 """Training, the leaderboard and the curves."""
 
-from workbench.core.evaluation.calibration import CALIBRATION_FIGURES
-from workbench.core.evaluation.plots import (
+from workbench.core.evaluation import (
+    CALIBRATION_FIGURES,
+    FIGURES,
     before_and_after_chart,
     calibration_chart,
     class_series,
     pr_chart,
     roc_chart,
 )
-from workbench.core.evaluation.summary import FIGURES
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Chart
-from workbench.core.project.project import Project
-from workbench.core.study.estimate import exact_seconds
-from workbench.core.study.plots import split_chart
-from workbench.core.study.readability import Price, price_of_readability
+from workbench.core.presentation.charts import Chart
+from workbench.core.project import Project
+from workbench.core.study import Price, exact_seconds, price_of_readability, split_chart
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView
 from workbench.gui.controls import ModelChoice

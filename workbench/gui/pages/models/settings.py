@@ -6,14 +6,11 @@ from typing import Any
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QLineEdit, QMenu, QStyle, QWidget
 
-from workbench.core.base.lists import read_list, write_list
-from workbench.core.decision.ranking import decision_metrics
-from workbench.core.evaluation.metrics import METRICS
-from workbench.core.models.catalogue import CATALOGUE
-from workbench.core.models.constraints import FeatureList
-from workbench.core.models.model import Model
-from workbench.core.models.settings import Setting
-from workbench.core.study.plan import Plan
+from workbench.core.base import read_list, write_list
+from workbench.core.decision import decision_metrics
+from workbench.core.evaluation import METRICS
+from workbench.core.models import CATALOGUE, FeatureList, Model, Setting
+from workbench.core.study import Plan
 from workbench.core.table import Role
 from workbench.gui import theme
 from workbench.gui.state import State

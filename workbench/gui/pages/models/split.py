@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.project.project import Project
-from workbench.core.study.returning import cohort_grid
+from workbench.core.project import Project
+from workbench.core.study import cohort_grid
 from workbench.core.table import Role
 from workbench.gui import theme
 from workbench.gui.charts.view import ChartView

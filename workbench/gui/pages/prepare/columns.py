@@ -5,10 +5,7 @@ from collections.abc import Collection
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.recipe import forms
-from workbench.core.recipe.formula.names import free_name
-from workbench.core.recipe.formula.tree import written
-from workbench.core.recipe.steps import AddColumn, KeepRows
+from workbench.core.recipe import AddColumn, KeepRows, forms, free_name, written
 from workbench.core.table import Column, ColumnType, Table
 from workbench.gui.pages.prepare.fields import ConditionField, offer_columns, text_field
 from workbench.gui.pages.prepare.formula import FormulaEdit

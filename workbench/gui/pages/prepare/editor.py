@@ -5,11 +5,9 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError
 from workbench.core.presentation import formats
-from workbench.core.recipe.formula.tree import FormulaError
-from workbench.core.recipe.preview import Preview, Previewer
-from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, LookUp, Step
+from workbench.core.recipe import AddColumn, FormulaError, KeepRows, LabelLevels, LookUp, Preview, Previewer, Step
 from workbench.core.table import Table
 from workbench.gui import theme
 from workbench.gui.pages.prepare.columns import ColumnForm, KeepForm

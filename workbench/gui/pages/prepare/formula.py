@@ -4,8 +4,7 @@ from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QCompleter, QPlainTextEdit, QTextEdit
 
-from workbench.core.recipe.formula.completion import Completion, complete
-from workbench.core.recipe.formula.tree import Span
+from workbench.core.recipe import Completion, Span, complete
 from workbench.core.table import Table
 from workbench.gui import theme
 

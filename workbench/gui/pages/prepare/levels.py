@@ -3,9 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
-from workbench.core.base.errors import InputError
-from workbench.core.recipe.labels import can_label, level_rows, new_names
-from workbench.core.recipe.steps import LabelLevels
+from workbench.core.base import InputError
+from workbench.core.recipe import LabelLevels, can_label, level_rows, new_names
 from workbench.core.table import ColumnType, Role, Table
 from workbench.gui.pages.prepare.fields import offer_columns
 from workbench.gui.widgets import Check, Choice, IconButton, Label, column, row

@@ -3,8 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from workbench.core.recipe.lookups import fetched_name
-from workbench.core.recipe.steps import LookUp
+from workbench.core.recipe import LookUp, fetched_name
 from workbench.core.table import Table
 from workbench.gui.pages.prepare.fields import offer_columns
 from workbench.gui.widgets import Button, Choice, IconButton, Label, add, clear, column, row

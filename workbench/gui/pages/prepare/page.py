@@ -7,16 +7,22 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
+from workbench.core.base import InputError, Progress
 from workbench.core.reading import read_table
-from workbench.core.recipe.browsing import rows_in_view
-from workbench.core.recipe.lookups import propose_look_up
-from workbench.core.recipe.preparing import Prepared
-from workbench.core.recipe.preview import Previewer
-from workbench.core.recipe.steps import AddColumn, KeepRows, LabelLevels, LookUp, Recipe, Step
+from workbench.core.recipe import (
+    AddColumn,
+    KeepRows,
+    LabelLevels,
+    LookUp,
+    Prepared,
+    Previewer,
+    Recipe,
+    Step,
+    propose_look_up,
+    rows_in_view,
+)
 from workbench.core.table import Role, Table
-from workbench.core.workflow.preparing import appended, previewer, suggestions, write_prepared
+from workbench.core.workflow import appended, previewer, suggestions, write_prepared
 from workbench.gui import dialogs, theme
 from workbench.gui.page import Page
 from workbench.gui.pages.prepare.editor import TITLES, StepEditor, try_step

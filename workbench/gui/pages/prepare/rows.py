@@ -7,12 +7,9 @@ import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, QPoint, Qt, Signal
 from PySide6.QtWidgets import QHeaderView, QMenu, QTableView
 
-from workbench.core.base.arrays import Ints
-from workbench.core.base.errors import InputError
+from workbench.core.base import InputError, Ints
 from workbench.core.presentation import formats
-from workbench.core.recipe.browsing import View, shown_texts
-from workbench.core.recipe.preparing import Prepared
-from workbench.core.recipe.steps import KeepRows, made_by
+from workbench.core.recipe import KeepRows, Prepared, View, made_by, shown_texts
 from workbench.core.table import Column, Role
 from workbench.gui.pages.data.tables import ROLES
 from workbench.gui.pages.prepare.fields import ConditionField, text_field

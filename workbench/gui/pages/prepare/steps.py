@@ -6,9 +6,8 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.core.recipe.preparing import StepReport
-from workbench.core.recipe.steps import AddColumn, Step
-from workbench.core.suggestions.search import Suggestion
+from workbench.core.recipe import AddColumn, Step, StepReport
+from workbench.core.suggestions import Suggestion
 from workbench.gui import theme
 from workbench.gui.widgets import Button, Check, IconButton, Label, add, clear, column, explain, row
 

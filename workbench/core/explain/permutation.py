@@ -6,16 +6,14 @@ from itertools import islice
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.progress import Progress
-from workbench.core.evaluation.intervals import Interval, mean_of, normal
+from workbench.core.base import Floats, Ints, Progress
+from workbench.core.evaluation import Interval, mean_of, normal
 from workbench.core.explain.separation import separations
-from workbench.core.features.encoding import Design
-from workbench.core.models.predictor import Predictor
+from workbench.core.features import Design
+from workbench.core.models import Predictor
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis, Bars, Chart, Points, bar_thickness
-from workbench.core.study.cross_validation import encode
-from workbench.core.study.study import Study
+from workbench.core.presentation.charts import Axis, Bars, Chart, Points, bar_thickness
+from workbench.core.study import Study, encode
 
 ASSOCIATIONS = "These are associations that the models found, not causes: changing a value need not change the outcome."
 _ROWS = 1500  # fewer rows are shuffled several times

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from workbench.core.base.resources import resource
-lazy from workbench.core.base.progress import Progress
-lazy from workbench.core.reading import read_table, set_role
+from workbench.core.base import resource
+lazy from workbench.core.base import Progress
+lazy from workbench.core.reading.editing import set_role
+lazy from workbench.core.reading.reader import read_table
 lazy from workbench.core.table import Role, Table
 
 

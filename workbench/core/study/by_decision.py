@@ -2,13 +2,10 @@
 
 from dataclasses import asdict, dataclass
 
-from workbench.core.decision.policy import Policy
-from workbench.core.decision.ranking import CAUGHT, decision_metrics, terms_of
-from workbench.core.evaluation.intervals import Interval
-from workbench.core.evaluation.summary import Comparison, compare, with_intervals
-from workbench.core.models.catalogue import label_of
-from workbench.core.presentation import formats
-from workbench.core.presentation.tables import TextTable
+from workbench.core.decision import CAUGHT, Policy, decision_metrics, terms_of
+from workbench.core.evaluation import Comparison, Interval, compare, with_intervals
+from workbench.core.models import label_of
+from workbench.core.presentation import TextTable, formats
 from workbench.core.study.selection import select
 from workbench.core.study.study import Study
 

@@ -5,21 +5,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from workbench.core.base.arrays import Bools, Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.libraries import library
-from workbench.core.base.progress import Progress
+from workbench.core.base import Bools, Floats, InputError, Ints, Progress, library
 from workbench.core.explain.axes import FeatureAxis
 from workbench.core.explain.canonical import Canonical
 from workbench.core.explain.cases import case_at, typical_case, varied
-from workbench.core.models.abilities import GivesMargin
+from workbench.core.models import GivesMargin
 from workbench.core.presentation import formats
-from workbench.core.presentation.charts.chart import Axis
-from workbench.core.study.classes import MIN_CLASS_ROWS
-from workbench.core.study.development import Development
-from workbench.core.study.plan import Plan
-from workbench.core.study.study import BASELINE, Result, Study
-from workbench.core.study.training import fit_models
+from workbench.core.presentation.charts import Axis
+from workbench.core.study import BASELINE, MIN_CLASS_ROWS, Development, Plan, Result, Study, fit_models
 from workbench.core.table import Column, ColumnSpec, ColumnType, Role, Table, with_role
 
 COARSE, FINE = 24, 96  # cells along each axis

@@ -10,17 +10,14 @@ from itertools import filterfalse, groupby
 
 import numpy as np
 
-from workbench.core.base.errors import InputError
-from workbench.core.base.progress import Progress
-from workbench.core.evaluation.summary import compare, summarise
-from workbench.core.models.abilities import GivesMembers
-from workbench.core.models.catalogue import CATALOGUE, USUAL_MEMBERS, family, label_of
-from workbench.core.models.constraints import FeatureList
+from workbench.core.base import InputError, Progress
+from workbench.core.evaluation import compare, summarise
+from workbench.core.models import CATALOGUE, USUAL_MEMBERS, FeatureList, GivesMembers, family, label_of
 from workbench.core.presentation import formats
 from workbench.core.study.cross_validation import CrossValidation, encode
 from workbench.core.study.development import Development, develop
 from workbench.core.study.existing import ExistingScore
-from workbench.core.study.fingerprint import fingerprint
+from workbench.core.study.fingerprints import fingerprint
 from workbench.core.study.nested import needs_nested_estimate, nested_estimate
 from workbench.core.study.plan import Plan
 from workbench.core.study.selection import select

@@ -6,17 +6,14 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
-from workbench.core.base.errors import InputError
-from workbench.core.base.notices import Notice
+from workbench.core.base import Floats, InputError, Ints, Notice
 from workbench.core.decision.assign import cost_table, decisions
 from workbench.core.decision.capacity import Usage, ties_sentence, use_capacity
 from workbench.core.decision.floors import as_typed, assurance, design_effect
 from workbench.core.decision.legacy import EARLIER_RULE
 from workbench.core.decision.policy import EVEN_ODDS, NEVER, Goal, Policy, Rule
 from workbench.core.decision.search import class_weights, open_search, search, threshold_at
-from workbench.core.evaluation.counts import RATES, Counts
-from workbench.core.evaluation.scored import Scored
+from workbench.core.evaluation import RATES, Counts, Scored
 from workbench.core.presentation import formats
 
 AVERAGED = ("recall", "precision", "f1")  # with several classes, plain means over the classes

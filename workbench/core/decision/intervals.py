@@ -4,15 +4,24 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from workbench.core.base.arrays import Floats, Ints
+from workbench.core.base import Floats, Ints
 from workbench.core.decision.assign import decisions
 from workbench.core.decision.capacity import lined_up
-from workbench.core.decision.decide import AVERAGED, Decision
+from workbench.core.decision.decision import AVERAGED, Decision
 from workbench.core.decision.policy import Costs, Goal
 from workbench.core.decision.search import search, threshold_at
-from workbench.core.evaluation.counts import RATES, cell_covariance
-from workbench.core.evaluation.intervals import LEAST_EVENTS, Estimate, Interval, Z, mean_of, normal, wilson
-from workbench.core.evaluation.scored import Scored
+from workbench.core.evaluation import (
+    LEAST_EVENTS,
+    RATES,
+    Estimate,
+    Interval,
+    Scored,
+    Z,
+    cell_covariance,
+    mean_of,
+    normal,
+    wilson,
+)
 
 _OF_NEGATIVES = ("specificity", "false_positive_rate")
 
