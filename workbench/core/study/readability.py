@@ -69,6 +69,8 @@ def price_of_readability(study: Study, policy: Policy) -> Price | None:
     if own is best:
         return Price(own.name, own.name, volume=volume)
     gap = _log_loss(own) - _log_loss(best)
+    if own.scored.is_binary and not policy.has_aim:  # each model would otherwise start from a threshold of its own
+        policy = replace(policy, threshold=decide(best.scored, policy).rule.threshold)
     mine, theirs = (_decided(each, policy, volume) for each in (own, best))
     more = mine.restated - theirs.restated
     return Price(
