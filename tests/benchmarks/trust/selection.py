@@ -5,6 +5,7 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from tests.benchmarks.measuring import SHARED, show
+from tests.benchmarks.quality import CLASSICS
 from tests.support import probabilities, table_of
 from workbench.core.study import Plan, train
 
@@ -20,7 +21,7 @@ def draw(rows, seed, is_curved=False):
 
 
 def measure(frame, fresh):
-    study = train(table_of(frame), Plan(("yes",), test_size=0))
+    study = train(table_of(frame), Plan(("yes",), test_size=0, models=tuple(CLASSICS.split(","))))
     best = next(each for each in study.ranked if each.kind == "model")
 
     def true_auc(result):

@@ -225,6 +225,8 @@ def test_the_price_of_being_readable_is_in_log_loss_and_in_the_users_costs():
     costs = [decide(each.scored, policy).cost for each in (own, best)]
     assert price.cost == approx((costs[0] - costs[1]) * 1000 / len(own.scored))
     assert price.cost == approx(4 * price.catches + price.errors) and "chance" not in price.sentence
+    for_both = Policy(threshold=decide(best.scored, Policy()).rule.threshold)
+    assert price_of_readability(study, Policy()) == price_of_readability(study, for_both)
     assert "costs nothing" in price_of_readability(on_crossed(), policy).sentence
 
 
