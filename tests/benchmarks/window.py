@@ -79,6 +79,19 @@ def warm_up(pilot):
     pilot.wait_until(lambda: warming.is_done)
 
 
+def upkeep(pilot, watch):
+    """Diagnosis, runs and retraining. The Apply page already has its file."""
+    watch.step("Mistakes", pilot.visit("explain").view.choose, "mistakes")
+    models = pilot.visit("models")
+    watch.step("Rows and columns", models.view.choose, "needs")
+    watch.step("Runs", models.view.choose, "runs")
+    models.view.choose("results")
+    apply = pilot.visit("apply")
+    apply.view.choose("versions")
+    pilot.settle()
+    watch.step("retrain", apply.retrain.click)
+
+
 def session(path):
     with TemporaryDirectory() as folder, piloted(Path(folder)) as pilot:
         window, state, watch, firsts = pilot.window, pilot.state, Watch(pilot), []
@@ -105,6 +118,7 @@ def session(path):
             watch.step("score", page.score.click)
         watch.step("monitor", page.view.choose, "monitor")
         moves = drags(pilot) if state.project.scored.is_binary else {}
+        upkeep(pilot, watch)
         back, free = np.max([cancel(pilot, share * watch.seconds["train"]) for share in (0.1, 0.4, 0.7)], axis=0)
         return watch.seconds, watch.stalls, moves | {"Cancel: controls back": back, "Cancel: cores free": free}
 

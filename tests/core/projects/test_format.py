@@ -5,6 +5,7 @@ import json
 import zipfile
 from dataclasses import dataclass, replace
 from typing import get_args
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -159,10 +160,11 @@ def test_a_newer_project_says_to_update(tmp_path):
         read_project(written(tmp_path, members_of(WHOLE), newer), Progress())
 
 
-def test_a_family_that_this_version_lacks_says_to_update(monkeypatch):
-    monkeypatch.delitem(CATALOGUE, "qda")
-    with pytest.raises(InputError, match=r"“qda”\. Update"):
-        read_project(WHOLE, Progress())
+def test_a_family_that_this_version_lacks_says_to_update():
+    with patch.dict(CATALOGUE):  # which, unlike monkeypatch, restores its order
+        del CATALOGUE["qda"]
+        with pytest.raises(InputError, match=r"“qda”\. Update"):
+            read_project(WHOLE, Progress())
 
 
 @dataclass(frozen=True, eq=False)

@@ -42,7 +42,8 @@ def test_the_default_winner_is_a_fifth_better_than_any_classic_model_on_phone_ch
     ).project
     truth, test = project.final.scored.truth, project.final.table
     losses = {each.name: log_loss(truth, each.probabilities(test)) for each in project.study.models}
-    assert losses[project.model] < 0.8 * min(list(losses.values())[:7])
+    classics = ("logistic", "knn", "naive_bayes", "tree", "svm", "lda", "qda")
+    assert losses[project.model] < 0.8 * min(losses[name] for name in classics)
 
 
 def test_the_svm_on_the_letters_is_within_a_point_of_a_tuned_svc(public_data):
