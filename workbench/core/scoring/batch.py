@@ -2,8 +2,9 @@
 
 import warnings
 from collections import Counter
-from collections.abc import Collection, Sequence
-from contextlib import ExitStack
+from collections.abc import Collection, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -106,7 +107,7 @@ def score_file(
                 continue
             if write is None:
                 dialect = dialect_of(rows.body, chunk)
-                write = files.enter_context(sheet_writer(output, dialect))
+                write = files.enter_context(_behind(files.enter_context(sheet_writer(output, dialect))))
             tally.header, tally.added = (*_apart(chunk.names, added), *added), len(added)
             columns = [
                 *chunk.columns,
@@ -131,6 +132,24 @@ def score_file(
             files.enter_context(sheet_writer(contacts, dialect))(tally.header, ranked)
     tally.assumed = (*rows.notes, *notes)
     return tally
+
+
+@contextmanager
+def _behind(write: Write) -> Iterator[Write]:
+    """Writes each chunk on another thread, while the next is being scored."""
+    writing: list[Future[None]] = []
+
+    def finish() -> None:
+        if writing:
+            writing.pop().result()
+
+    def start(header: Sequence[str], columns: Columns) -> None:
+        finish()
+        writing.append(pool.submit(write, header, columns))
+
+    with ThreadPoolExecutor(1) as pool:
+        yield start
+        finish()
 
 
 def _with_gaps(header: Sequence[str], columns: Columns, chunk: Chunk) -> Columns:
